@@ -1,0 +1,1 @@
+"""The Frontrace window and command line."""

@@ -1,0 +1,1 @@
+"""Tune optimisation algorithms to what a decision maker really wants."""

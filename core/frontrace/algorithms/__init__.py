@@ -1,0 +1,1 @@
+"""Built-in target algorithms and their problems."""

@@ -1,0 +1,1 @@
+"""Empirical attainment functions (EAFs) and their differences."""

@@ -1,0 +1,1 @@
+"""Tuning methods. They decide what to run and run nothing themselves."""

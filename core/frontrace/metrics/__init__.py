@@ -1,0 +1,1 @@
+"""From a run's output to the cost that a configurator minimises."""

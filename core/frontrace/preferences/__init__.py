@@ -1,0 +1,1 @@
+"""From a decision maker's choice to a score."""

@@ -1,0 +1,1 @@
+"""Running targets in supervised worker processes."""

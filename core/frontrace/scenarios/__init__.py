@@ -1,0 +1,1 @@
+"""What to tune, on which instances and with what budget."""

@@ -1,0 +1,120 @@
+"""A scenario as a value: self-contained, and the same whichever file format it came from."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from frontrace.objectives import Objective
+
+Count = Annotated[int, Meta(ge=1)]
+Whole = Annotated[int, Meta(ge=0)]
+Positive = Annotated[float, Meta(gt=0)]
+Fraction = Annotated[float, Meta(gt=0, lt=1)]
+OutputKind = Literal["cost", "front", "trace"]
+TestName = Literal["F-test", "t-test", "t-test-holm", "t-test-bonferroni"]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """Base of the parts of a scenario."""
+
+
+class Instance(Section, frozen=True, kw_only=True):
+    """A problem instance: its name in the archive, and the words that `{instance}` becomes."""
+
+    name: str
+    words: tuple[str, ...]
+
+
+class TargetSettings(Section, frozen=True, kw_only=True):
+    """The `[target]` table: exactly one of `command` and `function`.
+
+    Attributes
+    ----------
+    command, evaluator
+        Words with the placeholders {instance}, {seed}, {parameters}, {output}, {bound},
+        {configuration_id}, {instance_id} and, for the evaluator, {alive}.
+    function
+        `module:name`, called as `name(parameters, instance, seed, **options)`.
+    output
+        None leaves it to the pre-flight runs to tell a cost from a front.
+    """
+
+    command: tuple[str, ...] = ()
+    function: str | None = None
+    options: dict[str, Any] = {}
+    output: OutputKind | None = None
+    timeout: Positive | None = None
+    retries: Whole = 0
+    deterministic: bool = False
+    evaluator: tuple[str, ...] = ()
+
+
+class Capping(Section, frozen=True, kw_only=True):
+    """The `[tuning.capping]` table: irace's adaptive capping."""
+
+    aggregate: Literal["median", "mean", "best", "worst"] = "median"
+    bound_type: Literal["candidate", "instance"] = "candidate"
+    after_first_test: bool = False
+
+
+class TuningSettings(Section, frozen=True, kw_only=True):
+    """The `[tuning]` table. None means "computed"; names follow irace's options."""
+
+    method: str | None = None
+    budget: Count | None = None
+    min_budget: Count | None = None
+    time_budget: Positive | None = None
+    seed: Whole | None = None
+    workers: Count | None = None
+    width: Count | None = None
+    test: TestName | None = None
+    confidence: Fraction = 0.95
+    first_test: Count = 5
+    each_test: Count = 1
+    block_size: Count = 1
+    mu: Count = 5
+    iterations: Count | None = None
+    runs_per_iteration: Count | None = None
+    candidates: Count | None = None
+    survivors: Count | None = None
+    shuffle_instances: bool = True
+    elitist: bool = True
+    elitist_new_instances: Whole = 1
+    elitist_limit: Whole = 2
+    soft_restart: bool = True
+    soft_restart_threshold: Positive = 0.0001
+    post_selection: bool = True
+    test_elites: Count = 1
+    test_iteration_elites: bool = False
+    estimation_share: Fraction = 0.05
+    min_time: Positive = 0.01
+    bound: Positive | None = None
+    bound_digits: Whole = 0
+    bound_penalty: Positive = 1
+    bound_as_timeout: bool = True
+    capping: Capping | None = None
+
+
+class Scenario(Section, frozen=True, kw_only=True):
+    """Everything needed to tune, with every file it named already read.
+
+    Attributes
+    ----------
+    folder
+        Absolute path of the target's working directory.
+    parameters
+        The parameter space, as text in irace's format.
+    instances
+        Empty when seeds alone tell runs apart.
+    initial
+        Configurations to try first, as {parameter: value or None}.
+    """
+
+    folder: str
+    parameters: str
+    target: TargetSettings
+    tuning: TuningSettings = TuningSettings()
+    objectives: tuple[Objective, ...] = ()
+    instances: tuple[Instance, ...] = ()
+    test_instances: tuple[Instance, ...] = ()
+    initial: tuple[dict[str, int | float | str | None], ...] = ()

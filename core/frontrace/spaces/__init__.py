@@ -1,0 +1,1 @@
+"""Parameter spaces: their files, rules and samples."""

@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Third-party reference data. It is not distributed, so tests that need it skip without it."""
+    folder = Path(os.environ.get("FRONTRACE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("third-party reference data is not present")
+    return folder
