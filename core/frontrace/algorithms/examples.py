@@ -1,0 +1,82 @@
+"""Ready-made scenarios, written into a folder of the user's choice."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+
+from frontrace.algorithms.bqap import format_instance, uniform_instance
+from frontrace.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A folder of files in the resources, plus any that code generates.
+
+    Attributes
+    ----------
+    generate
+        Returns the text of each generated file, by its path within the example.
+    """
+
+    summary: str
+    generate: Callable[[], dict[str, str]]
+
+
+def _wrots_instance() -> dict[str, str]:
+    return {"layout30.dat": format_instance(uniform_instance(30, correlation=-0.5, seed=1))}
+
+
+def _project_lists() -> dict[str, str]:
+    names = [f"train/{k}.txt" for k in (1, 2, 3, 4)] + [f"test/{k}.txt" for k in (1, 2)]
+    projects = np.random.default_rng(1).integers(1, 100, (len(names), 150, 2), endpoint=True)
+    heading = "# One project a line: cost, then benefit.\n"
+    return {
+        name: heading + "".join(f"{cost} {benefit}\n" for cost, benefit in rows)
+        for name, rows in zip(names, projects, strict=True)
+    }
+
+
+EXAMPLES = {
+    "wrots": Example(
+        "Tune the search length of W-RoTS on a facility layout problem with two objectives",
+        _wrots_instance,
+    ),
+    "script": Example(
+        "Tune a small stand-alone program: the pattern to copy for your own", _project_lists
+    ),
+}
+
+
+def write_example(name: str, folder: Path) -> Path:
+    """Write an example and return the path of its scenario. No differing file is overwritten."""
+    if name not in EXAMPLES:
+        raise InputError(f"There is no example '{name}'. Choose from: {', '.join(EXAMPLES)}.")
+    texts = _static_files(name) | EXAMPLES[name].generate()
+    contents = {folder / relative: text.encode() for relative, text in texts.items()}
+    try:
+        for path, content in contents.items():
+            if path.exists() and path.read_bytes() != content:
+                problem = "already exists and differs from the example's. Choose an empty folder."
+                raise InputError.at(path, None, problem)
+        for path, content in contents.items():
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+                if content.startswith(b"#!"):
+                    path.chmod(path.stat().st_mode | 0o111)
+    except OSError as error:
+        problem = f"{error.strerror}. Choose a folder that you can write to."
+        raise InputError.at(error.filename or folder, None, problem) from error
+    return folder / "scenario.toml"
+
+
+def _static_files(name: str) -> dict[str, str]:
+    root = Path(str(files("frontrace_resources") / "examples" / name))
+    return {
+        path.relative_to(root).as_posix(): path.read_text(encoding="utf-8")
+        for path in sorted(root.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }

@@ -1,0 +1,52 @@
+import pkgutil
+import subprocess
+import sys
+import tomllib
+
+import moocore
+import numpy as np
+import pytest
+
+from frontrace.algorithms.catalogue import ALGORITHMS
+from frontrace.algorithms.examples import EXAMPLES, write_example
+from frontrace.errors import InputError
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_holds_every_file_it_names(tmp_path, name):
+    path = write_example(name, tmp_path / "new")
+    scenario = tomllib.loads(path.read_text("utf-8"))
+    named = [scenario["parameters"], *scenario["instances"], *scenario.get("test_instances", [])]
+    assert all((path.parent / file).is_file() for file in named)
+    assert write_example(name, tmp_path / "new") == path
+
+
+def test_an_edited_file_stops_the_whole_example(tmp_path):
+    (tmp_path / "solver.py").write_text("mine")
+    with pytest.raises(InputError, match=r"solver\.py: already exists"):
+        write_example("script", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_unknown_name_lists_the_known_ones(tmp_path):
+    with pytest.raises(InputError, match="wrots, script"):
+        write_example("nope", tmp_path)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
+def test_catalogued_options_are_those_of_the_function(algorithm):
+    assert set(pkgutil.resolve_name(algorithm.function).__kwdefaults__) == set(algorithm.options)
+
+
+def test_the_script_prints_a_repeatable_front_that_tuning_can_improve(tmp_path):
+    write_example("script", tmp_path)
+
+    def solve(*words):
+        command = [sys.executable, "-I", "solver.py", "--instance", "train/1.txt", "--seed", "1"]
+        printed = subprocess.check_output([*command, *words], cwd=tmp_path, text=True)
+        return np.loadtxt(printed.splitlines()[1:]) * [1, -1]
+
+    plain, guided = solve(), solve("--operator", "guided", "--rivals", "8", "--moves", "4")
+    assert np.array_equal(plain, solve())
+    assert moocore.is_nondominated(guided).all()
+    assert moocore.hypervolume(guided, ref=[9000, 0]) > moocore.hypervolume(plain, ref=[9000, 0])
