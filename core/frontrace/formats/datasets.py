@@ -1,0 +1,143 @@
+"""Arrays saved by users' own scripts: `.npy`, `.npz` and plain HDF5. Nothing is unpickled."""
+
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from frontrace.errors import InputError
+from frontrace.formats.headings import Role, role_of
+from frontrace.formats.naming import FRONT_NAME, natural_order
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.sources import SIZE_LIMIT, NoResultsError, describe
+from frontrace.formats.table import ArrayTable, Table
+from frontrace.hdf5 import open_checked
+from frontrace.text import MEGABYTE
+
+Arrays = dict[tuple[str, ...], NDArray[Any]]
+
+SAVE_RECIPE = "In Python, save each run's objective values with numpy.save('run1.npy', res.F)."
+MOST_RUNS = 1_000_000
+_VARIABLES = re.compile(r"x|g|cv|vars?|variables|solutions|params|parameters", re.IGNORECASE)
+
+
+def read_numpy(path: Path, options: ImportOptions) -> list[Table]:
+    try:
+        with path.open("rb") as file:
+            loaded = np.load(file, allow_pickle=False)
+            if isinstance(loaded, np.ndarray):
+                arrays: Arrays = {(): loaded}
+            else:
+                check_unpacked_size(path, loaded.zip)
+                arrays = {tuple(name.split("/")): np.asarray(loaded[name]) for name in loaded}
+    except (ValueError, EOFError, OSError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+        if "pickle" in str(error):
+            problem = f"holds pickled objects, which are never opened. {SAVE_RECIPE}"
+        else:
+            problem = f"cannot be read as a numpy file ({error}). Save it again."
+        raise InputError.at(path, None, problem) from error
+    return _tables(path, arrays, options)
+
+
+def read_hdf5(path: Path, options: ImportOptions) -> list[Table]:
+    arrays: Arrays = {}
+
+    def visit(name: str, item: Any) -> None:
+        if "pandas_type" in item.attrs:
+            raise InputError.at(path, None, "is a pandas store. Save the table with to_csv.")
+        if isinstance(item, h5py.Dataset) and item.shape:
+            arrays[tuple(name.split("/"))] = item[()]
+
+    with open_checked(path) as file:
+        if "frontrace" in str(file.attrs.get("format", "")).lower():
+            raise NoResultsError.at(path, None, "is a Frontrace archive already. Open it instead.")
+        file.visititems(visit)
+    names = sorted(arrays, key=lambda parts: natural_order("/".join(parts)))
+    return _tables(path, {parts: arrays[parts] for parts in names}, options)
+
+
+def check_unpacked_size(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > SIZE_LIMIT:
+        problem = f"unpacks to more than the limit of {SIZE_LIMIT // MEGABYTE} MB. Split it."
+        raise InputError.at(path, None, problem)
+
+
+def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Table]:
+    groups: defaultdict[tuple[str, ...], Arrays] = defaultdict(dict)
+    for parts, array in arrays.items():
+        groups[parts[:-1]][parts] = array
+    has_fronts = any(_is_table(array) for array in arrays.values())
+    tables: list[Table] = []
+    skipped = []
+    for group, members in groups.items():
+        vectors = {p: a for p, a in members.items() if p and a.ndim == 1 and not _is_table(a)}
+        fronts = {p: a for p, a in members.items() if _is_table(a)}
+        if len(fronts) > 1:
+            fronts = {p: a for p, a in fronts.items() if FRONT_NAME.fullmatch(p[-1])} or {
+                p: a for p, a in fronts.items() if not _VARIABLES.fullmatch(p[-1])
+            }
+        used = set(fronts)
+        if not has_fronts and len(vectors) > 1 and len(set(map(len, vectors.values()))) == 1:
+            tables.append(ArrayTable.of(path, group, [(p[-1], a) for p, a in vectors.items()]))
+            used |= set(vectors)
+        for parts, array in fronts.items():
+            array = array.T if options.transpose else array
+            # A lone matrix may have its run numbers or labels in vectors beside it.
+            labels = {
+                p: a
+                for p, a in (vectors.items() if len(fronts) == 1 and array.ndim < 3 else ())
+                if len(a) == len(array) and role_of(p[-1].removesuffix("s")) in _LABELS
+            }
+            used |= set(labels)
+            tables += _unstack(path, parts, array, labels, options)
+        skipped += ["/".join(parts) for parts in members if parts not in used]
+    if not any(map(len, tables)):
+        problem = "holds no points in an array of shape (points, objectives). " + SAVE_RECIPE
+        raise NoResultsError.at(path, None, problem)
+    if skipped:
+        note = f"{path}: skipped {len(skipped)} arrays that are not fronts, such as {skipped[0]}."
+        tables[0] = replace(tables[0], notes=(note,))
+    return tables
+
+
+_LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
+
+
+def _is_table(array: NDArray[Any]) -> bool:
+    if array.dtype.names:
+        return array.ndim == 1 and not any(array.dtype[name].shape for name in array.dtype.names)
+    return array.dtype.kind in "iuf" and array.ndim in (2, 3) and array.shape[-1] > 0
+
+
+def _unstack(
+    path: Path, parts: tuple[str, ...], array: NDArray[Any], labels: Arrays, options: ImportOptions
+) -> Iterator[Table]:
+    """Yield the table in a matrix or record array, or one for each run of a 3-D stack."""
+    extra = [(name[-1].removesuffix("s"), column) for name, column in labels.items()]
+    if array.dtype.names:
+        yield ArrayTable.of(path, parts, [*((n, array[n]) for n in array.dtype.names), *extra])
+        return
+    points, width = array.shape[-2:]
+    wide = width > 5 and 1 < points < width and not options.transpose and not options.columns
+    if wide or width > MOST_RUNS // 100 or (array.ndim == 3 and len(array) > MOST_RUNS):
+        problem = (
+            f"has shape {array.shape}, which would be {points} points of {width} objectives. "
+            "If it is the other way round, give --transpose; if not, give --columns."
+        )
+        raise InputError.at(describe(path, parts), None, problem)
+    stack = (
+        {(f"run {k}",): run for k, run in enumerate(array, 1)} if array.ndim == 3 else {(): array}
+    )
+    for name, matrix in stack.items():
+        columns = [(f"f{k}" if extra else "", column) for k, column in enumerate(matrix.T, 1)]
+        table = ArrayTable.of(path, (*parts, *name), [*columns, *extra])
+        padding = np.isnan(matrix).all(axis=1)
+        yield table.where(~padding) if padding.any() else table

@@ -1,0 +1,257 @@
+"""Tables in text files: eaf/moocore sets, PISA, CSV and their relatives."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, islice, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frontrace.arrays import Flags, Floats
+from frontrace.formats.layout import (
+    COMMENT_MARKS,
+    FILLING,
+    LONGEST_LINE,
+    Layout,
+    announces_run,
+    find_layout,
+    split_cells,
+)
+from frontrace.formats.numerals import fitting_marks, is_gap, is_number, parse_number
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.sources import describe
+from frontrace.formats.table import SAMPLE_ROWS, Table
+
+# Text is handled in pieces of this many characters, so that other threads get their turn.
+_PIECE = 200_000
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+_NUMBER_START = "0123456789-+."
+_ERROR_VALUE = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+_RANK = re.compile(r"#\d+[,;\t]")
+_OPENS_CELL = re.compile(r'^(?![#%]).*?(^|[,;\t])"([^"]|"")*$')
+_LONGEST_CELL = 200  # Lines.
+# Stands for a line that has become part of the one above.
+_JOINED = "#\0"
+
+
+class Chunk(NamedTuple):
+    """Consecutive rows: the index of the first, and their lines."""
+
+    start: int
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TextTable(Table):
+    """numpy parses each chunk. One that it refuses is read cell by cell, to cope or to explain."""
+
+    layout: Layout
+    decimal: str | None
+    chunks: tuple[Chunk, ...]
+
+    def sample(self) -> list[list[str]]:
+        lines = (line for chunk in self.chunks for line in chunk.text.split("\n"))
+        width = len(self.header)
+        rows = (split_cells(line, self.layout.separator) for line in islice(lines, SAMPLE_ROWS))
+        return [(row + [""] * width)[:width] for row in rows]
+
+    def where(self, keep: Flags) -> Table:
+        chunks, count = [], 0
+        for start, text in self.chunks:
+            if lines := list(compress(text.split("\n"), keep[start:])):
+                chunks.append(Chunk(count, "\n".join(lines)))
+                count += len(lines)
+        return replace(self, chunks=tuple(chunks), lines=self.lines[keep], breaks=())
+
+    def _texts(self, column: int) -> Iterable[list[str]]:
+        return (self._cells(chunk, [column])[0] for chunk in self.chunks)
+
+    def _values(self, columns: Sequence[int]) -> Floats:
+        decimal = self.decimal or self._find_decimal(columns)
+        values = np.empty((len(self), len(columns)))
+        for chunk in self.chunks:
+            plain = chunk.text if decimal == "." else chunk.text.translate(_SWAP_MARKS)
+            quick = decimal == "." or self.layout.separator != ","
+            loaded = self._load(plain, columns, float) if quick else None
+            parsed = loaded or self._parse_slowly(chunk, columns, decimal)
+            values[chunk.start : chunk.start + len(parsed[0])] = np.transpose(parsed)
+        return values
+
+    def _load(self, text: str, columns: Sequence[int], kind: type) -> list[NDArray[Any]] | None:
+        width = len(self.header)
+        fields = np.dtype([(str(k), kind if k in columns else "U1") for k in range(width)])
+        lines = text.split("\n")
+        try:
+            rows = np.loadtxt(
+                lines,
+                dtype=fields,
+                delimiter=self.layout.separator,
+                comments=None,
+                quotechar='"',
+                usecols=range(width) if self.layout.ragged else None,
+                ndmin=1,
+            )
+        except ValueError:
+            return None
+        return [rows[str(k)] for k in columns] if len(rows) == len(lines) else None
+
+    def _cells(self, chunk: Chunk, columns: Sequence[int]) -> list[list[str]]:
+        # numpy would keep a quote that follows a blank.
+        spaced = self.layout.separator and f'{self.layout.separator} "' in chunk.text
+        if not spaced and (loaded := self._load(chunk.text, columns, object)) is not None:
+            return [column.tolist() for column in loaded]
+        lines = chunk.text.split("\n")
+        rows = [self._split(line, row) for row, line in enumerate(lines, chunk.start)]
+        return [[row[k] for row in rows] for k in columns]
+
+    def _split(self, line: str, row: int) -> list[str]:
+        if len(line) > LONGEST_LINE:
+            raise self.error(f"over {LONGEST_LINE:,} characters. Put one point on a line.", row)
+        width, separator = len(self.header), self.layout.separator
+        cells = split_cells(line if '"' in line else line.partition(" #")[0], separator)
+        too_few = separator is None or any(self.numeric[len(cells) :])
+        if (len(cells) < width and too_few) or (any(cells[width:]) and not self.layout.ragged):
+            remedy = "Correct it, or start it with # to skip it."
+            if all(self.numeric) and not any(map(is_number, cells[:1])):
+                remedy = "Correct it or, if such lines separate runs, give --run-breaks text."
+            problem = f"expected {width} values, but '{line.strip()[:60]}' has {len(cells)}."
+            raise self.error(f"{problem} {remedy}", row)
+        return cells + [""] * (width - len(cells))
+
+    def _parse_slowly(self, chunk: Chunk, columns: Sequence[int], decimal: str) -> Floats:
+        rows = []
+        for row, cells in enumerate(zip(*self._cells(chunk, columns), strict=True), chunk.start):
+            rows.append([parse_number(cell.strip(), decimal) for cell in cells])
+            if None in rows[-1]:
+                k = rows[-1].index(None)
+                cell = cells[k].strip()
+                found = f"holds '{cell[:40]}', which is not a number" if cell else "is empty"
+                if is_number(cell):
+                    found += f" with '{decimal}' as the decimal mark (see --decimal)"
+                raise self.error(f"{self.title(columns[k])} {found}. Correct or delete it.", row)
+        return np.array(rows).T
+
+    def _find_decimal(self, columns: Sequence[int]) -> str:
+        """Return the mark of the first number that can be read in only one way."""
+        separator = self.layout.separator
+        # Only spreadsheets group thousands with a point, and they write semicolons or tabs.
+        trust_point = separator != ";" and not (separator == "\t" and self.has_header_line)
+        signs = ('"' if separator == "," else ",") + ("" if trust_point else ".")
+        if not any(sign in chunk.text for chunk in self.chunks for sign in signs):
+            return "."
+        doubt = None
+        for chunk in self.chunks:
+            for cells in self._cells(chunk, columns):
+                for row in [k for k, cell in enumerate(cells) if "," in cell or "." in cell]:
+                    cell = cells[row].strip()
+                    marks = fitting_marks(cell)
+                    if len(marks) == 1:
+                        return marks
+                    if marks and ("," in cell or not trust_point):
+                        doubt = doubt or (cell, chunk.start + row)
+        if doubt is None:
+            return "."
+        problem = (
+            f"the mark in '{doubt[0]}' may start decimals or group thousands. "
+            "Name the decimal mark with --decimal . or --decimal ,"
+        )
+        raise self.error(problem, doubt[1])
+
+
+def parse_table(
+    path: Path,
+    text: str,
+    options: ImportOptions,
+    parts: tuple[str, ...] = (),
+    layout: Layout | None = None,
+) -> TextTable:
+    """Find the rows of a text. Its cells are converted later, once their roles are known."""
+    layout = layout or find_layout(describe(path, parts), first_lines(text), options)
+    heading = layout.header_line.strip(FILLING)
+    bare = all(layout.numeric)
+    chunks, numbers = [], [np.empty(0, dtype=np.int64)]
+    breaks: list[tuple[int, str]] = []
+    seen = count = 0
+    for lines in _pieces(text):
+        above = min(max(layout.start - seen, 0), len(lines))
+        lines, seen = lines[above:], seen + above
+        # Most lines are known to be rows by their first character.
+        openings = [line.lstrip(FILLING)[:1] for line in lines]
+        clear = set(_NUMBER_START if bare else openings) - {"", *COMMENT_MARKS, heading[:1]}
+        unclear = (k for k, opening in enumerate(openings) if opening not in clear)
+        between = [k for k in unclear if _is_break(lines[k], heading, layout, options)]
+        breaks += [(count + k - i, lines[k]) for i, k in enumerate(between) if lines[k] != _JOINED]
+        keep = np.ones(len(lines), dtype=bool)
+        keep[between] = False
+        if keep.any():
+            chunks.append(Chunk(count, "\n".join(compress(lines, keep.tolist()))))
+            numbers.append(seen + 1 + np.flatnonzero(keep))
+        count += int(keep.sum())
+        seen += len(lines)
+    return TextTable(
+        path=path,
+        parts=parts,
+        header=layout.header,
+        has_header_line=bool(heading),
+        numeric=layout.numeric,
+        lines=np.concatenate(numbers),
+        breaks=tuple(breaks),
+        layout=layout,
+        decimal=options.decimal,
+        chunks=tuple(chunks),
+    )
+
+
+def first_lines(text: str) -> list[str]:
+    return next(_pieces(text), [])
+
+
+def _is_break(line: str, heading: str, layout: Layout, options: ImportOptions) -> bool:
+    content = line.strip(FILLING)
+    if content in ("", heading):
+        return True
+    if content[0] in COMMENT_MARKS:
+        # A spreadsheet's #N/A is a missing value, and #1 may be a label.
+        return not (_ERROR_VALUE.match(content) or (not layout.numeric[0] and _RANK.match(content)))
+    if not all(layout.numeric):
+        return False
+    first = split_cells(line, layout.separator)[0]
+    if is_number(first) or is_gap(first):
+        return False
+    return options.run_breaks == "text" or announces_run(content, layout)
+
+
+def _pieces(text: str) -> Iterator[list[str]]:
+    """Yield the lines of a text, a few thousand at a time."""
+    start = 0
+    while start < len(text):
+        end = _line_end(text, start + _PIECE)
+        for _ in range(_LONGEST_CELL):
+            if text.count('"', start, end) % 2 == 0:
+                break
+            end = _line_end(text, end)
+        piece = text[start:end]
+        if "\r" in piece:
+            piece = piece.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        lines = piece.removesuffix("\n").split("\n")
+        yield _join_quoted(lines) if '"' in piece else lines
+        start = end
+
+
+def _line_end(text: str, position: int) -> int:
+    found = _LINE_END.search(text, position)
+    return found.end() if found else len(text)
+
+
+def _join_quoted(lines: list[str]) -> list[str]:
+    """Put a quoted cell that spans lines on its first, keeping the numbers of the lines below."""
+    odd = [k for k, line in enumerate(lines) if line.count('"') % 2]
+    for first, last in pairwise(odd):
+        if _OPENS_CELL.search(lines[first]) and last - first <= _LONGEST_CELL:
+            lines[first] = " ".join(lines[first : last + 1])
+            lines[first + 1 : last + 1] = [_JOINED] * (last - first)
+    return lines

@@ -1,0 +1,106 @@
+"""Cutting a table into runs."""
+
+import numpy as np
+
+from frontrace.arrays import Floats, Integers
+from frontrace.formats.columns import Mapping
+from frontrace.formats.headings import Role
+from frontrace.formats.layout import FILLING
+from frontrace.formats.numerals import is_gap, parse_number
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.sources import RawRun, Source
+from frontrace.formats.table import Table
+
+
+def read_columns(table: Table, mapping: Mapping) -> tuple[Floats, Floats | None]:
+    """Return the objective values of every row, and their times if there is a time axis."""
+    if mapping.question:
+        raise table.error(mapping.question)
+    count = len(mapping.objectives)
+    numbers = table.numbers([*mapping.objectives, *mapping.columns(Role.TIME)])
+    return numbers[:, :count], numbers[:, count] if numbers.shape[1] > count else None
+
+
+def objective_names(table: Table, mapping: Mapping) -> tuple[str, ...] | None:
+    names = tuple(table.header[column] for column in mapping.objectives)
+    distinct = len(set(names)) == len(names)
+    return names if distinct and all(names) and not "".join(names).isdigit() else None
+
+
+def split_runs(table: Table, mapping: Mapping, options: ImportOptions) -> Source:
+    """Group rows by configuration, instance and run, in order of first appearance."""
+    values, times = read_columns(table, mapping)
+    configurations, configuration_names = _keys(table, mapping, Role.CONFIGURATION)
+    instances, instance_names = _keys(table, mapping, Role.INSTANCE)
+    numbered = bool(mapping.columns(Role.RUN))
+    runs = _keys(table, mapping, Role.RUN)[0] if numbered else np.zeros_like(instances)
+    if not numbered and options.run_breaks != "none":
+        runs[_run_starts(table, configurations, instances, options)] = 1
+        runs = np.cumsum(runs)
+
+    order = np.lexsort((runs, instances, configurations))
+    groups = np.split(order, _changes(configurations[order], instances[order], runs[order]))
+    groups.sort(key=lambda rows: int(rows[0]))
+    found = tuple(
+        RawRun(
+            configuration_names[configurations[rows[0]]],
+            instance_names[instances[rows[0]]],
+            values.take(rows, axis=0),
+            None if times is None else times[rows],
+        )
+        for rows in groups
+    )
+    return Source(
+        table.path, found, table.parts, objective_names(table, mapping), notes=table.notes
+    )
+
+
+def _changes(*keys: Integers) -> Integers:
+    return np.flatnonzero(np.logical_or.reduce([key[1:] != key[:-1] for key in keys])) + 1
+
+
+def _run_starts(
+    table: Table, configurations: Integers, instances: Integers, options: ImportOptions
+) -> Integers:
+    starts = table.blocks()[1:]
+    if table.has_header_line and options.run_breaks is None:
+        # Under a header, an empty row may be mere spacing.
+        explained = [row for row, text in table.breaks if text.strip(FILLING + '"')]
+        bare = np.setdiff1d(starts, [*explained, *_changes(configurations, instances)])
+        if len(bare):
+            problem = (
+                "the empty row above this one may or may not end a run. Say which with "
+                "--run-breaks blank or --run-breaks none, or add a column called run."
+            )
+            raise table.error(problem, bare[0])
+    return starts
+
+
+def _keys(table: Table, mapping: Mapping, role: Role) -> tuple[Integers, list[str]]:
+    """Return each row's index into the distinct names that the columns of a role give together."""
+    keys, names = np.zeros(len(table), dtype=np.int64), [""]
+    for column in mapping.columns(role):
+        codes, texts = table.labels(column)
+        if role is Role.RUN:
+            texts = [_run_label(text) for text in texts]
+            first: dict[str, int] = {}
+            codes = np.array([first.setdefault(text, k) for k, text in enumerate(texts)])[codes]
+        if "" in texts:
+            problem = f"{table.title(column)} is empty. Name the {role} on every row."
+            raise table.error(problem, np.argmax(codes == texts.index("")))
+        if names == [""]:
+            keys, names = codes, texts
+        else:
+            pairs, keys = np.unique(keys * len(texts) + codes, return_inverse=True)
+            names = [f"{names[pair // len(texts)]} {texts[pair % len(texts)]}" for pair in pairs]
+    return keys, names
+
+
+def _run_label(text: str) -> str:
+    """Spell 1, 01, 1.0 and 1,0 alike, without rounding a long seed."""
+    if text.isascii() and text.isdigit():
+        return text.lstrip("0") or "0"
+    value = parse_number(text, "," if "," in text else ".")
+    if value is not None and value.is_integer():
+        return str(int(value))
+    return "" if is_gap(text) else text.casefold()

@@ -1,0 +1,39 @@
+"""What the usual column headings mean."""
+
+import re
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """What a column is for. `UNSURE` is a question for the user."""
+
+    OBJECTIVE = "objective"
+    RUN = "run"
+    CONFIGURATION = "configuration"
+    INSTANCE = "instance"
+    TIME = "time"
+    IGNORED = "ignored"
+    UNSURE = "unsure"
+
+
+_ID = r"(id|name|no|nr|num|number|idx|index)?"
+# Matched against a heading in lower case, without blanks or punctuation.
+_HEADINGS = {
+    Role.OBJECTIVE: r"(f|obj|objective|fitness)\d+|rawy",
+    Role.RUN: rf"(run|set|(random)?seed|rep|repeat|repetition|replicat(e|ion)|execution){_ID}",
+    Role.CONFIGURATION: rf"(alg|algo|algorithm|config(uration)?|method|solver|optimi[sz]er){_ID}",
+    Role.INSTANCE: rf"(instance|problem|benchmark|dataset){_ID}",
+    Role.TIME: r"(n|function)?(evals?|evaluations?|fes?|iter|iterations?|gen|generations?)",
+    Role.IGNORED: (
+        r"unnamed\d+|id|idx|index|(row|point|solution)(id|no|index)?|notes?|comments?|remarks?"
+        r"|date|datetime|timestamp|(x|var)\d+"
+    ),
+    # Each of these may be an objective, or may say when a point was found.
+    Role.UNSURE: r"(cpu|wall|run|elapsed)?(time|seconds)(s|ms|sec)?|elapsed",
+}
+
+
+def role_of(heading: str) -> Role | None:
+    """Return the role that a heading usually has, or None for an unfamiliar one."""
+    bare = re.sub(r"[\W_]", "", heading.casefold())
+    return next((role for role, known in _HEADINGS.items() if re.fullmatch(known, bare)), None)

@@ -1,0 +1,217 @@
+"""Working out, from its first lines, how a text file is laid out."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from frontrace.errors import InputError
+from frontrace.formats.headings import Role, role_of
+from frontrace.formats.numerals import is_gap, is_number
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.sources import NoResultsError
+from frontrace.formats.table import SAMPLE_ROWS
+
+# A line of nothing but these is blank, and one whose first other character is a mark is a comment.
+FILLING = " \t,;|\x1a\u00a0\ufeff"
+COMMENT_MARKS = "#%"
+LONGEST_LINE = 100_000
+_WORD = re.compile(r'"([^"]*)"|(\S+)')
+
+Row = list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How to cut a text file into cells.
+
+    Attributes
+    ----------
+    separator
+        None for any run of white space.
+    start
+        The number of lines above the first row.
+    header_line
+        The line that names the columns, which may recur between runs. Empty if there is none.
+    titles
+        The other lines of text above the first row.
+    ragged
+        Rows may have further cells, which are ignored.
+    """
+
+    separator: str | None
+    start: int
+    header: tuple[str, ...]
+    numeric: tuple[bool, ...]
+    header_line: str = ""
+    titles: tuple[str, ...] = ()
+    ragged: bool = False
+
+
+def split_cells(line: str, separator: str | None) -> Row:
+    line = line[:LONGEST_LINE]
+    if separator is None:
+        return [quoted or bare for quoted, bare in _WORD.findall(line)]
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def find_layout(
+    name: str, lines: Sequence[str], options: ImportOptions, separator: str | None = None
+) -> Layout:
+    """Find the separator (unless it is given), any titles, the header and the first row."""
+    filled = (i for i, line in enumerate(lines) if line.lstrip(FILLING)[:1] not in COMMENT_MARKS)
+    indices = list(islice(filled, SAMPLE_ROWS))
+    separator = separator or _separator([lines[i] for i in indices])
+    rows = [split_cells(lines[i], separator) for i in indices]
+    numeric = _numeric_columns(rows)
+    whole = [k for k, row in enumerate(rows) if _is_whole_row(row, numeric)]
+    if not whole:
+        problem = "holds no table of numbers. Give a file with one point a line."
+        raise NoResultsError.at(name, None, problem)
+
+    first, heading = whole[0], None
+    if _names_by_number(name, indices[first] + 1, rows[first:], separator, options):
+        first, heading = first + 1, first
+    else:
+        for k in reversed(range(first)):
+            if _is_header(rows[k], numeric):
+                heading = k
+                # Beneath the names there may be a row of units, with gaps in it.
+                if k and "" in rows[k][1:] and _is_header(rows[k - 1], numeric):
+                    heading = k - 1 if rows[k - 1].count("") < rows[k].count("") else k
+                break
+            if _is_damaged_row(rows[k], numeric):
+                first = k  # To be reported, not dropped.
+    start = indices[first] if first < len(indices) else len(lines)
+    if heading is None:
+        header_line, header = "", _commented_header(lines[:start], separator, numeric)
+    else:
+        header_line, header = lines[indices[heading]], rows[heading]
+        if numeric[-1] and len(header) == len(numeric) - 1:  # R names no column of row names.
+            header = ["", *header]
+    width = max(len(numeric), len(header))
+    return Layout(
+        separator,
+        start,
+        header=(*header, *[""] * (width - len(header))),
+        numeric=(*numeric, *[False] * (width - len(numeric))),
+        header_line=header_line,
+        titles=tuple(lines[indices[k]] for k in range(first) if k != heading),
+    )
+
+
+def _separator(lines: Sequence[str]) -> str | None:
+    def tally(separator: str | None) -> tuple[int, int, int]:
+        """Count the lines that it splits, the numbers it gives and (negated) the other cells."""
+        if separator and not any(separator in line for line in lines):
+            return 0, 0, 0
+        rows = [[is_number(cell) for cell in split_cells(line, separator)] for line in lines]
+        rows = [row for row in rows if len(row) > 1 and any(row)]
+        return len(rows), sum(map(sum, rows)), -sum(row.count(False) for row in rows)
+
+    spaces, commas = tally(None), tally(",")
+    # These occur in no number, so they win even where a comma or a space would split as well.
+    for separator in ";|\t":
+        counts = tally(separator)
+        if 2 * counts[0] > max(spaces[0], commas[0]):
+            # Among bare numbers, tabs and spaces may be mixed freely.
+            bare = separator == "\t" and all(is_number(w) for line in lines for w in line.split())
+            return None if bare and (counts[2] or counts[1] >= spaces[1]) else separator
+    return "," if commas > spaces else None
+
+
+def _numeric_columns(rows: Sequence[Row]) -> list[bool]:
+    rows = [row for row in rows if any(map(is_number, row))]
+    if not rows:
+        return []
+    # Titles have fewer numbers than rows of data, so they count for less.
+    votes: Counter[int] = Counter()
+    for row in rows:
+        votes[len(row)] += min(2, sum(map(is_number, row)))
+    width = votes.most_common(1)[0][0]
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    return [
+        0 < 2 * sum(map(is_number, column)) >= sum(not is_gap(cell) for cell in column)
+        for column in columns
+    ]
+
+
+def _number_cells(row: Row, numeric: Sequence[bool]) -> Row:
+    return [cell for cell, wanted in zip(row, numeric, strict=False) if wanted]
+
+
+def _is_whole_row(row: Row, numeric: Sequence[bool]) -> bool:
+    cells = _number_cells(row, numeric)
+    return (
+        len(row) == len(numeric)
+        and any(map(is_number, cells))
+        and all(is_number(cell) or is_gap(cell) for cell in cells)
+    )
+
+
+def _is_damaged_row(row: Row, numeric: Sequence[bool]) -> bool:
+    cells = _number_cells(row, numeric)
+    if cells and all(is_gap(cell) for cell in cells) and any(cells):
+        return True
+    if numeric[0] and len(row) != len(numeric):
+        return is_number(row[0])
+    return any(map(is_number, cells)) and not _RUN_TITLE.match(row[0] if numeric[0] else "")
+
+
+_RUN_TITLE = re.compile(r"(run|set|trial|seed|generation|end)s?(\b|\d|_)", re.IGNORECASE)
+
+
+def announces_run(line: str, layout: Layout) -> bool:
+    """Whether a line of text among bare numbers is plainly there to separate runs."""
+    opening = line.split()[0]
+    return (
+        _RUN_TITLE.match(line.lstrip(" \t-=*[")) is not None
+        or not any(character.isalnum() for character in line)
+        or any(title.split()[0] == opening for title in (*layout.titles, layout.header_line or "#"))
+    )
+
+
+def _is_header(row: Row, numeric: Sequence[bool]) -> bool:
+    if numeric[-1] and len(row) == len(numeric) - 1 > 1:
+        row = ["", *row]
+    cells = _number_cells(row, numeric)
+    named = [cell for cell in cells if not is_gap(cell)]
+    return (
+        len(cells) == sum(numeric)
+        and len(named) >= min(2, len(cells))
+        and not any(map(is_number, cells))
+        and (len(row) <= len(numeric) or not numeric[-1] or not any(row[len(numeric) :]))
+    )
+
+
+def _names_by_number(
+    name: str, line: int, rows: Sequence[Row], separator: str | None, options: ImportOptions
+) -> bool:
+    """Whether the first row is the header that pandas writes for unnamed columns."""
+    cells = rows[0][1:] if rows[0][0] == "" else rows[0]
+    counts = separator is not None and cells == [str(k) for k in range(max(2, len(cells)))]
+    if options.header is not None:
+        return options.header == "yes" and (counts or line == 1)
+    if counts and rows[0][0] and not all(cell.isdigit() for row in rows for cell in row):
+        problem = (
+            f"'{','.join(cells[:5])}' may be a point or the names of the columns. "
+            "Say which with --header no or --header yes."
+        )
+        raise InputError.at(name, line, problem)
+    return counts and not rows[0][0]
+
+
+def _commented_header(above: Sequence[str], separator: str | None, numeric: Sequence[bool]) -> Row:
+    """Return the names in a last comment such as numpy's `savetxt` writes, if it has that look."""
+    last = next((line for line in reversed(above) if line.strip(FILLING)), "").strip()
+    if last[:1] not in COMMENT_MARKS or not last:
+        return []
+    for row in split_cells(last[1:].strip(), separator), split_cells(last, separator):
+        fits = len(row) == len(numeric) and _is_header(row, numeric)
+        known = [role_of(cell) not in (None, Role.IGNORED) for cell in row]
+        if fits and (separator or all(known) or (len(row) > 2 and any(known))):
+            return row
+    return []

@@ -1,0 +1,110 @@
+"""Naming the configuration of runs whose file does not: after its file, folder or dataset."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from frontrace.formats.sources import Source
+
+Key = tuple[str, ...]
+
+FRONT_NAME = re.compile(r"f|pf|fronts?|pareto(_?front)?|obj(ective)?s?|fitness", re.IGNORECASE)
+_EXTENSION = re.compile(
+    r"(?<=.)(\.(txt|dat|csv|tsv|tab|out|pf|adat|xlsx|xlsm|np[yz]|h5|hdf5?))?(\.xz)?$", re.IGNORECASE
+)
+_RUN_MARK = re.compile(
+    r"[-_. ]*(?<![a-z])(run|seed|rep|repetition|trial|arr|fun)[-_.= ]?\d+(?![a-z])", re.IGNORECASE
+)
+_LAST_NUMBER = re.compile(r"(^|[-_. ]+)\d+$")
+
+
+def file_title(path: Path) -> str:
+    """Return a file's name without `.xz` and a usual extension."""
+    return _EXTENSION.sub("", path.name, count=1)
+
+
+def natural_order(name: str) -> list[str]:
+    """Sort key that puts run2 before run10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list[str]:
+    """Return a short name for each source. Those that differ only by a run number share theirs.
+
+    Parameters
+    ----------
+    in_folder
+        The files that were found in a folder. Among these, a bare number counts as a run number.
+    """
+    by_file: defaultdict[Path, list[Source]] = defaultdict(list)
+    for source in sources:
+        by_file[source.path].append(source)
+    inner: dict[int, Key] = {}
+    one_run = {}
+    for path, members in by_file.items():
+        keys = [tuple(p for p in s.parts if not FRONT_NAME.fullmatch(p)) for s in members]
+        keys = _without_runs(keys, [len(s.runs) == 1 for s in members], [True] * len(keys), 0)
+        for source, key in zip(members, keys, strict=True):
+            inner[id(source)] = key if len(set(keys)) > 1 else ()
+        one_run[path] = all(len({run.instance for run in s.runs}) == len(s.runs) for s in members)
+
+    outer = dict(zip(by_file, _file_keys(one_run, in_folder), strict=True))
+    full = [outer[source.path] + inner[id(source)] for source in sources]
+    names = _shortest_names(set(full))
+    return [names[key] for key in full]
+
+
+def _file_keys(one_run: dict[Path, bool], in_folder: set[Path]) -> list[Key]:
+    paths = list(one_run)
+    keys = [(*path.resolve().parent.parts, file_title(path)) for path in paths]
+    if len(paths) == 1:
+        return keys
+    clashes = Counter(keys)
+    for k, path in enumerate(paths):
+        if clashes[keys[k]] > 1:
+            keys[k] = (*keys[k][:-1], path.name)
+        elif ".adat" in path.suffixes and path in in_folder:  # COCO: <algorithm>/archive/<problem>
+            keys[k] = keys[k][: -2 if keys[k][-2] == "archive" else -1]
+    shared = min(_common_length(keys), min(map(len, keys)) - 1)
+    loose = [path in in_folder for path in paths]
+    return _without_runs(keys, list(one_run.values()), loose, shared)
+
+
+def _without_runs(keys: list[Key], one_run: list[bool], loose: list[bool], start: int) -> list[Key]:
+    """Drop the run numbers from keys, leaving their first `start` parts alone."""
+
+    def strip(key: Key, pattern: re.Pattern[str], first: int) -> Key:
+        parts = (
+            pattern.sub("", part).strip("-_. ") if pattern.search(part) else part
+            for part in key[first:]
+        )
+        return (*key[:first], *filter(None, parts))
+
+    result = [strip(key, _RUN_MARK, start) for key in keys]
+    bare = {
+        k: strip(key, _LAST_NUMBER, len(key) - 1)
+        for k, key in enumerate(keys)
+        if key and one_run[k] and loose[k] and result[k] == key
+    }
+    siblings = Counter(bare.values())
+    return [bare[k] if k in bare and siblings[bare[k]] > 1 else key for k, key in enumerate(result)]
+
+
+def _common_length(keys: Sequence[Key]) -> int:
+    agree = [len(set(parts)) == 1 for parts in zip(*keys, strict=False)]
+    return [*agree, False].index(False)
+
+
+def _shortest_names(keys: set[Key]) -> dict[Key, str]:
+    """Name keys by their last part or, where that is shared, by what tells them apart."""
+    by_last: defaultdict[Key, list[Key]] = defaultdict(list)
+    for key in keys:
+        by_last[key[-1:]].append(key)
+    names = {}
+    for alike in by_last.values():
+        start = min(_common_length(alike), min(map(len, alike)) - 1)
+        for key in alike:
+            parts = key[start:]
+            names[key] = "/".join(parts[:-1] if len(by_last) == 1 and parts[1:] else parts)
+    return names

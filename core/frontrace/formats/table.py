@@ -1,0 +1,152 @@
+"""Rows and columns, whichever kind of file they came from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frontrace.arrays import Flags, Floats, Integers
+from frontrace.errors import InputError
+from frontrace.formats.sources import describe
+
+SAMPLE_ROWS = 60
+# Work is done in chunks this long, so that other threads get their turn.
+CHUNK_ROWS = 10_000
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Table(ABC):
+    """Columns are counted from 0, and converted only when asked for.
+
+    Attributes
+    ----------
+    parts
+        The name of the sheet, or the path of the dataset, within the file.
+    header
+        A name for each column, empty where there is none.
+    has_header_line
+        The names stand in a row of their own, as in a spreadsheet, and not in a comment.
+    numeric
+        Whether each column seems to hold numbers.
+    lines
+        The line number of each row.
+    breaks
+        For each line that lies between rows: the index of the next row, and the line's text.
+    """
+
+    path: Path
+    parts: tuple[str, ...] = ()
+    header: tuple[str, ...]
+    has_header_line: bool = False
+    numeric: tuple[bool, ...]
+    lines: Integers
+    breaks: tuple[tuple[int, str], ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @abstractmethod
+    def sample(self) -> list[list[str]]:
+        """Return the first rows, as text."""
+
+    @abstractmethod
+    def where(self, keep: Flags) -> "Table":
+        """Return the table with some of its rows, and no breaks."""
+
+    @abstractmethod
+    def _values(self, columns: Sequence[int]) -> Floats: ...
+
+    @abstractmethod
+    def _texts(self, column: int) -> Iterable[list[str]]: ...
+
+    def numbers(self, columns: Sequence[int]) -> Floats:
+        """Return finite values, of shape (rows, columns)."""
+        values = self._values(columns)
+        if not (finite := np.isfinite(values)).all():
+            row, column = np.argwhere(~finite)[0]
+            raise self.error(
+                f"{self.title(columns[column])} holds {values[row, column]}, not a finite number. "
+                "Correct or delete that row.",
+                row,
+            )
+        return values
+
+    def labels(self, column: int) -> tuple[Integers, list[str]]:
+        """Return each row's index into the column's distinct texts, and those texts."""
+        found: dict[str, int] = {}
+        pieces = [np.empty(0, dtype=np.int64)]
+        for cells in self._texts(column):
+            codes = {c: found.setdefault(c.strip(), len(found)) for c in dict.fromkeys(cells)}
+            pieces.append(np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells)))
+        return np.concatenate(pieces), list(found)
+
+    def blocks(self) -> Integers:
+        """Return the first row of each stretch between breaks."""
+        starts = np.unique([0, *(row for row, _ in self.breaks)])
+        return starts[starts < len(self)]
+
+    def title(self, column: int) -> str:
+        name = self.header[column]
+        return f"column {column + 1} ('{name[:40]}')" if name else f"column {column + 1}"
+
+    def error(self, problem: str, row: int | np.integer | None = None) -> InputError:
+        line = None if row is None else int(self.lines[row])
+        return InputError.at(describe(self.path, self.parts), line, problem)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ArrayTable(Table):
+    """A table whose columns are arrays already."""
+
+    columns: tuple[NDArray[Any], ...]
+
+    @classmethod
+    def of(
+        cls, path: Path, parts: tuple[str, ...], named: Sequence[tuple[str, NDArray[Any]]]
+    ) -> "ArrayTable":
+        columns = tuple(column for _, column in named)
+        return cls(
+            path=path,
+            parts=parts,
+            header=tuple(name for name, _ in named),
+            numeric=tuple(column.dtype.kind in "iuf" for column in columns),
+            lines=np.arange(1, len(columns[0]) + 1),
+            columns=columns,
+        )
+
+    def sample(self) -> list[list[str]]:
+        texts = (_as_text(column[:SAMPLE_ROWS]) for column in self.columns)
+        return [list(row) for row in zip(*texts, strict=True)]
+
+    def where(self, keep: Flags) -> Table:
+        columns = tuple(column[keep] for column in self.columns)
+        return replace(self, columns=columns, lines=self.lines[keep], breaks=())
+
+    def _values(self, columns: Sequence[int]) -> Floats:
+        for column in columns:
+            if not self.numeric[column]:
+                raise self.error(f"{self.title(column)} holds no numbers. Check --columns.")
+        return np.column_stack([self.columns[column].astype(np.float64) for column in columns])
+
+    def _texts(self, column: int) -> Iterable[list[str]]:
+        for start in range(0, len(self), CHUNK_ROWS):
+            yield _as_text(self.columns[column][start : start + CHUNK_ROWS])
+
+    def error(self, problem: str, row: int | np.integer | None = None) -> InputError:
+        return super().error(problem if row is None else f"row {self.lines[row]}, {problem}")
+
+
+def cell_text(cell: object) -> str:
+    """Return a stored value as a person would type it."""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _as_text(column: NDArray[Any]) -> list[str]:
+    return [cell_text(cell) for cell in column.tolist()]
