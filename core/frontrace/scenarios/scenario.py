@@ -82,7 +82,7 @@ class TuningSettings(Section, frozen=True, kw_only=True):
     elitist_new_instances: Whole = 1
     elitist_limit: Whole = 2
     soft_restart: bool = True
-    soft_restart_threshold: Positive = 0.0001
+    soft_restart_threshold: Annotated[float, Meta(ge=0)] = 0.0001
     post_selection: bool = True
     test_elites: Count = 1
     test_iteration_elites: bool = False
@@ -108,6 +108,8 @@ class Scenario(Section, frozen=True, kw_only=True):
         Empty when seeds alone tell runs apart.
     initial
         Configurations to try first, as {parameter: value or None}.
+    notes
+        What the user should be told about the files, such as a row that was dropped.
     """
 
     folder: str
@@ -118,3 +120,4 @@ class Scenario(Section, frozen=True, kw_only=True):
     instances: tuple[Instance, ...] = ()
     test_instances: tuple[Instance, ...] = ()
     initial: tuple[dict[str, int | float | str | None], ...] = ()
+    notes: tuple[str, ...] = ()

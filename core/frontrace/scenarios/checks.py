@@ -1,0 +1,124 @@
+"""Contradictions between a scenario's settings, whichever format they came from."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from frontrace.errors import InputError
+from frontrace.scenarios.scenario import Scenario, TargetSettings
+from frontrace.spaces.messages import closest, quote
+
+# irace's placeholders, and ours.
+IRACE_PLACEHOLDERS = {
+    "configurationID": "configuration_id",
+    "instanceID": "instance_id",
+    "targetRunnerArgs": "parameters",
+    "instance": "instance",
+    "seed": "seed",
+    "bound": "bound",
+}
+PLACEHOLDERS = (*IRACE_PLACEHOLDERS.values(), "output", "alive")
+PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)\}")
+
+_TYPE_NAMES = {
+    "int": "a whole number",
+    "float": "a number",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list in [brackets]",
+    "object": "a table",
+}
+
+Problems = Iterator[tuple[str, str]]
+
+
+def with_budget(scenario: Scenario, budget: int | None) -> Scenario:
+    """Return the scenario with a budget of runs in place of its own budget, if one is given."""
+    if budget is None:
+        return scenario
+    if budget < 1:
+        raise InputError(f"The budget cannot be {budget}. Give at least 1 run.")
+    tuning = replace(scenario.tuning, budget=budget, min_budget=None, time_budget=None)
+    return replace(scenario, tuning=tuning)
+
+
+def explain(error: msgspec.ValidationError) -> tuple[str, str]:
+    """Return the dotted key that a conversion refused, and the reason in plain words."""
+    reason, _, key = str(error).partition(" - at `$")
+    reason = re.sub(
+        r"`([\w |]+)`",
+        lambda match: " or ".join(
+            _TYPE_NAMES.get(name, name) for name in match[1].split(" | ") if name != "null"
+        ),
+        reason.partition(", got")[0],
+    )
+    reason = reason.replace("Object missing required field", "Add the key")
+    return key.strip(".`"), re.sub("^Expected", "Give", reason) + "."
+
+
+def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Problems:
+    """Yield (key, problem) for each fault. `spell` turns a dotted key into the file's name for it."""
+    yield from _target(scenario.target)
+    yield from _objectives(scenario)
+    tuning = scenario.tuning
+
+    def named(field: str) -> str:
+        return spell(f"tuning.{field}")
+
+    for table, section in (("target", scenario.target), ("tuning", tuning)):
+        for field, value in asdict(section).items():
+            if isinstance(value, int | float) and value >= 2**63:
+                yield f"{table}.{field}", "this number is too large. Lower it, or leave it out."
+    budgets = [key for key in ("budget", "min_budget", "time_budget") if getattr(tuning, key)]
+    if len(budgets) > 1:
+        yield f"tuning.{budgets[1]}", f"{named(budgets[0])} is also set. Keep one of the two."
+    for key in ("time_budget", "capping"):
+        if getattr(tuning, key) and not tuning.elitist:
+            yield f"tuning.{key}", f"it needs elitist racing. Remove {named('elitist')}."
+    if tuning.capping and not tuning.bound:
+        yield "tuning.capping", f"it needs the longest time a run may take. Set {named('bound')}."
+    command = scenario.target.command
+    if tuning.capping and command and not any("{bound}" in word for word in command):
+        yield "target.command", "capping must tell the target when to stop. Add {bound}."
+    if tuning.first_test % tuning.each_test:
+        problem = f"{named('first_test')} ({tuning.first_test}) must be a multiple of it."
+        yield "tuning.each_test", f"{problem} Change one of them."
+    if max(tuning.mu, tuning.first_test * tuning.block_size) % tuning.block_size:
+        yield "tuning.mu", f"make it a multiple of {named('block_size')} ({tuning.block_size})."
+    if len(scenario.instances) % tuning.block_size:
+        problem = f"it must divide the number of instances, {len(scenario.instances)}."
+        yield "tuning.block_size", f"{problem} Change one of them."
+
+
+def _target(target: TargetSettings) -> Problems:
+    if bool(target.command) == bool(target.function):
+        yield "target", 'give either command = ["program", …] or function = "module:name".'
+    if target.function and not re.fullmatch(r"[\w.]+:[\w.]+", target.function):
+        yield "target.function", f'write "module:name", not {quote(target.function)}.'
+    if target.options and target.command:
+        yield "target.options", "only a function takes options. Write them in the command."
+    for key, words in (("target.command", target.command), ("target.evaluator", target.evaluator)):
+        if words and (not words[0].strip() or "\0" in "".join(words)):
+            yield key, "it must start with a program, and hold only plain text."
+        for name in PLACEHOLDER.findall(" ".join(words)):
+            meant = IRACE_PLACEHOLDERS.get(name) or closest(name, PLACEHOLDERS, 0.75)
+            if meant not in (None, name):
+                yield key, f"there is no placeholder {{{name}}}. Did you mean {{{meant}}}?"
+
+
+def _objectives(scenario: Scenario) -> Problems:
+    names = set()
+    for each in scenario.objectives:
+        if each.name in names or not each.name.strip():
+            yield "objectives", f"{quote(each.name)} is empty or repeated. Give each its own name."
+        names.add(each.name)
+        if not all(value is None or math.isfinite(value) for value in (each.ideal, each.ref)):
+            yield "objectives", f"{each.name}'s ideal and ref must be finite. Leave them out."
+        elif each.ideal is not None and each.ref is not None:
+            best, worst = (each.ref, each.ideal) if each.maximise else (each.ideal, each.ref)
+            if best >= worst:
+                side = "above" if each.maximise else "below"
+                yield "objectives", f"{each.name}'s ideal must be {side} its ref. Check maximise."

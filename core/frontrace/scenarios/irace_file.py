@@ -1,0 +1,238 @@
+"""Translating an irace scenario file."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from frontrace.errors import InputError
+from frontrace.objectives import Objective
+from frontrace.scenarios import irace_options as options
+from frontrace.scenarios.checks import IRACE_PLACEHOLDERS, PLACEHOLDER, contradictions, explain
+from frontrace.scenarios.configurations import read_configurations
+from frontrace.scenarios.instances import (
+    distinct,
+    list_instances,
+    name_instances,
+    read_instance_list,
+)
+from frontrace.scenarios.irace_assignments import Assignments
+from frontrace.scenarios.paths import existing_file, existing_folder
+from frontrace.scenarios.scenario import Instance, Scenario, TargetSettings, TuningSettings
+from frontrace.spaces.expressions import compile_condition
+from frontrace.spaces.messages import located, quote, suggest
+from frontrace.spaces.parameter import Value
+from frontrace.spaces.parameter_file import (
+    DEFAULT_DIGITS,
+    MAX_SIZE,
+    format_parameters,
+    parse_parameters,
+    read_parameter_text,
+    variables,
+)
+from frontrace.spaces.r_functions import flatten
+from frontrace.spaces.r_syntax import statements
+from frontrace.spaces.words import shell_words, split_words
+from frontrace.text import read_text
+
+_TEMPLATE = "{configurationID} {instanceID} {seed} {instance} {bound} {targetRunnerArgs}"
+_EVALUATOR = ("{configuration_id}", "{instance_id}", "{seed}", "{instance}", "{alive}")
+_SHELL_OPERATORS = {"|", "||", "&&", ">", ">>", "<", "2>", "2>&1", "2>/dev/null", ">/dev/null"}
+_OPTION_OF_KEY = {key: option for option, key in options.KEYS.items()}
+
+
+def read_irace_scenario(path: Path) -> Scenario:
+    """Read a scenario in irace's format, with every file that it names."""
+    given, base = Assignments(path), path.absolute().parent.resolve()
+    for name, alternative in options.UNSUPPORTED.items():
+        if given.values.get(name, 0) not in (0, "0"):
+            with given.at(name):
+                raise InputError(alternative)
+    target, tuning = _settings(given)
+    parameters, initial = _parameters(given, base)
+    notes: list[str] = []
+    if "configurationsFile" in given.values:
+        table = _file(given, "configurationsFile", base)
+        initial, notes = read_configurations(table, parse_parameters(parameters))
+    if "targetEvaluator" in given.values:
+        target = replace(target, evaluator=(_program(given, "targetEvaluator", base), *_EVALUATOR))
+    with given.at("execDir"):
+        folder = existing_folder(given.text("execDir", "."), base)
+    instances = _training_instances(given, base)
+    scenario = Scenario(
+        folder=str(folder),
+        parameters=parameters,
+        target=replace(target, command=_command(given, base)),
+        tuning=tuning,
+        objectives=_objectives(given, target),
+        instances=instances,
+        test_instances=distinct(_instances(given, "testInstances", "test", base), instances),
+        initial=tuple(initial),
+        notes=tuple(notes),
+    )
+    for key, problem in contradictions(scenario, _OPTION_OF_KEY.__getitem__):
+        with given.at(_OPTION_OF_KEY[key]):
+            raise InputError(problem)
+    return scenario
+
+
+def _settings(given: Assignments) -> tuple[TargetSettings, TuningSettings]:
+    values = {
+        name: value
+        for name, value in given.values.items()
+        if not (name in options.ZERO_IS_DEFAULT and value in (0, "0"))
+    }
+    values.setdefault("parallel", 1)  # A runner written for irace may expect to run alone.
+    if "minExperiments" in values:
+        values.pop("maxExperiments", None)
+    if isinstance(test := values.get("testType"), str):
+        values["testType"] = options.TEST_NAMES.get(test.lower(), test.lower())
+    if isinstance(share := values.get("postselection"), float) and 0 < share < 1:
+        values["postselection"] = False
+    if isinstance(seed := values.get("seed"), int) and seed < 0:
+        values["seed"] = seed % 2**32
+
+    tables: dict[str, dict[str, Any]] = {"target": {}, "tuning": {}, "tuning.capping": {}}
+    for name, key in options.SETTINGS.items():
+        if name in values:
+            table, _, field = key.rpartition(".")
+            tables[table][field] = values[name]
+    tables["tuning"]["capping"] = tables["tuning.capping"]
+    try:
+        checked = msgspec.convert(
+            {
+                "folder": "",
+                "parameters": "",
+                "target": tables["target"],
+                "tuning": tables["tuning"],
+            },
+            Scenario,
+            strict=False,
+        )
+    except msgspec.ValidationError as error:
+        key, reason = explain(error)
+        name = _OPTION_OF_KEY[key]
+        with given.at(name):
+            raise InputError(f"{quote(given.values[name])} is not allowed. {reason}") from None
+    tuning = checked.tuning
+    capping = values.get("capping", bool(tuning.elitist and tuning.time_budget and tuning.bound))
+    if capping not in (0, 1, "0", "1"):
+        with given.at("capping"):
+            raise InputError(f"{quote(capping)} is not allowed. Give 0 or 1.")
+    return checked.target, tuning if int(capping) else replace(tuning, capping=None)
+
+
+def _file(given: Assignments, name: str, base: Path, default: str = "") -> Path:
+    with given.at(name):
+        return existing_file(given.text(name, default), base)
+
+
+def _program(given: Assignments, name: str, base: Path, default: str = "") -> str:
+    with given.at(name):
+        text = given.text(name, default)
+        on_path = Path(text).name == text and text[0] != "." and shutil.which(text)
+        return str(Path(on_path).absolute() if on_path else existing_file(text, base))
+
+
+def _parameters(given: Assignments, base: Path) -> tuple[str, list[dict[str, Value]]]:
+    """Return the parameter text, with older options folded in, and a PCS file's default."""
+    path = _file(given, "parameterFile", base, "parameters.txt")
+    text, default = read_parameter_text(path)
+    space = parse_parameters(text, str(path))
+    names = variables(space.parameters)
+    rules = list(space.forbidden)
+    with given.at("forbiddenExps"):
+        rules += [compile_condition(rule, names) for rule in given.texts("forbiddenExps")]
+    if "forbiddenFile" in given.values:
+        file = _file(given, "forbiddenFile", base)
+        for line, rule in statements(read_text(file, MAX_SIZE)):
+            with located(file, line):
+                rules.append(compile_condition(rule, names))
+    digits = given.values.get("digits", space.digits)
+    with given.at("digits"):
+        if digits not in range(1, 16):
+            raise InputError(f"{quote(digits)} is not allowed. Give a number from 1 to 15.")
+        if default is None and space.digits not in (digits, DEFAULT_DIGITS):
+            raise InputError(f"{path.name} sets digits = {space.digits}. Keep one of the two.")
+    if len(rules) > len(space.forbidden) or digits != space.digits:
+        forbidden = [" ".join(part for _, part in statements(rule.text)) for rule in rules]
+        text = format_parameters(space.rows(), forbidden, int(digits))
+        if default is not None:
+            space = parse_parameters(text)
+            with located(path, None, "the default configuration"):
+                default = space.as_dict(space.values_of(default))
+    return text, [] if default is None else [default]
+
+
+def _command(given: Assignments, base: Path) -> tuple[str, ...]:
+    runner = _program(given, "targetRunner", base, "./target-runner")
+    launched = "targetRunnerLauncher" in given.values
+    legacy = launched and "targetRunnerLauncherArgs" in given.values
+    name = "targetRunnerLauncherArgs" if legacy else "targetCmdline"
+    with given.at(name):
+        template = given.text(name, _TEMPLATE)
+        if legacy:
+            template = template.replace("{targetRunnerArgs}", _TEMPLATE)
+        words = _template_words(template, runner)
+    if not launched:
+        return runner, *words
+    launcher = _program(given, "targetRunnerLauncher", base)
+    return (launcher, *words) if "{targetRunner}" in template else (launcher, runner, *words)
+
+
+def _template_words(template: str, runner: str) -> list[str]:
+    words = shell_words(template)
+    if words is None:
+        raise InputError(f"{quote(template)} leaves a quote open. Close it.")
+    for word in _SHELL_OPERATORS.intersection(words):
+        raise InputError(f"{quote(word)} needs a shell, and none is run. Move it into the runner.")
+    meanings = {theirs: f"{{{ours}}}" for theirs, ours in IRACE_PLACEHOLDERS.items()}
+    meanings |= {"targetRunner": runner, "output": "{output}"}
+    used = PLACEHOLDER.findall(template)
+    for name in used:
+        if name not in meanings:
+            remedy = suggest(name, meanings, f"Choose from {_TEMPLATE}.")
+            raise InputError(f"there is no placeholder {{{name}}}. {remedy}")
+    for name in ("seed", "instance", "targetRunnerArgs"):
+        if name not in used:
+            raise InputError(f"the target must be given {{{name}}}. Add it.")
+    return [PLACEHOLDER.sub(lambda m: meanings.get(m[1], m[0]), word) for word in words]
+
+
+def _training_instances(given: Assignments, base: Path) -> tuple[Instance, ...]:
+    if instances := _instances(given, "instances", "train", base):
+        return instances
+    if (base / "Instances").is_dir():  # The default until irace 3.5.
+        return list_instances(base / "Instances")
+    problem = "no instances are given. Set trainInstancesDir or trainInstancesFile."
+    raise InputError.at(given.path, None, problem)
+
+
+def _instances(given: Assignments, inline: str, use: str, base: Path) -> tuple[Instance, ...]:
+    if inline in given.values:
+        with given.at(inline):
+            return name_instances([split_words(text) for text in given.texts(inline)])
+    folder, listed = None, f"{use}InstancesFile" in given.values
+    if (name := f"{use}InstancesDir") in given.values:
+        with given.at(name):
+            folder = existing_folder(given.text(name), base)
+    if listed:
+        return read_instance_list(_file(given, f"{use}InstancesFile", base), folder)
+    return list_instances(folder) if folder else ()
+
+
+def _objectives(given: Assignments, target: TargetSettings) -> tuple[Objective, ...]:
+    """Read `.maximise`: the numbers of the maximised objectives, or TRUE or FALSE for each."""
+    if ".maximise" not in given.values:
+        return ()
+    values = flatten([given.values[".maximise"]])
+    if len(values) > 2 or not set(values) <= {False, 1, 2}:
+        with given.at(".maximise"):
+            raise InputError("write c(1), c(2) or c(1, 2), or TRUE or FALSE for each objective.")
+    flags = [value for value in values if isinstance(value, bool)]
+    if not flags:
+        count = 1 if target.output in ("cost", "trace") and 2 not in values else 2
+        flags = [number in values for number in range(1, count + 1)]
+    return tuple(Objective(f"f{number}", flag) for number, flag in enumerate(flags, 1))

@@ -1,0 +1,37 @@
+"""Reading a scenario in either format."""
+
+from os import PathLike
+from pathlib import Path
+
+from frontrace.errors import InputError
+from frontrace.scenarios.checks import with_budget
+from frontrace.scenarios.irace_file import read_irace_scenario
+from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios.toml_file import read_toml_scenario
+
+
+def read_scenario(path: str | PathLike[str], *, budget: int | None = None) -> Scenario:
+    """Read and check a scenario, and every file that it names.
+
+    Parameters
+    ----------
+    path
+        A `.toml` file, an irace scenario file, or a folder with `scenario.toml` or `scenario.txt`.
+    budget
+        A number of runs to use in place of the file's run or time budget.
+    """
+    try:
+        file = _scenario_file(Path(path))
+        read = read_toml_scenario if file.suffix.lower() == ".toml" else read_irace_scenario
+        return with_budget(read(file), budget)
+    except OSError as error:
+        raise InputError.at(path, None, f"{str(error)[:300]}. Check its paths.") from error
+
+
+def _scenario_file(path: Path) -> Path:
+    if not path.is_dir():
+        return path
+    for name in ("scenario.toml", "scenario.txt"):
+        if (path / name).is_file():
+            return path / name
+    raise InputError.at(path, None, "no scenario.toml or scenario.txt here. Name the file itself.")
