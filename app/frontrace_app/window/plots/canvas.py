@@ -1,0 +1,165 @@
+"""What every plot is built from: a themed canvas, axes with round ticks, and plain captions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from frontrace.figures.palette import Role
+from frontrace.figures.ticks import Ticks, ticks
+from frontrace.figures.viewport import Span
+from frontrace_app.window.plots.legend import Legend
+from frontrace_app.window.theme import colours, restyles
+
+
+class Plot(QWidget):
+    """A pyqtgraph canvas over a legend, or a sentence while there is nothing to show."""
+
+    def __init__(self, name: str, empty_text: str, parent: QWidget | None) -> None:
+        super().__init__(parent)
+        self.setAccessibleName(name)
+        self.canvas = pg.GraphicsLayoutWidget()
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.setAcceptDrops(False)
+        self.canvas.ci.setSpacing(0)
+        self.canvas.ci.setContentsMargins(6, 6, 14, 2)
+        self.legend = Legend()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.canvas, 1)
+        layout.addWidget(self.legend)
+        self._empty_text = empty_text
+        self._show_content(False)
+        self.canvas.setBackground(colours().paper)
+
+    def set_empty_text(self, text: str) -> None:
+        """Set the sentence that says what to do while there is nothing to show."""
+        self._empty_text = text
+        self.update()
+
+    def _show_content(self, shown: bool) -> None:
+        self.canvas.setVisible(shown)
+        self.legend.setVisible(shown and not self.legend.is_empty())
+
+    def _restyle(self) -> None:
+        """Draw again in the current colours."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        if restyles(event):
+            self.canvas.setBackground(colours().paper)
+            for item in self.canvas.scene().items():
+                if isinstance(item, Axis):
+                    item.restyle()
+            self._restyle()
+        super().changeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(colours().paper))
+            if self.canvas.isHidden():
+                painter.setPen(QColor(colours().muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(16, 4, -16, -4), flags, self._empty_text)
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """An axis with the same ticks as the saved figures. Its own range is always 0 to 1."""
+
+    def __init__(self, orientation: str) -> None:
+        super().__init__(orientation, maxTickLength=4)
+        self._span = Span(0.0, 1.0)
+        self._metrics = QFontMetricsF(self.font())
+        self.setStyle(tickAlpha=255, hideOverlappingLabels=orientation == "bottom")
+        if orientation == "bottom":
+            self.setHeight(self._metrics.height() + 8)
+        self.restyle()
+
+    def restyle(self) -> None:
+        """Take the current colours."""
+        self.setPen(QPen(Qt.PenStyle.NoPen))
+        self.setTickPen(colours().frame)
+        self.setTextPen(colours().muted)
+
+    def set_span(self, span: Span, least_width: float = 0) -> None:
+        """Show `span`. An upright axis widens to fit its labels."""
+        if span != self._span:
+            self._span = span
+            self.picture = None
+            self.update()
+        if self.orientation == "left":
+            width = max(self.width_for(span), least_width)
+            if width != self.fixedWidth:
+                self.setWidth(width)
+
+    def width_for(self, span: Span) -> int:
+        """Return the width that an upright axis needs for any labels of `span`."""
+        labels = [label for _, label in ticks(span, 1, lambda _: 0)]
+        return round(max(map(self._metrics.horizontalAdvance, labels), default=0)) + 14
+
+    def places(self) -> Ticks:
+        """Return the ticks that fit, as fractions of the axis with their labels."""
+        if self.orientation == "left":
+            found = ticks(self._span, self.height(), lambda _: 2.2 * self._metrics.height())
+        else:
+            found = ticks(
+                self._span, self.width(), lambda t: self._metrics.horizontalAdvance(t) + 18
+            )
+        return [(float(self._span.fractions(value)), label) for value, label in found]
+
+    def generateDrawSpecs(self, p: QPainter) -> Any:
+        self._tickLevels = [self.places()]  # What setTicks does, without asking for another paint.
+        return super().generateDrawSpecs(p)
+
+
+class Painted(pg.GraphicsWidget):  # type: ignore[misc]
+    """A cell of the canvas that `draw` paints, given a painter and the cell's frame."""
+
+    def __init__(self, draw: Callable[[QPainter, QRectF], None]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect().adjusted(-1, -1, 2, 2))
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # Whole pixels on screen, so that the image is copied and never resampled.
+        origin = self.scenePos()
+        shift = QPointF(origin.toPoint()) - origin
+        frame = QRectF(shift, self.size().toSize())
+        painter.setClipRect(frame.adjusted(0, 0, 1, 1), Qt.ClipOperation.IntersectClip)
+        self._draw(painter, frame)
+
+
+class Caption(pg.GraphicsWidget):  # type: ignore[misc]
+    """One line of plain text, shortened to fit. pyqtgraph's own labels would read it as HTML."""
+
+    def __init__(self, *, upright: bool = False, bold: bool = False) -> None:
+        super().__init__()
+        self.text = ""
+        self._role: Role | None = None
+        self._upright = upright
+        self._font = QFont(self.font())
+        self._font.setBold(bold)
+        thickness = round(QFontMetricsF(self._font).height()) + (10 if bold else 4)
+        (self.setFixedWidth if upright else self.setFixedHeight)(thickness)
+
+    def set_text(self, text: str, role: Role | None = None) -> None:
+        """Show `text` in the hue of `role`."""
+        if (text, role) != (self.text, self._role):
+            self.text, self._role = text, role
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        room = QRectF(self.rect())
+        if self._upright:
+            painter.rotate(-90)
+            room = QRectF(-room.height(), 0, room.height(), room.width())
+        metrics = QFontMetricsF(self._font)
+        text = metrics.elidedText(self.text, Qt.TextElideMode.ElideMiddle, room.width() - 4)
+        painter.setFont(self._font)
+        painter.setPen(QColor(colours().hue(self._role)))
+        painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)

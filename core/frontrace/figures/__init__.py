@@ -1,0 +1,1 @@
+"""Pictures of attainment: described once, then drawn on screen or saved as figures."""
