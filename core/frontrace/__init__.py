@@ -1,1 +1,47 @@
-"""Tune optimisation algorithms to what a decision maker really wants."""
+"""Tune optimisation algorithms to what a decision maker really wants.
+
+Each public name is imported when first used, so that `import frontrace` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from frontrace.errors import FrontraceError as FrontraceError
+
+if TYPE_CHECKING:
+    from frontrace.api import choose as choose
+    from frontrace.api import import_results as import_results
+    from frontrace.api import read_runs as read_runs
+    from frontrace.api import resume as resume
+    from frontrace.api import tune as tune
+    from frontrace.api import validate as validate
+    from frontrace.api import write_archive as write_archive
+    from frontrace.attainment.pairs import rank_pairs as rank_pairs
+    from frontrace.preferences.comparison import eaf_difference as eaf_difference
+    from frontrace.runs import Outcome as Outcome
+    from frontrace.spaces.parameter_file import read_parameters as read_parameters
+
+_HOMES = {
+    "choose": "api",
+    "import_results": "api",
+    "read_runs": "api",
+    "resume": "api",
+    "tune": "api",
+    "validate": "api",
+    "write_archive": "api",
+    "rank_pairs": "attainment.pairs",
+    "eaf_difference": "preferences.comparison",
+    "Outcome": "runs",
+    "read_parameters": "spaces.parameter_file",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'frontrace' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"frontrace.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return ["FrontraceError", *_HOMES]

@@ -1,0 +1,55 @@
+"""`example` and `target`."""
+
+from argparse import SUPPRESS, Namespace
+from pkgutil import resolve_name
+from typing import Any
+
+from frontrace.algorithms.catalogue import ALGORITHMS
+from frontrace.errors import InputError
+from frontrace.running.command_line import quote
+from frontrace.spaces.parameter_file import parse_parameters
+from frontrace_app.cli.arguments import Parser
+from frontrace_app.cli.console import report
+
+
+def example(arguments: Namespace) -> None:
+    from frontrace.algorithms.examples import write_example
+
+    scenario = str(write_example(arguments.name, arguments.folder))
+    command = quote(["frontrace", "tune", scenario, "-o", f"{arguments.name}.h5"])
+    report(arguments, {"scenario": scenario}, [f"Wrote {scenario}. To tune it:", f"  {command}"])
+
+
+def target(arguments: Namespace) -> None:
+    if arguments.name not in ALGORITHMS:
+        raise InputError(f"There is no target {arguments.name!r}. Use: {', '.join(ALGORITHMS)}.")
+    algorithm = ALGORITHMS[arguments.name]
+    space = parse_parameters(algorithm.parameters)
+    parser = Parser(
+        prog=f"frontrace target {arguments.name}",
+        description=algorithm.summary,
+        argument_default=SUPPRESS,
+    )
+    parser.add_argument("--instance", required=True)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--json", action="store_true", default=arguments.json)
+    parser.add_argument("--output", choices=("cost", "front", "trace"), default=algorithm.output)
+    for parameter in space.parameters:
+        parser.add_argument(
+            parameter.switch.strip(), dest=parameter.name, help=parameter.domain_text
+        )
+    for name, option in algorithm.options.items():
+        how: dict[str, Any] = (
+            {"action": "store_true"} if option.kind is bool else {"type": option.kind}
+        )
+        parser.add_argument(f"--{name.replace('_', '-')}", help=option.summary, **how)
+    given = parser.parse_args(arguments.words)
+    values = space.values_of({name: getattr(given, name, None) for name in space.names})
+    options = {name: getattr(given, name) for name in algorithm.options if name in given}
+    run = resolve_name(algorithm.function)
+    outcome = run(space.as_dict(values), given.instance, given.seed, **options)
+    rows = [[outcome.cost]] if given.output == "cost" else getattr(outcome, given.output).tolist()
+    if rows in ([], [[None]]):
+        raise InputError(f"{arguments.name} gives no {given.output}. Leave out --output.")
+    lines = (" ".join(repr(value).removesuffix(".0") for value in row) for row in rows)
+    report(given, {given.output: rows}, lines)

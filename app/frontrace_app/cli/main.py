@@ -1,0 +1,45 @@
+"""The entry point: it picks a command, and turns errors into messages and exit statuses."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+from frontrace.errors import FrontraceError, InputError, WorkError
+from frontrace_app.cli.arguments import build_parser
+from frontrace_app.cli.console import say
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    parser, commands = build_parser()
+    try:
+        if not words or (words[0] not in commands and not words[0].startswith("-")):
+            return _open_window([Path(word) for word in words], commands)
+        arguments = parser.parse_args(words)
+        return resolve_name(f"frontrace_app.cli.{arguments.handler}")(arguments) or 0
+    except FrontraceError as error:
+        say(f"frontrace: {error}")
+        return FAILED if isinstance(error, WorkError) else BAD_INPUT
+    except KeyboardInterrupt:
+        say("\nStopped. Every finished run is saved; `frontrace resume` continues a tuning.")
+        return INTERRUPTED
+    except BrokenPipeError:  # As in `frontrace info runs.h5 | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _open_window(paths: list[Path], commands: Sequence[str]) -> int:
+    from frontrace_app.display import has_display
+
+    for path in paths:
+        if not path.exists():
+            raise InputError.at(path, None, f"no such file, and not one of: {', '.join(commands)}.")
+    if not has_display():
+        raise InputError("There is no display for the window. `frontrace --help` lists commands.")
+    from frontrace_app.window.application import run_window
+
+    return run_window(paths)

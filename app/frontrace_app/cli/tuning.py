@@ -1,0 +1,117 @@
+"""`demo`, `check`, `tune`, `resume` and `validate`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from frontrace.preferences.scoring import Side
+from frontrace.workflows import preflight, tuning, validation
+from frontrace.workflows.driver import Resources
+from frontrace.workflows.tuning_result import TuningResult
+from frontrace.workflows.validation import Validation
+from frontrace_app.cli.console import follow, report, say, table
+
+_CHECKED_CONFIGURATIONS = 3
+
+
+def resources(arguments: Namespace) -> Resources:
+    return Resources(arguments.workers)
+
+
+def check(arguments: Namespace) -> None:
+    scenario = tuning.load_scenario(arguments.scenario)
+    checked = follow(preflight.check(scenario, resources(arguments), _CHECKED_CONFIGURATIONS))
+    lines = [
+        f"{t.command}\n  {t.reading} It took {t.outcome.seconds:.3g} s." for t in checked.trials
+    ]
+    result = {
+        "output": checked.scenario.target.output,
+        "runs": len(checked.trials),
+        "failed": sum(trial.outcome.failed for trial in checked.trials),
+        "trials": [{"command": t.command, "reading": t.reading} for t in checked.trials],
+        "warnings": checked.warnings,
+        "expected_seconds": checked.seconds,
+    }
+    warnings = (f"Warning: {warning}" for warning in checked.warnings)
+    report(arguments, result, [*lines, "", *warnings, checked.forecast])
+
+
+def tune(arguments: Namespace) -> None:
+    scenario = tuning.load_scenario(
+        arguments.scenario, arguments.budget, seed=arguments.seed, method=arguments.method
+    )
+    result = follow(tuning.tune(scenario, arguments.output, resources(arguments)))
+    report(arguments, result, _describe_tuning(result))
+
+
+def resume(arguments: Namespace) -> None:
+    work = tuning.resume(
+        arguments.archive, resources(arguments), arguments.budget, retry=arguments.retry_failed
+    )
+    result = follow(work)
+    report(arguments, result, _describe_tuning(result))
+
+
+def validate(arguments: Namespace) -> None:
+    result = follow(validation.validate(arguments.archive, resources(arguments), arguments.runs))
+    report(arguments, result, _describe_validation(result))
+
+
+def demo(arguments: Namespace) -> None:
+    from frontrace.workflows.choosing import choose
+    from frontrace.workflows.comparing import compare
+    from frontrace.workflows.demo import prepare_demo
+
+    side: Side = arguments.choose or "right"
+    contents = follow(prepare_demo(arguments.output, arguments.seed, resources(arguments)))
+    compared = compare(contents, 0, 1)
+    say("Left: {}, many short searches. Right: {}, a few long ones.".format(*compared.names))
+    say(
+        f"Preferring the {side} side"
+        + ("." if arguments.choose else "; --choose left is the other.")
+    )
+    choose(compared, side)
+    result = follow(tuning.resume(contents.path, resources(arguments)))
+    validated = follow(validation.validate(contents.path, resources(arguments)))
+    lines = [*_describe_tuning(result), "", *_describe_validation(validated)]
+    extras = {"validation": validated, "archive": str(contents.path)}
+    report(arguments, asdict(result) | extras, [*lines, "", f"Archive: {contents.path}"])
+
+
+def _describe_tuning(result: TuningResult) -> list[str]:
+    spent = f"{result.runs:,} runs" + ("" if result.time is None else f" and {result.time:.4g} s")
+    extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
+    winner = result.elites[0]
+    tested = winner.test_cost is not None
+    header = ("elite", "runs", "failed", *["test cost"] * tested, "arguments")
+    rows = (
+        (
+            e.name,
+            e.runs,
+            e.failed,
+            *["" if e.test_cost is None else e.test_cost] * tested,
+            e.arguments,
+        )
+        for e in result.elites
+    )
+    return [
+        f"{result.ending} Method {result.method}, seed {result.seed}.",
+        f"Used {spent}; {result.failed:,} failed." + (f" Extra runs: {extra}." if extra else ""),
+        "",
+        *table(header, rows),
+        "",
+        f"Best: {winner.arguments}",
+        *[f"Warning: it failed in {winner.failed} of {winner.runs} runs."] * bool(winner.failed),
+    ]
+
+
+def _describe_validation(result: Validation) -> list[str]:
+    measures = list(result.best.samples)
+    rows = (
+        (role, side.name, side.runs, side.failed, *(getattr(side, name) for name in measures))
+        for role, side in (("baseline", result.baseline), ("best", result.best))
+    )
+    return [
+        *table(("", "configuration", "runs", "failed", *measures), rows),
+        "",
+        *result.findings(),
+    ]

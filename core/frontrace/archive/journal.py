@@ -1,0 +1,103 @@
+"""The SQLite journal, which holds every change made since the HDF5 file was written."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+import psutil
+
+from frontrace.archive.records import TABLES
+from frontrace.arrays import Floats
+from frontrace.errors import InputError
+from frontrace.runs import NO_POINTS
+
+# A write-ahead log needs shared memory, which these file systems do not share between machines.
+_NETWORKED = ("nfs", "cifs", "smb", "afs", "lustre", "gpfs", "beegfs", "ceph", "fuse", "9p")
+
+
+class Change(NamedTuple):
+    """A record that replaces the one at `position` of a list, or is appended to it."""
+
+    table: str
+    position: int
+    record: Any
+
+
+def _pack(array: Floats) -> tuple[int, bytes]:
+    return array.shape[1], array.astype("<f8", copy=False).tobytes()
+
+
+def _unpack(_: type, packed: tuple[int, bytes]) -> Floats:
+    width, data = packed
+    return np.frombuffer(data, "<f8").reshape(-1, width) if data else NO_POINTS
+
+
+class Journal:
+    """The journal of one version of an archive, named after that version's token.
+
+    Every new HDF5 file gets a new token, so a journal can never be applied twice, or to the wrong
+    file.
+    """
+
+    def __init__(self, archive: Path, token: str) -> None:
+        self.path = archive.with_name(f"{archive.name}.{token}.journal")
+        self._connection: sqlite3.Connection | None = None
+        self._encoder = msgspec.msgpack.Encoder(enc_hook=_pack)
+
+    def changes(self) -> Iterator[Change]:
+        """Yield the committed changes, oldest first."""
+        if not self.path.exists():
+            return
+        decoders: dict[str, msgspec.msgpack.Decoder[Any]] = {
+            n: msgspec.msgpack.Decoder(t, dec_hook=_unpack) for n, t in TABLES.items()
+        }
+        try:
+            # Not read-only: after a kill, the first reader has to recover the log.
+            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as connection:
+                query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'changes'"
+                if connection.execute(query).fetchone():
+                    query = "SELECT list, position, record FROM changes ORDER BY rowid"
+                    for table, position, record in connection.execute(query):
+                        yield Change(table, position, decoders[table].decode(record))
+        except (sqlite3.Error, msgspec.MsgspecError, KeyError, TypeError) as error:
+            if self.path.exists():
+                problem = f"this journal cannot be read ({error}). Check the disk and try again."
+                raise InputError.at(self.path, None, problem) from error
+
+    def commit(self, changes: Iterable[Change]) -> None:
+        """Store the changes durably: all of them or none."""
+        if self._connection is None:
+            self._connection = self._connect()
+        rows = [(c.table, c.position, self._encoder.encode(c.record)) for c in changes]
+        with self._connection:
+            self._connection.executemany("INSERT INTO changes VALUES (?, ?, ?)", rows)
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    def delete(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=60)
+        if _is_networked(self.path):
+            connection.execute("PRAGMA synchronous = EXTRA")
+        else:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("CREATE TABLE IF NOT EXISTS changes (list, position, record)")
+        return connection
+
+
+def _is_networked(path: Path) -> bool:
+    mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
+    mount = max(mounts, key=lambda m: len(m.mountpoint), default=None)
+    return mount is None or mount.fstype.startswith(_NETWORKED) or "remote" in mount.opts

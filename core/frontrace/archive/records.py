@@ -1,0 +1,125 @@
+"""The records that an archive holds. They refer to each other by position."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from frontrace.objectives import Objective
+from frontrace.preferences.scoring import Scoring
+from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import Scenario
+
+
+class Purpose(StrEnum):
+    """Why a run was made. Only `TUNING` counts towards the budget."""
+
+    IMPORTED = "imported"
+    TUNING = "tuning"
+    EVALUATOR = "evaluator"
+    TOP_UP = "top-up"
+    VALIDATION = "validation"
+    TEST = "test"
+
+
+class Run(Struct, frozen=True, eq=False, gc=False):
+    """One finished run.
+
+    Attributes
+    ----------
+    stage, order
+        The stage that asked for it and its place among that stage's requests, or -1.
+    bound
+        The time limit that the target was given.
+    """
+
+    configuration: int
+    instance: int
+    seed: int
+    purpose: Purpose
+    outcome: Outcome
+    stage: int = -1
+    order: int = -1
+    bound: float | None = None
+
+
+class Configuration(Struct, frozen=True, gc=False):
+    """A named configuration. An imported one has no values, and cannot be run."""
+
+    name: str
+    values: tuple[int | float | str | None, ...] | None = None
+
+
+class Stage(Struct, frozen=True):
+    """A stretch of tuning with one scoring and one budget, which replays from its own runs.
+
+    Attributes
+    ----------
+    budget
+        The total at which it ends, earlier stages included: runs, or seconds for a time budget.
+    first_run
+        How many runs the archive held when it began.
+    rescored
+        Whether costs differ from the previous stage's, so that its elites must be judged anew.
+    ending
+        Why it ended; empty while it can be resumed.
+    """
+
+    budget: float
+    scoring: Scoring
+    first_run: int
+    rescored: bool
+    ending: str = ""
+
+
+class Race(Struct, frozen=True):
+    """One race. `elites` is best first, and empty until the race is over.
+
+    Attributes
+    ----------
+    runs
+        Tuning runs spent when it ended.
+    cost
+        Mean cost of the best elite's successful runs.
+    """
+
+    stage: int
+    members: tuple[int, ...]
+    note: str = ""
+    elites: tuple[int, ...] = ()
+    runs: int = 0
+    cost: float | None = None
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    """Why a configuration left a race."""
+
+    race: int
+    configuration: int
+    reason: str
+
+
+class Header(Struct, frozen=True):
+    """What holds for the whole archive.
+
+    Attributes
+    ----------
+    software
+        Versions of Frontrace and its libraries when the archive was last written.
+    """
+
+    objectives: tuple[Objective, ...] = ()
+    scenario: Scenario | None = None
+    scoring: Scoring = Scoring()
+    software: dict[str, str] = {}
+
+
+# The lists of an archive, and what each holds. `header` has one item.
+TABLES: dict[str, type] = {
+    "header": Header,
+    "instances": str,
+    "configurations": Configuration,
+    "runs": Run,
+    "stages": Stage,
+    "races": Race,
+    "verdicts": Verdict,
+}

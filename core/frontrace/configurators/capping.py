@@ -1,0 +1,54 @@
+"""Adaptive capping (Pérez Cáceres et al. 2017): stop a run once it cannot beat the elites."""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+
+import numpy as np
+
+from frontrace.arrays import Flags, Floats
+from frontrace.configurators.protocol import Entry
+from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.scenarios.scenario import Capping
+from frontrace.spaces.space import Values
+
+_AGGREGATES: dict[str, Callable[[Floats], np.floating]] = {
+    "median": np.median,
+    "mean": np.mean,
+    "best": np.min,
+    "worst": np.max,
+}
+_MARGIN = 1e-5
+
+
+def round_up(time: float, digits: int) -> float:
+    return float(ceil(round(time * 10**digits, 6)) / 10**digits)
+
+
+def bounds(
+    board: Scoreboard,
+    capping: Capping,
+    elites: Sequence[Values],
+    others: Sequence[Values],
+    entries: Sequence[Entry],
+) -> list[float | None]:
+    """Return time limits for `others` on the last entry. The elites have run on all entries."""
+    if not elites or board.bound is None:
+        return [board.bound] * len(others)
+    aggregate, slack = _AGGREGATES[capping.aggregate], board.settings.min_time
+    times = np.array([[board.time_of(elite, entry) for entry in entries] for elite in elites])
+    if capping.bound_type == "instance":
+        limits = [float(aggregate(times[:, -1])) + slack] * len(others)
+    else:
+        pace = min(board.bound, float(aggregate(times.mean(axis=1))))
+        spent = (sum(board.time_of(other, entry) for entry in entries[:-1]) for other in others)
+        limits = [left if (left := len(entries) * pace + slack - s) > 0 else pace for s in spent]
+    return [min(board.bound, round_up(limit, board.settings.bound_digits)) for limit in limits]
+
+
+def within_reach(means: Floats, protected: Flags, capping: Capping, places: int) -> Flags:
+    """Return whose mean cost is no worse than the protected elites', or else than the leaders'."""
+    leaders = np.sort(means)[: places if len(means) > 2 else 1]
+    standard = float(
+        _AGGREGATES[capping.aggregate](means[protected] if protected.any() else leaders)
+    )
+    return means <= standard + _MARGIN

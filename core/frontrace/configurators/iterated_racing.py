@@ -1,0 +1,214 @@
+"""Elitist iterated racing, the algorithm of irace (López-Ibáñez et al. 2016)."""
+
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from frontrace.configurators.capping import round_up
+from frontrace.configurators.protocol import Configurator, Problem
+from frontrace.configurators.race import Race, Rules
+from frontrace.configurators.sampling import Sampler
+from frontrace.configurators.schedule import MOST_CANDIDATES, Allowance, Schedule
+from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.configurators.stepwise import Steps, Stepwise
+from frontrace.configurators.stream import Stream
+from frontrace.spaces.space import Values
+
+_NO_BUDGET = "no budget"
+_FINALISTS = 16
+# Tests without a loser after which the final of an exhausted space is a draw.
+_FINAL_PATIENCE = 10
+
+
+def iterated_racing(problem: Problem) -> Configurator:
+    board = Scoreboard(problem)
+    return Stepwise(_IteratedRacing(problem, board).run(), board.record)
+
+
+class _IteratedRacing:
+    def __init__(self, problem: Problem, board: Scoreboard) -> None:
+        self._problem, self._board, self._settings = problem, board, problem.settings
+        self._random = np.random.default_rng([problem.settings.seed or 0, 1, problem.stage])
+        self._sampler = Sampler(problem.space, self._random)
+        self._schedule = Schedule(problem.settings, self._sampler.tuned)
+        self._stream = Stream(problem)
+        self._elites: list[Values] = []
+        self._former_elites: list[Values] = []
+        self._raced: set[Values] = set()
+        self._seen = 0
+        self._note = ""
+
+    def run(self) -> Steps[str]:
+        board, done = self._board, len(self._problem.past_races)
+        if done:
+            self._take_over()
+        elif self._settings.time_budget and not board.runs:
+            yield from self._estimate_time()
+        self._schedule.fit(board.runs_left(), done)
+        iteration, ending = done + 1, ""
+        if not done:
+            yield from self._first_race()
+            iteration += 1
+        while not ending:
+            ending = yield from self._later_race(iteration)
+            iteration += 1
+        if self._settings.post_selection and not self._settings.time_budget:
+            yield from self._final()
+        return board.leftover() if ending == _NO_BUDGET else ending
+
+    def _take_over(self) -> None:
+        """Carry on from the last stage, with models as narrow as its races had made them."""
+        sizes = self._problem.past_races
+        self._elites, self._raced = list(self._problem.elites), set(self._board.outcomes)
+        used = {entry for results in self._board.outcomes.values() for entry in results}
+        self._seen = len(used)
+        for iteration, size in enumerate(sizes[1:], 1):
+            for elite in self._elites:
+                self._sampler.focus(elite, size, iteration / len(sizes), self._settings.elitist)
+
+    def _estimate_time(self) -> Steps[None]:
+        """Spend a share of a time budget on finding the mean time, and lower the bound to suit."""
+        board, settings = self._board, self._settings
+        allowed = ceil(settings.estimation_share * (settings.time_budget or 0))
+        entries = self._stream.first(self._schedule.first_test)
+        queue, count = list(self._problem.initial), 2
+        self._lower_bound(allowed / (count * len(entries)))
+        while count > 0:
+            queue += self._sampler.evenly(max(0, count - len(queue)), {*board.outcomes, *queue})
+            batch, queue = queue[:count], queue[count:]
+            yield from Race(board, self._rules(0), [], batch, entries, iter(())).warm_up()
+            tried = len(board.outcomes)
+            affordable = int((allowed - board.time) / (board.time / tried))
+            count = min(affordable, tried, MOST_CANDIDATES - tried) if batch else 0
+        self._elites, self._seen = board.ranking(), len(entries)
+        self._lower_bound(2 * board.time / board.runs)
+
+    def _lower_bound(self, time: float) -> None:
+        bound = round_up(time, self._settings.bound_digits)
+        if self._board.bound is not None and bound < self._board.bound:
+            self._board.bound = bound
+            self._note = f"The time limit of a run was lowered to {bound:g} to suit the budget."
+
+    def _first_race(self) -> Steps[None]:
+        """Race the given configurations and an even sample.
+
+        After a change of metric the old elites and the best rescored configurations join in,
+        unprotected, and their stored runs are free.
+        """
+        board, schedule, problem = self._board, self._schedule, self._problem
+        runs, first_test = board.runs_left(), schedule.first_test
+        allowance = schedule.allowance(1, runs, 0, 0)
+        rescored = board.ranking()[: schedule.places] if problem.history else []
+        if allowance is None and (rescored or not runs):
+            self._elites = self._elites or rescored
+            self._seen = len({entry for results in board.outcomes.values() for entry in results})
+            yield from board.declare(self._elites)
+            return
+        if allowance is None:  # Too small for irace's rules: one short race takes it all.
+            allowance = Allowance(runs, max(min(2, runs), runs // (first_test + 1)))
+            first_test = max(1, min(first_test, runs // max(1, allowance.candidates)))
+        entries = self._stream.first(first_test)
+        stored = [v for v in (*rescored, *problem.elites) if all(board.has(v, e) for e in entries)]
+        field = dict.fromkeys([*self._elites, *stored])
+        room = len(field) - len(self._elites) + allowance.candidates
+        for values in (*rescored, *problem.elites, *problem.initial):
+            if len(field) < room:
+                field[values] = None
+        field |= dict.fromkeys(self._sampler.evenly(max(0, room - len(field)), field))
+        rules = replace(
+            self._rules(allowance.runs),
+            first_test=first_test,
+            places=min(schedule.places, max(1, len(field) - 1)),
+            patience=0 if self._sampler.everything is None else _FINAL_PATIENCE,
+        )
+        yield from self._race(rules, list(field)[len(self._elites) :], 0)
+
+    def _later_race(self, iteration: int) -> Steps[str]:
+        """Hold one more race, or return why there is none."""
+        board, settings, elites = self._board, self._settings, self._elites
+        if self._is_exhausted():
+            return f"All {len(self._raced)} configurations of the space have been raced."
+        allowance = self._schedule.allowance(iteration, board.runs_left(), len(elites), self._seen)
+        if allowance is None:
+            fixed = settings.iterations and iteration > self._schedule.iterations
+            return "All the iterations asked for are done." if fixed else _NO_BUDGET
+        count = allowance.candidates - len(elites)
+        taken = self._raced if self._problem.deterministic or not elites else set(elites)
+        for elite in elites:
+            weight = (iteration - 1) / self._schedule.iterations
+            self._sampler.focus(elite, count, weight, settings.elitist)
+        threshold = settings.soft_restart_threshold if settings.soft_restart else None
+        newcomers = (
+            self._sampler.around(elites, count, taken, threshold)
+            if elites
+            else self._sampler.evenly(count, taken)
+        )
+        before = board.runs
+        if newcomers:
+            rules = self._rules(allowance.runs)
+            yield from self._race(rules, newcomers, self._schedule.new_entries)
+        if board.runs > before:
+            return ""
+        return "No new configuration could be found." if board.affordable() else _NO_BUDGET
+
+    def _final(self) -> Steps[None]:
+        """Use what is left of the budget to choose between the best (post-selection)."""
+        board, each_test = self._board, self._schedule.each_test
+        runs, seen = board.runs_left(), self._stream.first(self._seen)
+        if runs // each_test < 2 or not self._elites:
+            return
+        others = (v for v in board.outcomes if board.mean_cost(v) is not None)
+        field: list[Values] = []
+        for values in dict.fromkeys([*self._elites, *self._former_elites, *others]):
+            needed = sum(not board.has(values, entry) for entry in seen) + each_test
+            if needed <= runs and len(field) < _FINALISTS and (field or values == self._elites[0]):
+                field.append(values)
+                runs -= needed
+        if len(field) > 1:
+            patience = _FINAL_PATIENCE if self._is_exhausted() else 0
+            rules = Rules(
+                first_test=max(1, len(seen)),
+                each_test=each_test,
+                places=1,
+                budget=board.runs_left(),
+                patience=patience,
+                evaluator=self._problem.evaluator,
+            )
+            board.rescore()
+            race = Race(board, rules, [], field, seen, self._stream.after(self._seen))
+            yield from race.run("The final, between the best so far.")
+
+    def _race(self, rules: Rules, newcomers: list[Values], new_entries: int) -> Steps[None]:
+        board, stream, elites = self._board, self._stream, self._elites
+        board.rescore()
+        if self._settings.elitist and elites:
+            seen = stream.first(self._seen)
+            if self._settings.shuffle_instances:
+                seen = [seen[k] for k in self._random.permutation(len(seen))]
+            opening = stream.first(self._seen + new_entries)[self._seen :] + seen
+            race = Race(board, rules, elites, newcomers, opening, stream.after(len(opening)))
+            start = 0
+        else:
+            start = 0 if self._problem.deterministic else self._seen
+            race = Race(board, rules, [], [*elites, *newcomers], [], stream.after(start))
+        self._former_elites = elites + self._former_elites
+        self._raced.update(elites, newcomers)
+        self._elites = yield from race.run(self._note)
+        opened = min(new_entries, len(race.entries)) if start == 0 and elites else 0
+        self._seen = len(stream.first(max(self._seen + opened, start + len(race.entries))))
+        self._note = ""
+
+    def _rules(self, runs: int) -> Rules:
+        return Rules(
+            first_test=self._schedule.first_test,
+            each_test=self._schedule.each_test,
+            places=self._schedule.places,
+            budget=runs,
+            patience=self._settings.elitist_limit * self._settings.elitist,
+            evaluator=self._problem.evaluator,
+        )
+
+    def _is_exhausted(self) -> bool:
+        everything = self._sampler.everything
+        return everything is not None and self._raced.issuperset(everything)

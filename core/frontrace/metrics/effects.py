@@ -1,0 +1,28 @@
+"""Comparing configurations that did not all run on the same instances."""
+
+import numpy as np
+
+from frontrace.arrays import Floats, Integers
+
+_ROUNDS = 200
+
+
+def adjusted_means(configurations: Integers, groups: Integers, values: Floats) -> Floats:
+    """Return each configuration's mean value, corrected for how hard its groups were.
+
+    This is the least-squares fit of value = configuration + group, with the groups' effects summing
+    to zero over the runs. With one group, or a complete design, it is the plain mean.
+
+    Parameters
+    ----------
+    configurations, groups, values
+        One entry a run. Numbers start at 0; a configuration without runs gets NaN.
+    """
+    runs, sizes = np.bincount(configurations), np.maximum(np.bincount(groups), 1)
+    offsets = np.zeros(len(sizes))
+    for _ in range(_ROUNDS):
+        means = np.bincount(configurations, values - offsets[groups]) / np.maximum(runs, 1)
+        previous, offsets = offsets, np.bincount(groups, values - means[configurations]) / sizes
+        if np.allclose(offsets, previous, rtol=1e-6, atol=1e-12):
+            break
+    return np.where(runs > 0, means, np.nan)

@@ -1,0 +1,129 @@
+"""Hypervolume, weighted by the decision maker's choices."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from frontrace.arrays import Floats
+from frontrace.attainment.box import Box
+from frontrace.objectives import Objective
+from frontrace.preferences.choices import recency_weights
+from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.preference import Preference
+from frontrace.runs import Outcome
+
+
+def box_of(axes: Sequence[Objective], runs: Sequence[Floats]) -> Box:
+    """Return the box around some runs, keeping any corner that the user gave."""
+    return Box.around(
+        runs,
+        tuple(axis.maximise for axis in axes),
+        [axis.ideal for axis in axes],
+        [axis.ref for axis in axes],
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    """A preference, and where it lands on each instance.
+
+    Attributes
+    ----------
+    instance
+        Where the choice was made.
+    pair_boxes
+        The box of the same two configurations, on the other instances that both have run on.
+    """
+
+    preference: Preference
+    instance: int
+    pair_boxes: Mapping[int, Box]
+
+
+class FrontMetric:
+    """Cost = −(hypervolume / box volume + strength × share), in one box per instance.
+
+    A trace is a front whose first objective is time, and its hypervolume the anytime hypervolume.
+
+    Parameters
+    ----------
+    stated
+        Oldest first.
+    strength
+        None scores by each preference's own published formula.
+    """
+
+    def __init__(
+        self,
+        axes: Sequence[Objective],
+        over_time: bool,
+        stated: Sequence[Stated] = (),
+        strength: float | None = 10.0,
+    ) -> None:
+        self._axes, self._over_time = axes, over_time
+        self._stated, self._strength = stated, strength
+        self._seen: dict[int, list[Floats]] = {}
+        self._boxes: dict[int, Box] = {}
+        self._weights: dict[int, list[tuple[float, Preference]]] = {}
+
+    def observe(self, instance: int, outcome: Outcome) -> None:
+        if len(points := self.points(outcome)):
+            self._seen.setdefault(instance, []).append(points)
+
+    def refresh(self) -> bool:
+        boxes = {instance: self._current_box(instance) for instance in self._boxes}
+        if boxes == self._boxes:
+            return False
+        self._boxes, self._weights = boxes, {}
+        return True
+
+    def cost(self, instance: int, outcome: Outcome) -> float:
+        points = self.points(outcome)
+        if self._strength is None:
+            return -sum(w * preference.score(points) for w, preference in self.weights(instance))
+        return -self.hypervolume(instance, points) - self._strength * self.share(instance, points)
+
+    def points(self, outcome: Outcome) -> Floats:
+        return outcome.trace if self._over_time else outcome.front
+
+    def hypervolume(self, instance: int, points: Floats) -> float:
+        """Return the hypervolume as a fraction of the instance's box."""
+        return hypervolume(points, self.box(instance)) if len(points) else 0.0
+
+    def share(self, instance: int, points: Floats) -> float:
+        """Return the weighted mean of the choices' shares, or 0 without any."""
+        if not len(points):
+            return 0.0
+        return sum((w * preference.share(points) for w, preference in self.weights(instance)), 0.0)
+
+    def box(self, instance: int) -> Box:
+        """Return the instance's box, which stays as it is until the next `refresh`."""
+        if instance not in self._boxes:
+            self._boxes[instance] = self._current_box(instance)
+        return self._boxes[instance]
+
+    def weights(self, instance: int) -> list[tuple[float, Preference]]:
+        """Return the preferences on an instance, and how much each counts.
+
+        Choices made on the instance take precedence; without any, all the others are carried to it.
+        """
+        if instance not in self._weights:
+            local = [s.preference for s in self._stated if s.instance == instance]
+            preferences = local or [self._carry(s, instance) for s in self._stated]
+            shares = recency_weights(len(preferences)).tolist()
+            self._weights[instance] = list(zip(shares, preferences, strict=True))
+        return self._weights[instance]
+
+    def _carry(self, stated: Stated, instance: int) -> Preference:
+        if instance in stated.pair_boxes:
+            return stated.preference.carried_to(stated.pair_boxes[instance])
+        box = stated.preference.box
+        corners = self.box(stated.instance).to_unit(np.array([box.ideal, box.ref]))
+        ideal, ref = self.box(instance).from_unit(corners).tolist()
+        return stated.preference.carried_to(Box(tuple(ideal), tuple(ref)))
+
+    def _current_box(self, instance: int) -> Box:
+        points = np.concatenate(self._seen[instance])
+        self._seen[instance] = [np.array([points.min(axis=0), points.max(axis=0)])]
+        return box_of(self._axes, self._seen[instance])

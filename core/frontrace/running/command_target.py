@@ -1,0 +1,156 @@
+"""A user's executable as a target."""
+
+import errno
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import IO
+
+from msgspec import structs
+
+from frontrace.running.command_line import fill, locate
+from frontrace.running.output import Expected, read_output
+from frontrace.running.process_tree import ProcessTree, describe_exit, end_descendants
+from frontrace.running.target import LOG_BYTES, Call, log_tail
+from frontrace.runs import Outcome, Status
+
+OUTPUT_LIMIT = 128 * 2**20
+ERROR_LIMIT = 4 * 2**30
+# After the target exits, how long what it left in the background may go on writing, in seconds.
+_GRACE = 1.0
+_BATCH_SYNTAX = re.compile(r'[&|<>^%!"\r\n]')
+_located = cache(locate)
+
+
+@dataclass(frozen=True, slots=True)
+class CommandTarget:
+    """Starts a command for each call. It owns all children of the process that calls it."""
+
+    command: tuple[str, ...]
+    evaluator: tuple[str, ...]
+    folder: str
+    expected: Expected
+    timeout: float | None
+
+    def __call__(self, call: Call) -> Outcome:
+        template = self.evaluator if call.alive else self.command
+        if not any("{output}" in word for word in template):
+            return self._run(fill(template, call), call, None)
+        with tempfile.TemporaryDirectory(prefix="frontrace-") as scratch:
+            file = Path(scratch, "output.txt")
+            return self._run(fill(template, call, str(file)), call, file)
+
+    def _run(self, words: list[str], call: Call, file: Path | None) -> Outcome:
+        try:
+            process = _start([*_located(words[0], self.folder), *words[1:]], self.folder)
+        except (OSError, ValueError) as error:
+            problem = _explain(error, words[0], self.folder)
+            return Outcome(Status.CRASH, exit_status=127, problem=problem)
+        outcome, output, log = _supervise(process, self.timeout)
+        if file:
+            output, log = _read_file(file), output + log
+        if len(output) > OUTPUT_LIMIT:
+            outcome = _overflow()
+        if outcome.failed:
+            return structs.replace(outcome, log=log_tail(output[-LOG_BYTES:] + log))
+        outcome = read_output(output, self.expected)
+        if self.evaluator and not call.alive:  # The evaluator gives the cost; a number is the time.
+            time = outcome.cost if outcome.time is None else outcome.time
+            outcome = Outcome(time=time, log=outcome.log)
+        return structs.replace(outcome, log=log_tail(f"{outcome.log}\n".encode() + log))
+
+
+def _start(words: list[str], folder: str) -> subprocess.Popen[bytes]:
+    is_batch = sys.platform == "win32" and words[0].lower().endswith((".bat", ".cmd"))
+    if is_batch and any(_BATCH_SYNTAX.search(word) for word in words[1:]):
+        raise ValueError('a batch file would execute an argument with & | < > ^ % ! or "')
+    try:
+        return subprocess.Popen(
+            words,
+            bufsize=0,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        if error.errno == errno.ENOEXEC and sys.platform != "win32":  # A script without "#!".
+            return _start(["/bin/sh", *words], folder)
+        raise
+
+
+def _explain(error: OSError | ValueError, program: str, folder: str) -> str:
+    if not Path(folder).is_dir():
+        return f"Its folder {folder} does not exist. Put it back."
+    if isinstance(error, PermissionError):
+        return f"{program} is not executable. Allow it with chmod +x."
+    if isinstance(error, FileNotFoundError) and Path(folder, program).exists():
+        return (
+            f"The interpreter on the first line of {program} is missing, or the line ends in CRLF."
+        )
+    if isinstance(error, FileNotFoundError):
+        return f"{program} is neither in {folder} nor on PATH. Check the command."
+    return f"{program} cannot start: {error}."
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(3)
+
+
+def _supervise(
+    process: subprocess.Popen[bytes], timeout: float | None
+) -> tuple[Outcome, bytes, bytes]:
+    """Wait for a process and end what it leaves behind. Return how it ended, and its output."""
+    assert process.stdout and process.stderr
+    tree = ProcessTree(process)
+    output = _threads().submit(_drain, process.stdout, OUTPUT_LIMIT, OUTPUT_LIMIT + 1, tree)
+    errors = _threads().submit(_drain, process.stderr, ERROR_LIMIT, LOG_BYTES, tree)
+    timed_out = False
+    if timeout is not None:
+        ended = _threads().submit(process.wait)
+        if timed_out := not wait([ended], timeout).done:
+            tree.kill()
+    status = process.wait()
+    wait([output, errors], 0 if timed_out else _GRACE)
+    tree.kill()
+    end_descendants()
+    (printed, too_long), (log, too_loud) = output.result(), errors.result()
+    if too_long or too_loud:
+        outcome = _overflow()
+    elif timed_out:
+        outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")
+    else:
+        outcome = Outcome(Status.CRASH, problem=describe_exit(status)) if status else Outcome()
+    return structs.replace(outcome, exit_status=status), printed, log
+
+
+def _drain(pipe: IO[bytes], limit: int, keep: int, tree: ProcessTree) -> tuple[bytes, bool]:
+    """Return the last `keep` bytes, and whether the tree was killed for passing the limit."""
+    kept, total = bytearray(), 0
+    with pipe:
+        while total <= limit and (chunk := pipe.read(2**16)):
+            total += len(chunk)
+            kept += chunk
+            del kept[:-keep]
+        if total > limit:
+            tree.kill()
+    return bytes(kept), total > limit
+
+
+def _read_file(file: Path) -> bytes:
+    if not file.is_file():
+        return b""
+    with file.open("rb") as stream:
+        return stream.read(OUTPUT_LIMIT + 1)
+
+
+def _overflow() -> Outcome:
+    limits = f"{OUTPUT_LIMIT >> 20} MB of output or {ERROR_LIMIT >> 30} GB on standard error"
+    return Outcome(Status.OVERFLOW, problem=f"It wrote more than {limits}.")

@@ -1,0 +1,134 @@
+"""Running calls in warm worker processes on this machine."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+
+from frontrace.running.command_target import CommandTarget
+from frontrace.running.function_target import FunctionTarget, read_log
+from frontrace.running.output import Expected
+from frontrace.running.process_tree import ProcessTree, describe_exit
+from frontrace.running.target import Call, Target
+from frontrace.runs import Outcome, Status
+from frontrace.scenarios.scenario import Scenario
+
+
+def make_target(scenario: Scenario) -> Target:
+    target = scenario.target
+    expected = Expected(target.output, len(scenario.objectives))
+    if target.function:
+        return FunctionTarget(
+            target.function, target.options, scenario.folder, expected, target.timeout
+        )
+    return CommandTarget(
+        target.command, target.evaluator, scenario.folder, expected, target.timeout
+    )
+
+
+class LocalExecutor:
+    """An `Executor` with one thread and one process a worker, each started when first needed."""
+
+    def __init__(self, scenario: Scenario, workers: int) -> None:
+        self.workers = workers
+        self._target = make_target(scenario)
+        self._settings = scenario.target
+        self._threads = ThreadPoolExecutor(workers, "frontrace-worker")
+        self._futures: set[Future[Outcome]] = set()
+        self._processes: dict[int, _Worker] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def submit(self, call: Call) -> Future[Outcome]:
+        future = self._threads.submit(self._run, call)
+        self._futures.add(future)
+        future.add_done_callback(self._futures.discard)
+        return future
+
+    def cancel_waiting(self) -> None:
+        for future in self._futures.copy():
+            future.cancel()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for process in self._processes.values():
+                process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        while self._processes:
+            self._processes.popitem()[1].reap()
+
+    def _run(self, call: Call) -> Outcome:
+        for _ in range(self._settings.retries):
+            if not (outcome := self._attempt(call)).failed:
+                return outcome
+        return self._attempt(call)
+
+    def _attempt(self, call: Call) -> Outcome:
+        thread, start = threading.get_ident(), time.perf_counter()
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if thread not in self._processes:
+                self._processes[thread] = _Worker(self._target)
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            return self._processes[thread].run(call)
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            process = self._processes.pop(thread)
+        status, log = process.reap()
+        seconds, timeout = time.perf_counter() - start, self._settings.timeout
+        if status == 1 and timeout is not None and seconds >= timeout:
+            kind, problem = Status.TIMEOUT, f"It was stopped after {timeout:g} s."
+        else:
+            kind, problem = Status.CRASH, describe_exit(status)
+        return Outcome(kind, seconds=seconds, exit_status=status, log=log, problem=problem)
+
+
+class _Worker:
+    """The application's end of one worker process."""
+
+    def __init__(self, target: Target) -> None:
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        watched, lifeline = os.pipe()
+        self._lifeline = os.fdopen(lifeline, "wb")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "frontrace.running.worker", str(watched)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            pass_fds=() if sys.platform == "win32" else (watched,),
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        os.close(watched)
+        self._tree = ProcessTree(self._process)
+        self._greeting = pickle.dumps(target)
+
+    def run(self, call: Call) -> Outcome:
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(self._greeting + pickle.dumps(call))
+        self._process.stdin.flush()
+        self._greeting = b""
+        outcome: Outcome = pickle.load(self._process.stdout)
+        return outcome
+
+    def kill(self) -> None:
+        self._lifeline.close()
+        if sys.platform == "win32":
+            self._tree.kill()
+
+    def reap(self) -> tuple[int, str]:
+        """Wait for a process that has ended or was killed; return its exit status and log."""
+        with suppress(OSError), self._process:  # Leaving closes the pipes and waits.
+            pass
+        self.kill()
+        status = self._process.wait()
+        with self._log:
+            return 128 - status if 128 < status < 160 else status, read_log(self._log.fileno())

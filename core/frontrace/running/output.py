@@ -1,0 +1,122 @@
+"""Reading what a target printed or returned."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import structs
+
+from frontrace.arrays import Floats
+from frontrace.running.target import log_tail
+from frontrace.runs import Outcome, Status
+from frontrace.scenarios.scenario import OutputKind
+
+_NUMBER = (
+    rb"[-+]?+(?>0x[0-9a-f]++\.?+[0-9a-f]*+(?:p[-+]?\d++)?"
+    rb"|(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?\d++)?|inf(?:inity)?|nan(?:\(\w*\))?|na)"
+)
+# A line of nothing but numbers. R puts "[1]" before what it prints.
+_DATA_LINE = re.compile(
+    rb"^(?:\[1\])?[ \t]*+(%b(?:[ \t,]++%b)*+)[ \t,\r]*+$\n?" % (_NUMBER, _NUMBER),
+    re.MULTILINE | re.IGNORECASE,
+)
+_COMMENT_LINES = re.compile(rb"^[ \t]*+#.*\n?", re.MULTILINE)
+_TAIL_BYTES = 2**16
+
+
+@dataclass(frozen=True, slots=True)
+class Expected:
+    """The output that a scenario expects.
+
+    Attributes
+    ----------
+    kind
+        None takes several equally wide lines for a front, and anything else for a cost.
+    objectives
+        How many there are, or 0 if the output decides.
+    """
+
+    kind: OutputKind | None
+    objectives: int = 0
+
+
+def read_output(output: bytes, expected: Expected) -> Outcome:
+    """Return the outcome that a target's standard output, or its output file, stands for."""
+    output = output.removeprefix(b"\xef\xbb\xbf")
+    kind = expected.kind or _guess_kind(output)
+    if kind == "cost":
+        tail = _COMMENT_LINES.sub(b"", output[-_TAIL_BYTES:]).rstrip()
+        before, _, last = tail.rpartition(b"\n")
+        match = _DATA_LINE.fullmatch(last)
+        lines, log = ([match[1]], before) if match else ([], tail)
+    else:
+        pieces = _DATA_LINE.split(output)
+        lines, log = pieces[1::2], b"".join(pieces[::2])
+    outcome = _read_lines(lines, Expected(kind, expected.objectives), log)
+    return structs.replace(outcome, log=log_tail(log if not outcome.failed else output))
+
+
+def _guess_kind(output: bytes) -> OutputKind:
+    lines = _DATA_LINE.findall(output)
+    widths = {len(_words(line)) for line in lines}
+    return "front" if len(lines) > 1 and len(widths) == 1 and widths != {1} else "cost"
+
+
+def _words(line: bytes) -> list[bytes]:
+    return line.replace(b",", b" ").split()
+
+
+def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
+    if not lines and not log.strip():
+        return Outcome(Status.EMPTY, problem="It printed nothing on standard output.")
+    if not lines:
+        where = "Its last line is not" if expected.kind == "cost" else "No line consists of"
+        last = _shown(log.strip().rpartition(b"\n")[2])
+        what = "a cost" if expected.kind == "cost" else "numbers alone; the last is"
+        return Outcome(Status.JUNK, problem=f"{where} {what}: {last}.")
+    rows = [_words(line) for line in lines]
+    width = _width(expected) or len(rows[0])
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) != width:
+            problem = f"The line {_shown(line)} has {len(row)} values, not {width}."
+            return Outcome(Status.JUNK, problem=problem)
+    try:
+        numbers = np.array([list(map(float, row)) for row in rows])
+    except ValueError:
+        numbers = np.array([list(map(_rare_number, row)) for row in rows])
+    return read_numbers(numbers, expected)
+
+
+def _rare_number(word: bytes) -> float:
+    text = word.decode().lower()
+    return np.nan if "na" in text else float.fromhex(text) if "x" in text else float(text)
+
+
+def _shown(line: bytes) -> str:
+    return repr(line[:80].decode(errors="replace").strip())
+
+
+def _width(expected: Expected) -> int:
+    if expected.kind == "cost" or not expected.objectives:
+        return 0
+    return expected.objectives + (expected.kind == "trace")
+
+
+def read_numbers(numbers: Floats, expected: Expected) -> Outcome:
+    """Return the outcome for a table of shape (lines, values) of a known kind."""
+    if not numbers.size:
+        return Outcome(Status.EMPTY, problem="It gave no points.")
+    if np.isnan(numbers).any():
+        return Outcome(Status.NAN, problem="It gave NaN.")
+    if np.isinf(numbers).any():
+        return Outcome(Status.INFINITE, problem="It gave an infinite value.")
+    width = numbers.shape[1]
+    if expected.kind == "cost":
+        if numbers.size > 2:
+            problem = f"It gave {numbers.size} numbers, not a cost or a cost and a time."
+            return Outcome(Status.JUNK, problem=problem)
+        cost, *time = numbers.ravel().tolist()
+        return Outcome(cost=cost, time=time[0] if time else None)
+    if width != (wanted := _width(expected) or max(width, 2)):
+        return Outcome(Status.JUNK, problem=f"Its points have {width} values, not {wanted}.")
+    return Outcome(front=numbers) if expected.kind == "front" else Outcome(trace=numbers)

@@ -1,0 +1,57 @@
+"""What a target is, whether it is a program or a Python function."""
+
+from concurrent.futures import Future
+from typing import Protocol
+
+from msgspec import Struct
+
+from frontrace.runs import Outcome
+
+LOG_BYTES = 4096
+
+
+class Call(Struct, frozen=True):
+    """Everything that a target needs for one run.
+
+    Attributes
+    ----------
+    parameters, arguments
+        The configuration, as a dictionary and as command-line words.
+    instance
+        The instance's words; empty if there are no instances.
+    alive
+        The IDs of the configurations still racing. Only a call to the evaluator has any.
+    """
+
+    parameters: dict[str, int | float | str | None]
+    arguments: list[str]
+    instance: tuple[str, ...]
+    seed: int
+    configuration_id: int = 1
+    instance_id: str = "1"
+    bound: float | None = None
+    alive: tuple[int, ...] = ()
+
+
+class Target(Protocol):
+    """Runs one call inside a worker process. A fault is an outcome, not an exception."""
+
+    def __call__(self, call: Call) -> Outcome: ...
+
+
+class Executor(Protocol):
+    """Runs calls in parallel, starting them in the order submitted."""
+
+    workers: int
+
+    def submit(self, call: Call) -> Future[Outcome]: ...
+
+    def cancel_waiting(self) -> None:
+        """Cancel the calls that have not started."""
+
+    def close(self) -> None:
+        """End every run at once. Their futures never give an outcome."""
+
+
+def log_tail(log: bytes | bytearray) -> str:
+    return log[-LOG_BYTES:].decode(errors="replace").strip()

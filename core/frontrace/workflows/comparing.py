@@ -1,0 +1,157 @@
+"""Comparing an archive's configurations, two at a time."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose
+from frontrace.arrays import Floats
+from frontrace.attainment.box import Box, Corner
+from frontrace.attainment.noise import NoiseTest
+from frontrace.attainment.pairs import Pair, rank_pairs
+from frontrace.errors import InputError
+from frontrace.metrics.front_metric import box_of
+from frontrace.preferences.comparison import Comparison, eaf_difference
+
+# Runs a side from which a difference can be trusted.
+ENOUGH_RUNS = 20
+# Only this many configurations are paired: those with the most runs.
+MOST_PAIRED = 250
+
+Counter = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    """Two configurations on one instance. A failed run counts as one that attains nothing."""
+
+    contents: Contents
+    left: int
+    right: int
+    instance: int
+    left_runs: tuple[int, ...]
+    right_runs: tuple[int, ...]
+    difference: Comparison
+    box: Box
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.contents.name(self.left), self.contents.name(self.right)
+
+    def test(self, permutations: int = 1000, progress: Counter | None = None) -> NoiseTest:
+        """Test the difference for noise.
+
+        Tuning runs picked the pair and so flatter it. They are left out if enough others remain.
+        """
+        left, right = (
+            fresh_runs(self.contents, runs) for runs in (self.left_runs, self.right_runs)
+        )
+        difference = self.difference
+        everything = len(self.left_runs) + len(self.right_runs)
+        if min(len(left), len(right)) >= ENOUGH_RUNS and len(left) + len(right) < everything:
+            difference = _difference(self.contents, left, right)
+        return difference.test(permutations, progress=progress)
+
+    def verdict(self, test: NoiseTest) -> str:
+        """Return what the test and the difference mean, in plain words."""
+        smallest, largest = self.difference.extremes()
+        leaders = [
+            n for n, lead in zip(self.names, (largest, -smallest), strict=True) if lead >= 0.2
+        ]
+        if not leaders:
+            finding = "They hardly differ anywhere."
+        elif len(leaders) == 1:
+            finding = f"No trade-off: {leaders[0]} is simply better."
+        else:
+            finding = "Each is better somewhere."
+        if test.p_value <= 0.05:
+            noise = f"Leads above {test.critical:.0%} are too large to be luck"
+        else:
+            noise = f"This could be luck, which alone gives leads of up to {test.critical:.0%}"
+        return f"{finding} {noise} (p = {test.p_value:.2g})."
+
+
+def fresh_runs(contents: Contents, runs: Sequence[int]) -> list[int]:
+    """Return those that played no part in tuning."""
+    return [run for run in runs if contents.runs[run].purpose is not Purpose.TUNING]
+
+
+def compare(contents: Contents, left: int, right: int, instance: int | None = None) -> Compared:
+    """Compare on an instance; by default, the one where the two have the most runs."""
+    _require_fronts(contents)
+    shared = {
+        number: min(len(group[left]), len(group[right]))
+        for number, group in contents.groups.items()
+        if left in group and right in group and instance in (None, number)
+    }
+    if not shared:
+        where = "any one instance" if instance is None else repr(contents.instances[instance])
+        problem = (
+            f"{contents.name(left)!r} and {contents.name(right)!r} have not both run on {where}. "
+            "Pick another pair, or top up their runs."
+        )
+        raise InputError.at(contents.path, None, problem)
+    instance = max(shared, key=shared.__getitem__)
+    left_runs, right_runs = (
+        tuple(sorted(contents.groups[instance][side], key=lambda run: contents.runs[run].seed))
+        for side in (left, right)
+    )
+    difference = _difference(contents, left_runs, right_runs)
+    box = box_of(contents.axes, _points(contents, left_runs + right_runs))
+    return Compared(contents, left, right, instance, left_runs, right_runs, difference, box)
+
+
+def compare_named(contents: Contents, left: str, right: str, instance: str | None) -> Compared:
+    sides = contents.find_configuration(left), contents.find_configuration(right)
+    return compare(contents, *sides, None if instance is None else contents.find_instance(instance))
+
+
+def pick_instance(contents: Contents, name: str | None = None) -> int:
+    """Return the instance of that name, or without a name, the one with the most runs."""
+    if name is not None:
+        return contents.find_instance(name)
+    sizes = {number: sum(map(len, group.values())) for number, group in contents.groups.items()}
+    if not sizes:
+        raise InputError.at(contents.path, None, "it has no runs. Import some, or tune.")
+    return max(sizes, key=sizes.__getitem__)
+
+
+def pairs(
+    contents: Contents,
+    instance: int,
+    *,
+    among: Collection[int] | None = None,
+    ideal: Corner = None,
+    ref: Corner = None,
+    progress: Counter | None = None,
+) -> list[Pair]:
+    """Rank the pairs on an instance by how much they trade off."""
+    _require_fronts(contents)
+    group = contents.groups.get(instance, {})
+    candidates = [
+        configuration
+        for configuration, runs in group.items()
+        if (among is None or configuration in among) and any(len(contents.points(r)) for r in runs)
+    ]
+    kept = sorted(sorted(candidates, key=lambda c: -len(group[c]))[:MOST_PAIRED])
+    return rank_pairs(
+        {contents.name(c): _points(contents, group[c]) for c in kept},
+        ideal or [axis.ideal for axis in contents.axes],
+        ref or [axis.ref for axis in contents.axes],
+        maximise=contents.maximise,
+        progress=progress,
+    )
+
+
+def _points(contents: Contents, runs: Sequence[int]) -> list[Floats]:
+    return [contents.points(run) for run in runs]
+
+
+def _difference(contents: Contents, left: Sequence[int], right: Sequence[int]) -> Comparison:
+    return eaf_difference(_points(contents, left), _points(contents, right), contents.maximise)
+
+
+def _require_fronts(contents: Contents) -> None:
+    if len(contents.axes) < 2:
+        problem = "its runs give one cost each. Comparing needs fronts or traces."
+        raise InputError.at(contents.path, None, problem)

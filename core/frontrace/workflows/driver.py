@@ -1,0 +1,291 @@
+"""The one loop that executes runs: it asks, starts, saves, and tells in the order asked."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from threading import Event
+
+from msgspec import structs
+
+from frontrace.archive.archive import Archive
+from frontrace.archive.records import Purpose, Run
+from frontrace.configurators.protocol import Configurator, News, Request
+from frontrace.configurators.scoreboard import time_taken
+from frontrace.errors import FrontraceError, InputError
+from frontrace.running.local_executor import LocalExecutor
+from frontrace.running.target import Call, Executor
+from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import Scenario
+from frontrace.spaces.space import Values
+from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.failures import commonest_failure
+from frontrace.workflows.progress import Paused, Progress, Work
+
+MOST_WORKERS = 1024
+_REPORT_INTERVAL = 0.1
+# Tuning stops after this many failures in a row, once they span this many entries.
+_HOPELESS_RUNS, _HOPELESS_ENTRIES = 50, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Resources:
+    """Where runs execute. None of this can change a result.
+
+    Attributes
+    ----------
+    workers
+        None takes the scenario's number, or else one for each core.
+    pause
+        Set it from any thread to let the current runs finish and then raise `Paused`.
+    """
+
+    workers: int | None = None
+    pause: Event = field(default_factory=Event)
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
+            raise InputError(f"Cannot use {self.workers} workers. Give 1 to {MOST_WORKERS}.")
+
+    def worker_count(self, scenario: Scenario) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.workers or scenario.tuning.workers or cores or 1
+
+    def executor(self, scenario: Scenario) -> Executor:
+        return LocalExecutor(scenario, self.worker_count(scenario))
+
+
+class Diverged(Exception):
+    """A replay asked for another run than the stored one, as a newer algorithm may."""
+
+
+@dataclass(slots=True)
+class Meter:
+    """What an activity has spent of its total: runs, or with `least_time`, the target's seconds."""
+
+    activity: str
+    total: float
+    least_time: float | None = None
+    done: float = 0
+    failed: int = 0
+
+    def count(self, run: Run) -> None:
+        self.failed += run.outcome.failed
+        if run.purpose is not Purpose.EVALUATOR:
+            self.done += 1 if self.least_time is None else time_taken(run.outcome, self.least_time)
+
+
+@dataclass(slots=True, eq=False)
+class _Ticket:
+    request: Request
+    run: Run
+    call: Call | None = None
+    future: Future[Outcome] | None = None
+    finished: bool = False
+
+
+class _Fixed:
+    """A `Configurator` that asks for given runs."""
+
+    def __init__(self, requests: Sequence[Request]) -> None:
+        self._requests = requests
+
+    def ask(self) -> Sequence[Request]:
+        requests, self._requests = self._requests, ()
+        return requests
+
+    def tell(self, request: Request, outcome: Outcome) -> None:
+        pass
+
+
+@contextmanager
+def open_driver(archive: Archive, resources: Resources) -> Iterator["Driver"]:
+    """Yield a driver for the archive's scenario. Leaving ends every process that it started."""
+    scenario = scenario_of(archive.contents)
+    with closing(resources.executor(scenario)) as executor:
+        yield Driver(archive, Calls(scenario), executor, resources.pause)
+
+
+class Driver:
+    def __init__(self, archive: Archive, calls: Calls, executor: Executor, pause: Event) -> None:
+        self.archive, self.calls = archive, calls
+        self._executor, self._pause = executor, pause
+        self._names = {archive.instance(name): name for name in calls.training}
+        self._numbers: dict[Values, int] = {}
+        self._finished: SimpleQueue[_Ticket] = SimpleQueue()
+
+    def instances(self, names: Sequence[str]) -> tuple[int, ...]:
+        """Return the archive's numbers for some of the scenario's instances."""
+        numbers = tuple(map(self.archive.instance, names))
+        self._names.update(zip(numbers, names, strict=True))
+        return numbers
+
+    def configuration(self, values: Values) -> int:
+        if values not in self._numbers:
+            self._numbers[values] = self.archive.configuration(self.calls.name(values), values)
+        return self._numbers[values]
+
+    def run_all(
+        self,
+        requests: Sequence[Request],
+        purpose: Purpose,
+        activity: str,
+        save: Callable[[Run], None] | None = None,
+    ) -> Work[None]:
+        """Make some runs outside the budget. `save` replaces appending them to the archive."""
+        runs = [request for request in requests if not request.alive]
+        yield from self.drive(_Fixed(requests), Meter(activity, len(runs)), purpose, save=save)
+
+    def drive(
+        self,
+        configurator: Configurator,
+        meter: Meter,
+        purpose: Purpose,
+        *,
+        stage: int = -1,
+        stored: Mapping[int, Run] | None = None,
+        hear: Callable[[News], None] | None = None,
+        save: Callable[[Run], None] | None = None,
+    ) -> Work[None]:
+        """Serve a configurator until it asks for nothing more.
+
+        Parameters
+        ----------
+        stored
+            Runs already made, by their order. They are told again, not repeated.
+        """
+        tickets: deque[_Ticket] = deque()
+        streak: list[_Ticket] = []
+        order, pace = 0, _Pace(meter)
+        try:
+            while True:
+                for said in configurator.ask():
+                    if isinstance(said, Request):
+                        tickets.append(self._start(said, purpose, stage, order, stored or {}))
+                        order += 1
+                    elif hear:
+                        hear(said)
+                if not tickets:
+                    break
+                if pace.is_due():
+                    yield self._report(meter, pace, tickets)
+                while not tickets[0].finished:
+                    self._collect(tickets, meter, save)
+                    if pace.is_due():
+                        yield self._report(meter, pace, tickets)
+                ticket = tickets.popleft()
+                configurator.tell(ticket.request, ticket.run.outcome)
+                if ticket.call and purpose is Purpose.TUNING:
+                    self._watch_failures(streak, ticket)
+        except (GeneratorExit, KeyboardInterrupt):
+            with suppress(FrontraceError):
+                self._save_finished(meter, save, timeout=0)
+            raise
+        self.archive.commit()
+        if order:
+            yield self._report(meter, pace, tickets)
+
+    def _start(
+        self, request: Request, purpose: Purpose, stage: int, order: int, stored: Mapping[int, Run]
+    ) -> _Ticket:
+        values, (instance, seed), bound, alive = request
+        configuration = self.configuration(values)
+        purpose = Purpose.EVALUATOR if alive else purpose
+        if run := stored.get(order):
+            asked = (configuration, instance, seed, purpose, bound)
+            if (run.configuration, run.instance, run.seed, run.purpose, run.bound) != asked:
+                raise Diverged
+            return _Ticket(request, run, finished=True)
+        rivals = tuple(map(self.configuration, alive))
+        call = self.calls.call(values, configuration, self._names[instance], seed, bound, rivals)
+        run = Run(configuration, instance, seed, purpose, Outcome(), stage, order, bound)
+        ticket = _Ticket(request, run, call)
+        if not self._pause.is_set():
+            ticket.future = self._executor.submit(call)
+            ticket.future.add_done_callback(lambda _: self._finished.put(ticket))
+        return ticket
+
+    def _collect(
+        self, tickets: deque[_Ticket], meter: Meter, save: Callable[[Run], None] | None
+    ) -> None:
+        if self._pause.is_set():
+            self._executor.cancel_waiting()
+            if not any(t.future and not t.finished and not t.future.cancelled() for t in tickets):
+                self.archive.commit()
+                raise Paused("Paused. Every finished run is saved; resume to continue.")
+        self._save_finished(meter, save, _REPORT_INTERVAL)
+
+    def _save_finished(
+        self, meter: Meter, save: Callable[[Run], None] | None, timeout: float
+    ) -> None:
+        """Wait for a run, then commit in one transaction all that have finished."""
+        with suppress(Empty):
+            ticket = self._finished.get(timeout=timeout)
+            while True:
+                if ticket.future and not ticket.future.cancelled():
+                    ticket.run = structs.replace(ticket.run, outcome=ticket.future.result())
+                    ticket.finished, ticket.future = True, None
+                    meter.count(ticket.run)
+                    if save:
+                        save(ticket.run)
+                    else:
+                        self.archive.add("runs", ticket.run)
+                ticket = self._finished.get_nowait()
+        self.archive.commit()
+
+    def _watch_failures(self, streak: list[_Ticket], ticket: _Ticket) -> None:
+        if not ticket.run.outcome.failed:
+            if ticket.request.alive or not self.calls.scenario.target.evaluator:
+                streak.clear()
+            return
+        streak.append(ticket)
+        if (
+            len(streak) >= _HOPELESS_RUNS
+            and len({t.request.entry for t in streak}) >= _HOPELESS_ENTRIES
+            and len({t.request.values for t in streak}) > 1
+        ):
+            raise commonest_failure(
+                f"The last {len(streak)} runs all failed, so tuning has stopped. "
+                "Mend the target, then resume and retry the failed runs.",
+                [(self.calls.describe(t.call), t.run.outcome) for t in streak if t.call],
+            )
+
+    def _report(self, meter: Meter, pace: "_Pace", tickets: deque[_Ticket]) -> Progress:
+        contents = self.archive.contents
+        running = tuple(
+            f"{contents.name(t.run.configuration)} on {contents.instances[t.run.instance]}"
+            for t in tickets
+            if t.future and t.future.running()
+        )
+        unit = "runs" if meter.least_time is None else "s"
+        return Progress(
+            meter.activity,
+            meter.done,
+            meter.total,
+            unit,
+            meter.failed,
+            pace.seconds_left(),
+            running,
+            contents,
+        )
+
+
+class _Pace:
+    """Limits the rate of reports, and extrapolates the time left."""
+
+    def __init__(self, meter: Meter) -> None:
+        self._meter, self._done_at_start = meter, meter.done
+        self._start, self._reported = time.monotonic(), 0.0
+
+    def is_due(self) -> bool:
+        if due := time.monotonic() - self._reported >= _REPORT_INTERVAL:
+            self._reported = time.monotonic()
+        return due
+
+    def seconds_left(self) -> float | None:
+        made, left = self._meter.done - self._done_at_start, self._meter.total - self._meter.done
+        return max(0, left) * (time.monotonic() - self._start) / made if made > 0 else None

@@ -1,0 +1,125 @@
+"""Runs outside the budget: top-ups, tests and second tries."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import structs
+
+from frontrace.archive.archive import StrPath, edit_archive
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose, Run
+from frontrace.configurators.protocol import Entry, Request
+from frontrace.configurators.stream import SEED_LIMIT
+from frontrace.workflows.calls import scenario_of
+from frontrace.workflows.comparing import ENOUGH_RUNS, fresh_runs
+from frontrace.workflows.driver import Driver, Resources, open_driver
+from frontrace.workflows.progress import Work
+from frontrace.workflows.stages import request_of, values_of
+
+
+def fresh_entries(
+    contents: Contents, instances: Sequence[int], count: int, *key: int
+) -> list[Entry]:
+    """Return entries that cycle through the instances, with seeds that tuning has never used.
+
+    The same `key` gives the same entries, so interrupted work finds its stored runs again.
+    """
+    scenario = scenario_of(contents)
+    random = np.random.default_rng([scenario.tuning.seed or 0, 2, *key])
+    used = {run.seed for run in contents.runs if run.stage >= 0}
+    count = min(count, len(instances)) if scenario.target.deterministic else count
+    entries: list[Entry] = []
+    while len(entries) < count:
+        if (seed := int(random.integers(1, SEED_LIMIT))) not in used:
+            entries.append(Entry(instances[len(entries) % len(instances)], seed))
+    return entries
+
+
+def run_missing(
+    driver: Driver,
+    configurations: Sequence[int],
+    entries: Sequence[Entry],
+    purpose: Purpose,
+    activity: str,
+) -> Work[None]:
+    """Run each configuration on each entry, unless the archive holds that run."""
+    contents = driver.archive.contents
+    scenario = scenario_of(contents)
+    held = {(r.configuration, r.instance, r.seed, r.purpose) for r in contents.runs if r.stage < 0}
+
+    def missing(purpose: Purpose) -> list[Request]:
+        return [
+            Request(values_of(contents, configuration), entry, scenario.tuning.bound)
+            for entry in entries
+            for configuration in dict.fromkeys(configurations)
+            if (configuration, *entry, purpose) not in held
+        ]
+
+    yield from driver.run_all(missing(purpose), purpose, activity)
+    alive = tuple(values_of(contents, number) for number in dict.fromkeys(configurations))
+    for request in missing(Purpose.EVALUATOR) if scenario.target.evaluator else ():
+        yield from driver.run_all([request._replace(alive=alive)], purpose, activity)
+
+
+def run_tests(driver: Driver) -> Work[None]:
+    """Run the best elites once on each test instance."""
+    contents = driver.archive.contents
+    tuning = scenario_of(contents).tuning
+    fields = [race.elites for race in contents.races] if tuning.test_iteration_elites else []
+    elites = [c for field in (contents.elites, *fields) for c in field[: tuning.test_elites]]
+    instances = driver.instances(driver.calls.testing)
+    entries = fresh_entries(contents, instances, len(instances), 0)
+    yield from run_missing(driver, elites, entries, Purpose.TEST, "Testing")
+
+
+def top_up(
+    path: StrPath,
+    configurations: Sequence[int],
+    instance: int,
+    resources: Resources,
+    runs: int = ENOUGH_RUNS,
+) -> Work[Contents]:
+    """Give each configuration that can be run this many runs that played no part in tuning."""
+    with edit_archive(path) as archive, open_driver(archive, resources) as driver:
+        yield from run_top_up(driver, configurations, instance, runs)
+    return archive.contents
+
+
+def run_top_up(
+    driver: Driver, configurations: Sequence[int], instance: int, runs: int
+) -> Work[None]:
+    contents = driver.archive.contents
+    scenario, requests = scenario_of(contents), []
+    if driver.calls.can_run_on(contents.instances[instance]):
+        driver.instances([contents.instances[instance]])
+        for configuration in configurations:
+            values = contents.configurations[configuration].values
+            held = contents.groups.get(instance, {}).get(configuration, [])
+            if values is not None and not (held and scenario.target.deterministic):
+                seeds = {contents.runs[run].seed for run in held}
+                entries = fresh_entries(contents, [instance], runs, 1, configuration, instance)
+                wanted = max(0, runs - len(fresh_runs(contents, held)))
+                new = [entry for entry in entries if entry.seed not in seeds][:wanted]
+                requests += [Request(values, entry, scenario.tuning.bound) for entry in new]
+    yield from driver.run_all(requests, Purpose.TOP_UP, "Topping up")
+
+
+def retry_failed(driver: Driver) -> Work[int]:
+    """Run every failed run again, in place of the stored one. Return how many now succeed."""
+    contents = driver.archive.contents
+    failed = [
+        (number, run)
+        for number, run in enumerate(contents.runs)
+        if run.outcome.failed and run.purpose is not Purpose.EVALUATOR
+    ]
+    driver.instances([contents.instances[run.instance] for _, run in failed])
+    mended = []
+
+    def save(retried: Run) -> None:
+        number, run = failed[retried.order]
+        driver.archive.put("runs", number, structs.replace(run, outcome=retried.outcome))
+        mended.append(not retried.outcome.failed)
+
+    requests = [request_of(contents, run) for _, run in failed]
+    yield from driver.run_all(requests, Purpose.TOP_UP, "Retrying failed runs", save)
+    return sum(mended)

@@ -1,0 +1,58 @@
+"""What an archive holds, in numbers."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from frontrace.archive.contents import Contents
+from frontrace.objectives import Objective
+from frontrace.spaces.parameter import Value
+from frontrace.spaces.parameter_file import parse_parameters
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    """One configuration's runs. `values` is None for an imported one."""
+
+    name: str
+    runs: int
+    points: int
+    failed: int
+    values: dict[str, Value] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    """`runs` counts every stored run of a target, and `purposes` says what they were for."""
+
+    runs: int
+    failed: int
+    purposes: dict[str, int]
+    objectives: tuple[Objective, ...]
+    instances: list[str]
+    choices: int
+    configurations: list[Holding]
+
+
+def inventory(contents: Contents) -> Inventory:
+    space = parse_parameters(contents.scenario.parameters) if contents.scenario else None
+    holdings = []
+    for number, runs in contents.by_configuration.items():
+        name, values = contents.name(number), contents.configurations[number].values
+        holdings.append(
+            Holding(
+                name,
+                len(runs),
+                sum(len(contents.points(run)) for run in runs),
+                sum(contents.runs[run].outcome.failed for run in runs),
+                space.as_dict(values) if space and values is not None else None,
+            )
+        )
+    return Inventory(
+        sum(holding.runs for holding in holdings),
+        sum(holding.failed for holding in holdings),
+        dict(Counter(str(run.purpose) for run in contents.runs)),
+        contents.header.objectives,
+        [contents.instances[number] for number in contents.groups],
+        len(contents.scoring.choices),
+        holdings,
+    )

@@ -1,0 +1,113 @@
+"""Scoring an archive's runs by its choices. Nothing here runs a target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose
+from frontrace.arrays import Floats, Integers
+from frontrace.metrics.effects import adjusted_means
+from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
+from frontrace.metrics.metric import Metric, ReportedCost
+from frontrace.preferences.comparison import eaf_difference
+from frontrace.preferences.preference import Preference
+from frontrace.preferences.scoring import Choice, Scoring
+
+
+def preference_of(contents: Contents, choice: Choice, published: bool = False) -> Preference:
+    left, right = (
+        [contents.points(n) for n in runs] for runs in (choice.left_runs, choice.right_runs)
+    )
+    return eaf_difference(left, right, contents.maximise).prefer(
+        choice.side, choice.box.ideal, choice.box.ref, area=choice.area, published=published
+    )
+
+
+def metric_of(
+    contents: Contents, scoring: Scoring | None = None, runs: int | None = None
+) -> Metric:
+    """Return the archive's metric, scaled by its first `runs` runs (default: all)."""
+    if len(contents.axes) < 2:
+        return ReportedCost(any(contents.maximise))
+    return front_metric_of(contents, scoring, runs)
+
+
+def front_metric_of(
+    contents: Contents, scoring: Scoring | None = None, runs: int | None = None
+) -> FrontMetric:
+    scoring = (scoring or contents.scoring).in_force()
+    runs = len(contents.runs) if runs is None else runs
+    stated = [
+        Stated(
+            preference_of(contents, choice, scoring.published),
+            choice.instance,
+            {
+                instance: box_of(contents.axes, left + right)
+                for instance, group in contents.groups.items()
+                if (left := _fronts(contents, group.get(choice.left, []), runs))
+                and (right := _fronts(contents, group.get(choice.right, []), runs))
+            },
+        )
+        for choice in scoring.choices
+    ]
+    strength = None if scoring.published else scoring.strength
+    metric = FrontMetric(contents.axes, contents.over_time, stated, strength)
+    for run in contents.runs[:runs]:
+        metric.observe(run.instance, run.outcome)
+    return metric
+
+
+def _fronts(contents: Contents, numbers: list[int], runs: int) -> list[Floats]:
+    return [points for n in numbers if n < runs and len(points := contents.points(n))]
+
+
+@dataclass(frozen=True, slots=True)
+class Standings:
+    """Each configuration's mean over its successful runs, corrected for instance difficulty.
+
+    Arrays are indexed by configuration, with NaN for one that never succeeded.
+
+    Attributes
+    ----------
+    quality
+        Hypervolume as a fraction of the box; for a plain cost, that cost negated.
+    """
+
+    quality: Floats
+    share: Floats
+    runs: Integers
+    failed: Integers
+
+    def scores(self, strength: float) -> Floats:
+        """Return the scores at a strength. More is better."""
+        return self.quality + strength * self.share
+
+    def order(self, strength: float) -> list[int]:
+        """Return the configurations that have runs, best first. Those that fail come last."""
+        order = np.lexsort((-self.scores(strength), self.failed / np.maximum(self.runs, 1)))
+        return [int(k) for k in order if self.runs[k]]
+
+
+def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
+    """Rescore every stored run."""
+    metric = metric_of(contents, scoring)
+    size = len(contents.configurations)
+    runs, failed, rows = np.zeros(size, np.int64), np.zeros(size, np.int64), []
+    for run in contents.runs:
+        outcome, instance = run.outcome, run.instance
+        runs[run.configuration] += run.purpose is not Purpose.EVALUATOR
+        if outcome.failed:
+            failed[run.configuration] += 1
+        elif isinstance(metric, FrontMetric):
+            points = metric.points(outcome)
+            values = metric.hypervolume(instance, points), metric.share(instance, points)
+            rows.append((run.configuration, instance, *values))
+        elif outcome.cost is not None:
+            rows.append((run.configuration, instance, -metric.cost(instance, outcome), 0.0))
+    means = np.full((2, size), np.nan)
+    if rows:
+        configurations, instances, *columns = map(np.array, zip(*rows, strict=True))
+        for row, column in zip(means, columns, strict=True):
+            row[: configurations.max() + 1] = adjusted_means(configurations, instances, column)
+    return Standings(means[0], means[1], runs, failed)

@@ -1,0 +1,136 @@
+"""Running a tuning's current stage, from its beginning or from wherever it was cut off."""
+
+from msgspec import structs
+
+from frontrace.archive.archive import Archive
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose, Race, Run, Stage, Verdict
+from frontrace.configurators.methods import find_method
+from frontrace.configurators.protocol import (
+    Eliminated,
+    Ended,
+    Entry,
+    News,
+    Problem,
+    RaceBegan,
+    RaceEnded,
+    Request,
+)
+from frontrace.spaces.space import Values
+from frontrace.workflows.calls import scenario_of
+from frontrace.workflows.driver import Diverged, Driver, Meter
+from frontrace.workflows.progress import Work
+from frontrace.workflows.scoring import metric_of
+
+
+def spending(contents: Contents, total: float) -> Meter:
+    """Return how much of a budget the tuning has used."""
+    tuning = scenario_of(contents).tuning
+    meter = Meter("Tuning", total, tuning.min_time if tuning.time_budget else None)
+    for run in contents.runs:
+        if run.stage >= 0:
+            meter.count(run)
+    return meter
+
+
+def begin_stage(archive: Archive, budget: float, *, rescored: bool = False) -> None:
+    """End the current stage if it is open, and begin one under the choices now in force."""
+    contents = archive.contents
+    scoring = contents.scoring.in_force()
+    if contents.stages:
+        last = contents.stages[-1]
+        ended = structs.replace(last, ending=last.ending or "Continued in the next stage.")
+        archive.put("stages", len(contents.stages) - 1, ended)
+    rescored = rescored or not contents.stages or contents.stages[-1].scoring != scoring
+    archive.add("stages", Stage(budget, scoring, len(contents.runs), rescored))
+    archive.commit()
+
+
+def run_stage(driver: Driver) -> Work[None]:
+    """Finish the last stage. If its runs no longer replay, a new stage builds on them."""
+    while not (contents := driver.archive.contents).stages[-1].ending:
+        number, stage = len(contents.stages) - 1, contents.stages[-1]
+        method = find_method(scenario_of(contents).tuning.method or "")
+        try:
+            yield from driver.drive(
+                method(_problem(driver, contents)),
+                spending(contents, stage.budget),
+                Purpose.TUNING,
+                stage=number,
+                stored={run.order: run for run in contents.runs if run.stage == number},
+                hear=_Recorder(driver, contents).hear,
+            )
+        except Diverged:
+            begin_stage(driver.archive, stage.budget, rescored=True)
+
+
+def values_of(contents: Contents, configuration: int) -> Values:
+    values = contents.configurations[configuration].values
+    assert values is not None, "an imported configuration cannot be run"
+    return values
+
+
+def request_of(contents: Contents, run: Run) -> Request:
+    values = values_of(contents, run.configuration)
+    alive = (values,) if run.purpose is Purpose.EVALUATOR else ()
+    return Request(values, Entry(run.instance, run.seed), run.bound, alive)
+
+
+def _problem(driver: Driver, contents: Contents) -> Problem:
+    scenario, space = scenario_of(contents), driver.calls.space
+    number, stage = len(contents.stages) - 1, contents.stages[-1]
+    tuning = scenario.tuning
+    budget = {"time_budget": stage.budget} if tuning.time_budget else {"budget": int(stage.budget)}
+    history = sorted((r for r in contents.runs if 0 <= r.stage < number), key=_position)
+    since = max(k for k, earlier in enumerate(contents.stages) if earlier.rescored)
+    races = [race for race in contents.races if race.stage < number and race.elites]
+    chosen = [contents.configurations[c.chosen].values for c in reversed(stage.scoring.choices)]
+    initial = [*filter(None, chosen), *map(space.values_of, scenario.initial)]
+    return Problem(
+        space=space,
+        settings=structs.replace(tuning, **budget),
+        metric=metric_of(contents, stage.scoring, stage.first_run),
+        instances=driver.instances(driver.calls.training),
+        deterministic=scenario.target.deterministic,
+        evaluator=bool(scenario.target.evaluator),
+        stage=number,
+        initial=tuple(dict.fromkeys(initial)),
+        history=[(request_of(contents, run), run.outcome) for run in history],
+        elites=tuple(values_of(contents, elite) for elite in races[-1].elites) if races else (),
+        past_races=tuple(len(race.members) for race in races if race.stage >= since),
+    )
+
+
+def _position(run: Run) -> tuple[int, int]:
+    return run.stage, run.order
+
+
+class _Recorder:
+    """Stores a stage's news. On a replay it writes the same records to the same places."""
+
+    def __init__(self, driver: Driver, contents: Contents) -> None:
+        self._driver, self._archive = driver, driver.archive
+        self._number, self._stage = len(contents.stages) - 1, contents.stages[-1]
+        self._races = sum(race.stage < self._number for race in contents.races)
+        self._verdicts = sum(verdict.race < self._races for verdict in contents.verdicts)
+        self._race = Race(self._number, ())
+
+    def hear(self, news: News) -> None:
+        archive, number_of = self._archive, self._driver.configuration
+        match news:
+            case RaceBegan(members, note):
+                self._race = Race(self._number, tuple(map(number_of, members)), note)
+                archive.put("races", self._races, self._race)
+                self._races += 1
+            case Eliminated(values, reason, rival):
+                if rival is not None:
+                    reason = reason.replace("{rival}", archive.name(number_of(rival)))
+                verdict = Verdict(self._races - 1, number_of(values), reason)
+                archive.put("verdicts", self._verdicts, verdict)
+                self._verdicts += 1
+            case RaceEnded(elites, cost, runs):
+                numbers = tuple(map(number_of, elites))
+                race = structs.replace(self._race, elites=numbers, runs=runs, cost=cost)
+                archive.put("races", self._races - 1, race)
+            case Ended(reason):
+                archive.put("stages", self._number, structs.replace(self._stage, ending=reason))

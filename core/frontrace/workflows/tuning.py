@@ -1,0 +1,93 @@
+"""Starting and continuing a tuning."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from frontrace.archive.archive import Archive, StrPath, edit_archive
+from frontrace.archive.contents import Contents
+from frontrace.errors import InputError
+from frontrace.scenarios.reading import read_scenario
+from frontrace.scenarios.scenario import Scenario, TuningSettings
+from frontrace.workflows.attaching import attach, check_attachable, settle
+from frontrace.workflows.calls import scenario_of
+from frontrace.workflows.driver import Resources, open_driver
+from frontrace.workflows.extra_runs import retry_failed, run_tests
+from frontrace.workflows.preflight import check
+from frontrace.workflows.progress import Progress, Work
+from frontrace.workflows.stages import begin_stage, run_stage, spending
+from frontrace.workflows.tuning_result import TuningResult, tuning_result
+
+
+def load_scenario(path: StrPath, budget: int | None = None, **settings: object) -> Scenario:
+    """Read a scenario, overriding any `[tuning]` settings that are not None."""
+    scenario = read_scenario(Path(path), budget=budget)
+    given = {name: value for name, value in settings.items() if value is not None}
+    try:
+        tuning = msgspec.convert(msgspec.to_builtins(scenario.tuning) | given, TuningSettings)
+    except msgspec.ValidationError as error:
+        raise InputError(f"A tuning option cannot be used: {error}.") from error
+    return msgspec.structs.replace(scenario, tuning=tuning)
+
+
+def tune(scenario: Scenario, path: StrPath, resources: Resources) -> Work[TuningResult]:
+    """Add a tuning to a new archive, or to one that has none, using its runs and choices."""
+    scenario = settle(scenario, resources.worker_count(scenario))
+    with edit_archive(path, create=True) as archive:
+        check_attachable(archive.contents, scenario)
+        checked = yield from check(scenario, resources)
+        attach(archive, checked.scenario, [trial.outcome for trial in checked.trials])
+        for sentence in (*checked.warnings, checked.forecast):
+            yield Progress("Tuning", notice=sentence, contents=archive.contents)
+        yield from continue_tuning(archive, resources)
+    result = tuning_result(archive.contents)
+    extra = {"pre-flight": len(checked.trials)} | result.extra_runs
+    return replace(result, extra_runs=extra, warnings=checked.warnings)
+
+
+def resume(
+    path: StrPath, resources: Resources, budget: float | None = None, *, retry: bool = False
+) -> Work[TuningResult]:
+    """Continue a tuning under the choices now in force.
+
+    Parameters
+    ----------
+    budget
+        The new total: runs, or seconds if the scenario has a time budget.
+    retry
+        First run the failed runs again.
+    """
+    with edit_archive(path) as archive:
+        yield from continue_tuning(archive, resources, budget, retry=retry)
+    return tuning_result(archive.contents)
+
+
+def budget_of(contents: Contents) -> float:
+    """Return the total at which the tuning ends."""
+    tuning = scenario_of(contents).tuning
+    return (
+        contents.stages[-1].budget if contents.stages else tuning.time_budget or tuning.budget or 0
+    )
+
+
+def is_up_to_date(contents: Contents) -> bool:
+    """Whether the last stage scores by the choices now in force."""
+    return bool(contents.stages) and contents.stages[-1].scoring == contents.scoring.in_force()
+
+
+def continue_tuning(
+    archive: Archive, resources: Resources, budget: float | None = None, *, retry: bool = False
+) -> Work[None]:
+    contents = archive.contents
+    total = budget_of(contents) if budget is None else budget
+    spent = spending(contents, total).done
+    if total != budget_of(contents) and not 0 < total >= spent:
+        problem = f"it has already spent {spent:g}. The budget is the new total, so give more."
+        raise InputError.at(contents.path, None, problem)
+    with open_driver(archive, resources) as driver:
+        mended = (yield from retry_failed(driver)) if retry else 0
+        if mended or not is_up_to_date(contents) or total != budget_of(contents):
+            begin_stage(archive, total, rescored=mended > 0)
+        yield from run_stage(driver)
+        yield from run_tests(driver)

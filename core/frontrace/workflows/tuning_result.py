@@ -1,0 +1,136 @@
+"""What a tuning found, read from its archive."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import fmean
+
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose, Run
+from frontrace.errors import WorkError
+from frontrace.running.command_line import quote
+from frontrace.spaces.parameter import Value
+from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.failures import commonest_failure
+from frontrace.workflows.scoring import metric_of
+from frontrace.workflows.stages import spending, values_of
+
+
+@dataclass(frozen=True, slots=True)
+class Elite:
+    """One of the best configurations.
+
+    Attributes
+    ----------
+    arguments
+        Its part of the target's command line, quoted for a shell.
+    runs, failed
+        Its runs for any purpose, and how many of them failed.
+    test_cost
+        Its mean over the test instances, if it has run on them.
+    """
+
+    name: str
+    values: dict[str, Value]
+    arguments: str
+    runs: int
+    failed: int
+    test_cost: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class TuningResult:
+    """The outcome of a tuning.
+
+    Attributes
+    ----------
+    best
+        The winner, as {parameter: value, or None if inactive}.
+    runs, failed
+        The runs that count towards the budget, and how many of them failed.
+    time
+        The target's seconds that count towards a time budget.
+    extra_runs
+        The other runs, by purpose.
+    elites
+        Best first.
+    ending
+        Why it ended; empty if it can be resumed.
+    """
+
+    best: dict[str, Value]
+    runs: int
+    failed: int
+    time: float | None
+    extra_runs: dict[str, int]
+    elites: tuple[Elite, ...]
+    ending: str
+    method: str
+    seed: int
+    warnings: tuple[str, ...] = ()
+
+
+def tuning_result(contents: Contents) -> TuningResult:
+    """Summarise the tuning so far, or raise `WorkError` if it has no winner."""
+    scenario = scenario_of(contents)
+    calls = Calls(scenario)
+    if not contents.elites:
+        raise _why_no_winner(contents, calls)
+    purposes = Counter(run.purpose for run in contents.runs)
+    tests = _test_costs(contents)
+    elites = []
+    for number in contents.elites:
+        values = calls.space.as_dict(values_of(contents, number))
+        runs = [run for run in contents.runs if run.configuration == number]
+        elites.append(
+            Elite(
+                contents.name(number),
+                values,
+                quote(calls.space.command_line(values)),
+                sum(run.purpose is not Purpose.EVALUATOR for run in runs),
+                sum(run.outcome.failed for run in runs),
+                fmean(tests[number]) if number in tests else None,
+            )
+        )
+    spent = spending(contents, 0)
+    return TuningResult(
+        best=elites[0].values,
+        runs=purposes.pop(Purpose.TUNING, 0),
+        failed=spent.failed,
+        time=spent.done if scenario.tuning.time_budget else None,
+        extra_runs={str(p): n for p, n in purposes.items() if p is not Purpose.IMPORTED},
+        elites=tuple(elites),
+        ending=contents.stages[-1].ending,
+        method=scenario.tuning.method or "",
+        seed=scenario.tuning.seed or 0,
+    )
+
+
+def scored_runs(contents: Contents, purpose: Purpose) -> list[Run]:
+    """Return the runs made for a purpose; where the evaluator judged one, its call instead."""
+    runs = {(r.configuration, r.instance, r.seed): r for r in contents.runs if r.purpose is purpose}
+    for run in contents.runs:
+        key = (run.configuration, run.instance, run.seed)
+        if run.purpose is Purpose.EVALUATOR and key in runs and not runs[key].outcome.failed:
+            runs[key] = run
+    unjudged = purpose if contents.scenario and contents.scenario.target.evaluator else None
+    return [run for run in runs.values() if run.purpose is not unjudged or run.outcome.failed]
+
+
+def _test_costs(contents: Contents) -> dict[int, list[float]]:
+    costs: dict[int, list[float]] = {}
+    if runs := [run for run in scored_runs(contents, Purpose.TEST) if not run.outcome.failed]:
+        metric = metric_of(contents)
+        for run in runs:
+            costs.setdefault(run.configuration, []).append(metric.cost(run.instance, run.outcome))
+    return costs
+
+
+def _why_no_winner(contents: Contents, calls: Calls) -> WorkError:
+    failures = [
+        (calls.describe(call), run.outcome)
+        for run in contents.runs[-1000:]
+        if run.outcome.failed and (call := calls.call_of(contents, run))
+    ]
+    if not failures or not contents.stages[-1].ending:
+        return WorkError(f"{contents.path}: no race has finished yet. Resume the tuning.")
+    return commonest_failure("No configuration ran successfully.", failures)
