@@ -1,13 +1,17 @@
 """Reading users' text files."""
 
+import codecs
 import lzma
 from pathlib import Path
-
-import charset_normalizer
 
 from frontrace.errors import InputError
 
 MEGABYTE = 2**20
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class NotTextError(InputError):
+    """A file is binary."""
 
 
 def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
@@ -18,6 +22,8 @@ def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
     limit
         The most bytes to accept, after decompression.
     """
+    from bs4.dammit import UnicodeDammit  # Slow to import, and not needed at start-up.
+
     try:
         with lzma.open(path) if path.suffix.lower() == ".xz" else path.open("rb") as file:
             data = file.read(limit + 1)
@@ -27,9 +33,11 @@ def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
         raise InputError.at(path, None, "this .xz file is damaged. Compress it again.") from error
     if len(data) > limit:
         raise InputError.at(path, None, f"larger than the limit of {limit // MEGABYTE} MB.")
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if text is None:
-        raise InputError.at(path, None, "this is not a text file. Save it as UTF-8 text.")
-    return str(text)
+    if data in _EMPTY:
+        return ""
+    # A byte-order mark decides, or else the first encoding that fits. Detectors that guess from
+    # statistics mistake short UTF-8 for Windows-1252.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    if text is None or text.count("\0", 0, 4096) > 1:
+        raise NotTextError.at(path, None, "this is not a text file. Save it as UTF-8 text.")
+    return text

@@ -7,9 +7,11 @@ import moocore
 import numpy as np
 import pytest
 
+from frontrace.algorithms import wrots
 from frontrace.algorithms.catalogue import ALGORITHMS
 from frontrace.algorithms.examples import EXAMPLES, write_example
 from frontrace.errors import InputError
+from frontrace.preferences.comparison import eaf_difference
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -50,3 +52,19 @@ def test_the_script_prints_a_repeatable_front_that_tuning_can_improve(tmp_path):
     assert np.array_equal(plain, solve())
     assert moocore.is_nondominated(guided).all()
     assert moocore.hypervolume(guided, ref=[9000, 0]) > moocore.hypervolume(plain, ref=[9000, 0])
+
+
+def test_the_two_sides_of_the_wrots_example_want_different_lengths(tmp_path):
+    instance = str(write_example("wrots", tmp_path).with_name("layout30.dat"))
+
+    def fronts(length, seeds):
+        return [wrots.run({"length": length}, instance, seed).front for seed in seeds]
+
+    difference = eaf_difference(fronts(1, range(30)), fronts(100, range(30)))
+    fresh = {length: fronts(length, range(100, 112)) for length in (1, 3, 10, 30, 100)}
+
+    def best(side):
+        score = difference.prefer(side).score
+        return max(fresh, key=lambda length: sum(map(score, fresh[length])))
+
+    assert (best("left"), best("right")) == (3, 30)

@@ -17,8 +17,9 @@ _INDICATOR = re.compile(
 _LAYOUT = Layout(None, start=0, header=("", "", ""), numeric=(True, True, True), ragged=True)
 
 
-def is_coco(lines: Sequence[str]) -> bool:
-    return any(_BLOCK.match(line) or _INDICATOR.match(line) for line in lines[:20])
+def is_coco(path: Path, lines: Sequence[str]) -> bool:
+    marked = any(_BLOCK.match(line) or _INDICATOR.match(line) for line in lines[:20])
+    return marked or ".adat" in path.suffixes
 
 
 def read_coco(path: Path, text: str, lines: Sequence[str], options: ImportOptions) -> Source:
@@ -31,8 +32,8 @@ def read_coco(path: Path, text: str, lines: Sequence[str], options: ImportOption
     table = parse_table(path, text, options, layout=_LAYOUT)
     rows = table.numbers([0, 1, 2])
     blocks = [(row, match) for row, line in table.breaks if (match := _BLOCK.match(line))]
-    if blocks[0][0]:
-        raise table.error("this row belongs to no instance. Put '% instance = 1' above it.", 0)
+    if not blocks or blocks[0][0]:
+        raise table.error("does not start with an instance. Put '% instance = 1' at the top.")
     ends = [row for row, _ in blocks[1:]] + [len(table)]
     runs = tuple(
         RawRun("", f"{match[2] or path.stem} i{match[1]}", rows[start:end, 1:], rows[start:end, 0])

@@ -1,5 +1,6 @@
 """Deciding what each column of a table is for."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from frontrace.formats.table import Table
 
 # More columns than this are taken for a mistake, unless they were asked for.
 MOST_OBJECTIVES = 30
+_NEAR_NUMBER = re.compile(r"\W{0,3}\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +106,8 @@ def _guess(table: Table, given: dict[int, Role], *, explicit: bool) -> dict[int,
         if table.numeric[column]:
             doubtful = 2 < len(measures) <= MOST_OBJECTIVES and _may_count(table, column)
             roles[column] = Role.UNSURE if doubtful else Role.OBJECTIVE
+        elif len(measures) < 2 and all(_NEAR_NUMBER.match(row[column]) for row in table.sample()):
+            roles[column] = Role.OBJECTIVE  # So that reading it points at the first unit or sign.
         elif _may_group(table, column):
             roles[column] = Role.UNSURE
     return roles
@@ -130,7 +134,7 @@ def _has_long_stretches(table: Table, column: int) -> bool:
 
 
 def _may_group(table: Table, column: int) -> bool:
-    """Whether a column of text sorts the rows into groups, or is damaged numbers."""
+    """Whether a column of text sorts the rows into groups."""
     _, texts = table.labels(column)
     if any(is_gap(text) for text in texts):
         return False

@@ -25,7 +25,9 @@ from frontrace.text import MEGABYTE
 Arrays = dict[tuple[str, ...], NDArray[Any]]
 
 SAVE_RECIPE = "In Python, save each run's objective values with numpy.save('run1.npy', res.F)."
-MOST_RUNS = 1_000_000
+MOST_RUNS = 200_000
+MOST_COLUMNS = 10_000
+_LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
 _VARIABLES = re.compile(r"x|g|cv|vars?|variables|solutions|params|parameters", re.IGNORECASE)
 
 
@@ -73,7 +75,8 @@ def check_unpacked_size(path: Path, archive: zipfile.ZipFile) -> None:
 def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Table]:
     groups: defaultdict[tuple[str, ...], Arrays] = defaultdict(dict)
     for parts, array in arrays.items():
-        groups[parts[:-1]][parts] = array
+        found_nothing = array.shape == (0,) and any(map(str.isdigit, "".join(parts)))
+        groups[parts[:-1]][parts] = np.empty((0, 1)) if found_nothing else array
     has_fronts = any(_is_table(array) for array in arrays.values())
     tables: list[Table] = []
     skipped = []
@@ -108,9 +111,6 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Table]:
     return tables
 
 
-_LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
-
-
 def _is_table(array: NDArray[Any]) -> bool:
     if array.dtype.names:
         return array.ndim == 1 and not any(array.dtype[name].shape for name in array.dtype.names)
@@ -127,7 +127,7 @@ def _unstack(
         return
     points, width = array.shape[-2:]
     wide = width > 5 and 1 < points < width and not options.transpose and not options.columns
-    if wide or width > MOST_RUNS // 100 or (array.ndim == 3 and len(array) > MOST_RUNS):
+    if wide or width > MOST_COLUMNS or (array.ndim == 3 and len(array) > MOST_RUNS):
         problem = (
             f"has shape {array.shape}, which would be {points} points of {width} objectives. "
             "If it is the other way round, give --transpose; if not, give --columns."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from frontrace.formats.layout import (
     Layout,
     announces_run,
     find_layout,
+    is_blank_or_comment,
     split_cells,
 )
 from frontrace.formats.numerals import fitting_marks, is_gap, is_number, parse_number
@@ -28,10 +29,8 @@ from frontrace.formats.table import SAMPLE_ROWS, Table
 # Text is handled in pieces of this many characters, so that other threads get their turn.
 _PIECE = 200_000
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
-_SWAP_MARKS = str.maketrans(".,", ",.")
-_NUMBER_START = "0123456789-+."
-_ERROR_VALUE = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-_RANK = re.compile(r"#\d+[,;\t]")
+_FIRST_LINES = 5000
+_NUMBER_START = re.compile(r"[-+.]?[0-9]|[-+][.]")
 _OPENS_CELL = re.compile(r'^(?![#%]).*?(^|[,;\t])"([^"]|"")*$')
 _LONGEST_CELL = 200  # Lines.
 # Stands for a line that has become part of the one above.
@@ -74,7 +73,8 @@ class TextTable(Table):
         decimal = self.decimal or self._find_decimal(columns)
         values = np.empty((len(self), len(columns)))
         for chunk in self.chunks:
-            plain = chunk.text if decimal == "." else chunk.text.translate(_SWAP_MARKS)
+            # Where commas start decimals, a point is no part of a plain number.
+            plain = chunk.text if decimal == "." else chunk.text.replace(".", "!").replace(",", ".")
             quick = decimal == "." or self.layout.separator != ","
             loaded = self._load(plain, columns, float) if quick else None
             parsed = loaded or self._parse_slowly(chunk, columns, decimal)
@@ -85,6 +85,8 @@ class TextTable(Table):
         width = len(self.header)
         fields = np.dtype([(str(k), kind if k in columns else "U1") for k in range(width)])
         lines = text.split("\n")
+        if text.isspace():
+            return None
         try:
             rows = np.loadtxt(
                 lines,
@@ -112,7 +114,7 @@ class TextTable(Table):
         if len(line) > LONGEST_LINE:
             raise self.error(f"over {LONGEST_LINE:,} characters. Put one point on a line.", row)
         width, separator = len(self.header), self.layout.separator
-        cells = split_cells(line if '"' in line else line.partition(" #")[0], separator)
+        cells = split_cells(line, separator)
         too_few = separator is None or any(self.numeric[len(cells) :])
         if (len(cells) < width and too_few) or (any(cells[width:]) and not self.layout.ragged):
             remedy = "Correct it, or start it with # to skip it."
@@ -139,7 +141,7 @@ class TextTable(Table):
         """Return the mark of the first number that can be read in only one way."""
         separator = self.layout.separator
         # Only spreadsheets group thousands with a point, and they write semicolons or tabs.
-        trust_point = separator != ";" and not (separator == "\t" and self.has_header_line)
+        trust_point = separator != ";" and not (separator == "\t" and self.like_spreadsheet)
         signs = ('"' if separator == "," else ",") + ("" if trust_point else ".")
         if not any(sign in chunk.text for chunk in self.chunks for sign in signs):
             return "."
@@ -172,16 +174,17 @@ def parse_table(
     """Find the rows of a text. Its cells are converted later, once their roles are known."""
     layout = layout or find_layout(describe(path, parts), first_lines(text), options)
     heading = layout.header_line.strip(FILLING)
-    bare = all(layout.numeric)
     chunks, numbers = [], [np.empty(0, dtype=np.int64)]
     breaks: list[tuple[int, str]] = []
     seen = count = 0
     for lines in _pieces(text):
         above = min(max(layout.start - seen, 0), len(lines))
         lines, seen = lines[above:], seen + above
-        # Most lines are known to be rows by their first character.
-        openings = [line.lstrip(FILLING)[:1] for line in lines]
-        clear = set(_NUMBER_START if bare else openings) - {"", *COMMENT_MARKS, heading[:1]}
+        # Most lines are known to be rows by their first two characters.
+        openings = [line.lstrip(FILLING)[:2] for line in lines]
+        clear = {o for o in set(openings) if o[:1] not in COMMENT_MARKS and o != heading[:2]}
+        if all(layout.numeric):
+            clear = set(filter(_NUMBER_START.match, clear))
         unclear = (k for k, opening in enumerate(openings) if opening not in clear)
         between = [k for k in unclear if _is_break(lines[k], heading, layout, options)]
         breaks += [(count + k - i, lines[k]) for i, k in enumerate(between) if lines[k] != _JOINED]
@@ -196,7 +199,7 @@ def parse_table(
         path=path,
         parts=parts,
         header=layout.header,
-        has_header_line=bool(heading),
+        like_spreadsheet=bool(heading and layout.separator),
         numeric=layout.numeric,
         lines=np.concatenate(numbers),
         breaks=tuple(breaks),
@@ -207,16 +210,13 @@ def parse_table(
 
 
 def first_lines(text: str) -> list[str]:
-    return next(_pieces(text), [])
+    return list(islice(chain.from_iterable(_pieces(text)), _FIRST_LINES))
 
 
 def _is_break(line: str, heading: str, layout: Layout, options: ImportOptions) -> bool:
     content = line.strip(FILLING)
-    if content in ("", heading):
+    if is_blank_or_comment(content) or content == heading:
         return True
-    if content[0] in COMMENT_MARKS:
-        # A spreadsheet's #N/A is a missing value, and #1 may be a label.
-        return not (_ERROR_VALUE.match(content) or (not layout.numeric[0] and _RANK.match(content)))
     if not all(layout.numeric):
         return False
     first = split_cells(line, layout.separator)[0]

@@ -98,7 +98,7 @@ def open_file(path: Path, options: ImportOptions) -> Source | list[Table]:
         return _BINARY_READERS[suffix](path, options)
     text = read_text(path, SIZE_LIMIT)
     lines = first_lines(text)
-    if coco.is_coco(lines):
+    if coco.is_coco(path, lines):
         return coco.read_coco(path, text, lines, options)
     if iohprofiler.is_log(lines):
         return iohprofiler.read_log(path, text, options)

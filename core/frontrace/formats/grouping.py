@@ -1,5 +1,8 @@
 """Cutting a table into runs."""
 
+from itertools import product
+
+import moocore
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
@@ -8,7 +11,7 @@ from frontrace.formats.headings import Role
 from frontrace.formats.layout import FILLING
 from frontrace.formats.numerals import is_gap, parse_number
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import RawRun, Source
+from frontrace.formats.sources import RawRun, Source, describe
 from frontrace.formats.table import Table
 
 
@@ -34,8 +37,13 @@ def split_runs(table: Table, mapping: Mapping, options: ImportOptions) -> Source
     instances, instance_names = _keys(table, mapping, Role.INSTANCE)
     numbered = bool(mapping.columns(Role.RUN))
     runs = _keys(table, mapping, Role.RUN)[0] if numbered else np.zeros_like(instances)
+    notes = table.notes
     if not numbered and options.run_breaks != "none":
-        runs[_run_starts(table, configurations, instances, options)] = 1
+        starts = table.blocks()[1:]
+        if options.run_breaks is None:
+            starts, assumed = _run_starts(table, values, _changes(configurations, instances))
+            notes += assumed
+        runs[starts] = 1
         runs = np.cumsum(runs)
 
     order = np.lexsort((runs, instances, configurations))
@@ -50,9 +58,7 @@ def split_runs(table: Table, mapping: Mapping, options: ImportOptions) -> Source
         )
         for rows in groups
     )
-    return Source(
-        table.path, found, table.parts, objective_names(table, mapping), notes=table.notes
-    )
+    return Source(table.path, found, table.parts, objective_names(table, mapping), notes=notes)
 
 
 def _changes(*keys: Integers) -> Integers:
@@ -60,20 +66,42 @@ def _changes(*keys: Integers) -> Integers:
 
 
 def _run_starts(
-    table: Table, configurations: Integers, instances: Integers, options: ImportOptions
-) -> Integers:
+    table: Table, values: Floats, changes: Integers
+) -> tuple[Integers, tuple[str, ...]]:
+    """Return the breaks that start a run, and a note on how that was decided.
+
+    In a spreadsheet an empty row may be mere spacing. It is, if the rows around it make one front;
+    it ends a run if they make several.
+    """
     starts = table.blocks()[1:]
-    if table.has_header_line and options.run_breaks is None:
-        # Under a header, an empty row may be mere spacing.
-        explained = [row for row, text in table.breaks if text.strip(FILLING + '"')]
-        bare = np.setdiff1d(starts, [*explained, *_changes(configurations, instances)])
-        if len(bare):
-            problem = (
-                "the empty row above this one may or may not end a run. Say which with "
-                "--run-breaks blank or --run-breaks none, or add a column called run."
-            )
-            raise table.error(problem, bare[0])
-    return starts
+    marked = np.array([row for row, text in table.breaks if text.strip(FILLING)], dtype=np.int64)
+    certain = np.intersect1d(starts, np.union1d(marked, changes))
+    doubtful = np.setdiff1d(starts, certain)
+    if not table.like_spreadsheet or not len(doubtful):
+        return starts, ()
+    where = describe(table.path, table.parts)
+    if _are_fronts(np.split(values, np.union1d(certain, changes))):
+        return certain, (
+            f"{where}: ignored the empty rows, as the rows around them make one front.",
+        )
+    if _are_fronts(np.split(values, np.union1d(starts, changes))):
+        return starts, (f"{where}: took each empty row to end a run.",)
+    problem = (
+        "the empty row above this one may or may not end a run. Say which with "
+        "--run-breaks blank or --run-breaks none, or add a column called run."
+    )
+    raise table.error(problem, doubtful[0])
+
+
+def _are_fronts(blocks: list[Floats]) -> bool:
+    """Whether no row repeats or dominates another of its block, under some choice of directions."""
+    count = blocks[0].shape[1]
+    if not 2 <= count <= 5:
+        return False
+    return any(
+        all(moocore.is_nondominated(rows, maximise=list(signs)).all() for rows in blocks)
+        for signs in product([False, True], repeat=count)
+    )
 
 
 def _keys(table: Table, mapping: Mapping, role: Role) -> tuple[Integers, list[str]]:
@@ -85,6 +113,8 @@ def _keys(table: Table, mapping: Mapping, role: Role) -> tuple[Integers, list[st
             texts = [_run_label(text) for text in texts]
             first: dict[str, int] = {}
             codes = np.array([first.setdefault(text, k) for k, text in enumerate(texts)])[codes]
+        if texts == [""]:
+            continue
         if "" in texts:
             problem = f"{table.title(column)} is empty. Name the {role} on every row."
             raise table.error(problem, np.argmax(codes == texts.index("")))

@@ -19,6 +19,11 @@ FILLING = " \t,;|\x1a\u00a0\ufeff"
 COMMENT_MARKS = "#%"
 LONGEST_LINE = 100_000
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
+_END_COMMENT = re.compile(r"(?<=\d)\s+#(?=\s|[a-z]).*")
+_RULE = re.compile(r"[-=*_~]{3,}")
+# Not comments: a spreadsheet's #N/A or #DIV/0!, and a first cell such as #1.
+_HASHED_CELL = re.compile(r"#(N/[AV]|NV\b|[A-Z/0]+[!?]|\d+[,;])")
+_RUN_TITLE = re.compile(r"(run|set|trial|seed|generation|end)s?(\b|\d|_)", re.IGNORECASE)
 
 Row = list[str]
 
@@ -53,16 +58,22 @@ class Layout:
 def split_cells(line: str, separator: str | None) -> Row:
     line = line[:LONGEST_LINE]
     if separator is None:
-        return [quoted or bare for quoted, bare in _WORD.findall(line)]
+        words = _WORD.findall(_END_COMMENT.sub("", line))
+        return [quoted or bare for quoted, bare in words] or [""]
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
+
+
+def is_blank_or_comment(line: str) -> bool:
+    content = line.lstrip(FILLING)
+    return content[:1] in COMMENT_MARKS and not _HASHED_CELL.match(content)
 
 
 def find_layout(
     name: str, lines: Sequence[str], options: ImportOptions, separator: str | None = None
 ) -> Layout:
     """Find the separator (unless it is given), any titles, the header and the first row."""
-    filled = (i for i, line in enumerate(lines) if line.lstrip(FILLING)[:1] not in COMMENT_MARKS)
+    filled = (i for i, line in enumerate(lines) if not is_blank_or_comment(line))
     indices = list(islice(filled, SAMPLE_ROWS))
     separator = separator or _separator([lines[i] for i in indices])
     rows = [split_cells(lines[i], separator) for i in indices]
@@ -78,10 +89,9 @@ def find_layout(
     else:
         for k in reversed(range(first)):
             if _is_header(rows[k], numeric):
-                heading = k
-                # Beneath the names there may be a row of units, with gaps in it.
-                if k and "" in rows[k][1:] and _is_header(rows[k - 1], numeric):
-                    heading = k - 1 if rows[k - 1].count("") < rows[k].count("") else k
+                # Of two such rows, the other one gives units, or headings over several columns.
+                two = separator and k and _is_header(rows[k - 1], numeric)
+                heading = k - 1 if two and _detail(rows[k - 1]) > _detail(rows[k]) else k
                 break
             if _is_damaged_row(rows[k], numeric):
                 first = k  # To be reported, not dropped.
@@ -120,7 +130,7 @@ def _separator(lines: Sequence[str]) -> str | None:
             # Among bare numbers, tabs and spaces may be mixed freely.
             bare = separator == "\t" and all(is_number(w) for line in lines for w in line.split())
             return None if bare and (counts[2] or counts[1] >= spaces[1]) else separator
-    return "," if commas > spaces else None
+    return "," if commas[0] and commas >= spaces else None
 
 
 def _numeric_columns(rows: Sequence[Row]) -> list[bool]:
@@ -161,16 +171,13 @@ def _is_damaged_row(row: Row, numeric: Sequence[bool]) -> bool:
     return any(map(is_number, cells)) and not _RUN_TITLE.match(row[0] if numeric[0] else "")
 
 
-_RUN_TITLE = re.compile(r"(run|set|trial|seed|generation|end)s?(\b|\d|_)", re.IGNORECASE)
-
-
 def announces_run(line: str, layout: Layout) -> bool:
     """Whether a line of text among bare numbers is plainly there to separate runs."""
-    opening = line.split()[0]
+    opening = line.split()[:1]
     return (
         _RUN_TITLE.match(line.lstrip(" \t-=*[")) is not None
-        or not any(character.isalnum() for character in line)
-        or any(title.split()[0] == opening for title in (*layout.titles, layout.header_line or "#"))
+        or _RULE.fullmatch(line) is not None
+        or any(title.split()[:1] == opening for title in (*layout.titles, layout.header_line))
     )
 
 
@@ -185,6 +192,11 @@ def _is_header(row: Row, numeric: Sequence[bool]) -> bool:
         and not any(map(is_number, cells))
         and (len(row) <= len(numeric) or not numeric[-1] or not any(row[len(numeric) :]))
     )
+
+
+def _detail(row: Row) -> tuple[int, int, int]:
+    known = sum(role_of(cell) not in (None, Role.UNSURE) for cell in row)
+    return known, len(set(row) - {""}), sum(map(len, row))
 
 
 def _names_by_number(

@@ -9,7 +9,8 @@ from frontrace.formats.headings import Role, role_of
 from frontrace.formats.sources import describe
 from frontrace.formats.table import Table
 
-_VALUES = re.compile(r"values_(.+)|value", re.IGNORECASE)
+_VALUES = re.compile(r"values[_ ](.+)|value", re.IGNORECASE)
+_UNFINISHED = re.compile(r"FAIL|PRUNED|RUNNING|WAITING", re.IGNORECASE)
 
 
 def is_study(table: Table) -> bool:
@@ -31,7 +32,7 @@ def completed_trials(table: Table) -> tuple[Table, dict[int, Role]]:
 
     if "state" in names:
         codes, states = table.labels(names.index("state"))
-        keep = np.array([state.upper().endswith("COMPLETE") for state in states])[codes]
+        keep = np.array([not _UNFINISHED.search(state) for state in states])[codes]
     else:
         codes, cells = table.labels(min(k for k in roles if roles[k] is Role.OBJECTIVE))
         keep = np.array([bool(cell) for cell in cells])[codes]

@@ -17,6 +17,7 @@ from frontrace.formats.options import NO_OPTIONS, ImportOptions
 from frontrace.formats.results import ImportedRun, Results
 from frontrace.formats.sources import NoResultsError, RawRun, Source, describe
 from frontrace.objectives import Objective
+from frontrace.text import NotTextError
 
 __all__ = ["ImportOptions", "Preview", "Role", "preview_table", "read_results"]
 
@@ -76,7 +77,7 @@ def preview_table(path: Path, options: ImportOptions = NO_OPTIONS) -> Preview | 
             try:
                 if file not in beside:
                     return preview_table(file, options)
-            except NoResultsError:
+            except (NoResultsError, NotTextError):
                 continue
         return None
     if iohprofiler.is_index(path):
@@ -128,7 +129,7 @@ def _read_files(
                 done |= {entry.path.resolve() for entry in entries}
             elif not done or path.resolve() not in done:
                 sources += read_file(path, options)
-        except NoResultsError as error:
+        except (NoResultsError, NotTextError) as error:
             if depths[path] is None:
                 raise
             refusals.append(error)

@@ -15,10 +15,6 @@ SIZE_LIMIT = 1024 * MEGABYTE
 class NoResultsError(InputError):
     """A file holds no results at all. Within a folder it is passed over."""
 
-    @classmethod
-    def at(cls, path: object, line: int | None, problem: str) -> "NoResultsError":
-        return cls(*InputError.at(str(path), line, problem).args)
-
 
 class RawRun(NamedTuple):
     """The rows of one run. Names are empty where the file gives none.

@@ -1,5 +1,6 @@
 """Rows and columns, whichever kind of file they came from."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -28,8 +29,8 @@ class Table(ABC):
         The name of the sheet, or the path of the dataset, within the file.
     header
         A name for each column, empty where there is none.
-    has_header_line
-        The names stand in a row of their own, as in a spreadsheet, and not in a comment.
+    like_spreadsheet
+        It has a header row, and separators other than spaces.
     numeric
         Whether each column seems to hold numbers.
     lines
@@ -41,7 +42,7 @@ class Table(ABC):
     path: Path
     parts: tuple[str, ...] = ()
     header: tuple[str, ...]
-    has_header_line: bool = False
+    like_spreadsheet: bool = False
     numeric: tuple[bool, ...]
     lines: Integers
     breaks: tuple[tuple[int, str], ...] = ()
@@ -81,7 +82,7 @@ class Table(ABC):
         found: dict[str, int] = {}
         pieces = [np.empty(0, dtype=np.int64)]
         for cells in self._texts(column):
-            codes = {c: found.setdefault(c.strip(), len(found)) for c in dict.fromkeys(cells)}
+            codes = {c: found.setdefault(_tidy(c), len(found)) for c in dict.fromkeys(cells)}
             pieces.append(np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells)))
         return np.concatenate(pieces), list(found)
 
@@ -146,6 +147,11 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _tidy(label: str) -> str:
+    """Make labels that look the same be the same."""
+    return " ".join(unicodedata.normalize("NFC", label).replace("\0", "").split())
 
 
 def _as_text(column: NDArray[Any]) -> list[str]:
