@@ -9,7 +9,7 @@ from frontrace.preferences.comparison import eaf_difference
 from frontrace.preferences.hypervolume import hypervolume
 
 
-@pytest.mark.parametrize(("objectives", "cases"), [(2, 150)])
+@pytest.mark.parametrize(("objectives", "cases"), [(2, 150), (3, 30)])
 @pytest.mark.parametrize("marked", [False, True])
 @pytest.mark.parametrize("published", [False, True])
 def test_scores_follow_the_definition(objectives, cases, marked, published):
@@ -48,6 +48,49 @@ def test_share_is_exact_across_many_profiles(decimals):
     for front in left[0], right[0], right[1][:2]:
         attained, total = oracles.weight(left, right, front, preference.box)
         assert preference.share(front) == pytest.approx(attained / total, abs=1e-12)
+
+
+def test_three_objective_share_is_exact_for_a_front_of_several_blocks():
+    random = np.random.default_rng(2)
+    left, right = (np.round(oracles.noisy_fronts(random, n, 40, 3), 1) for n in (6, 4))
+    front = np.round(oracles.noisy_fronts(random, 1, 600, 3)[0] * 30) / 30
+    preference = eaf_difference(left, right).prefer("left")
+    attained, total = oracles.weight(left, right, front, preference.box)
+    assert preference.share(front) == pytest.approx(attained / total, abs=1e-11)
+
+
+@pytest.mark.parametrize("objectives", [2, 3])
+def test_scores_survive_a_distant_reference_point(objectives):
+    box = Box([0] * objectives, [1e9] * objectives)
+    for seed in range(30):
+        left, right, front, _ = oracles.awkward_case(seed, objectives, 4, 5)
+        attained, total = oracles.weight(left, right, front, box)
+        if total:
+            preference = eaf_difference(left, right).prefer("left", box.ideal, box.ref)
+            assert preference.share(front) == pytest.approx(attained / total, abs=1e-6)
+
+
+def test_sampled_shares_are_repeatable_and_within_their_stated_error():
+    deviations = []
+    for seed in range(1, 16, 2):
+        left, right, _, maximise = oracles.awkward_case(seed, 4, 4)
+        front = left[0] + np.where(maximise, -1, 1)
+        difference = eaf_difference(left, right, maximise)
+        preference = difference.prefer("left")
+        attained, total = oracles.weight(left, right, front, preference.box)
+        deviations.append((preference.share(front) - attained / total) / preference.error)
+        assert 0 < preference.error < 0.02
+    assert np.abs(deviations).max() < 3
+    assert difference.prefer("left").score(front) == preference.score(front)
+
+
+def test_three_objective_choices_have_weight_maps_and_contradictions():
+    difference = eaf_difference([[[0, 2, 1]]], [[[2, 0, 1]]])
+    left, right = (difference.prefer(side, (0, 0, 0), (4, 4, 4)) for side in ("left", "right"))
+    picture = left.raster((0, 4), (0, 4), (2, 4), axes=(2, 0), at=(0, 3, 0))
+    assert picture == pytest.approx(np.array([[0, 1, 1, 1], [0, 0, 0, 0]]) * 64 / 12)
+    assert not left.raster((0, 4), (0, 4), (2, 4), axes=(2, 0), at=(0, 5, 0)).any()
+    assert (contradiction(left, right), contradiction(left, left)) == (1, 0)
 
 
 def test_a_distant_reference_point_does_not_drown_an_enclosed_region():

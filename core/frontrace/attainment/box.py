@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.attainment.points import Runs, as_points, directions, pool, signs
+from frontrace.attainment.points import Runs, as_point, as_points, directions, pool, signs
 from frontrace.errors import InputError
 
 Corner = Sequence[float | None] | None
@@ -84,13 +84,13 @@ class Box:
 
     def to_unit(self, points: ArrayLike) -> Floats:
         """Map (n, d) points so that the ideal is 0 and the reference 1: all is then minimised."""
-        ideal = np.array(self.ideal)
-        return (as_points(points, len(ideal)) - ideal) / (np.array(self.ref) - ideal)
+        ideal: Floats = np.array(self.ideal)
+        return (as_points(points, len(ideal)) - ideal) / (self.ref - ideal)
 
     def from_unit(self, points: ArrayLike) -> Floats:
         """Undo `to_unit`."""
-        ideal = np.array(self.ideal)
-        return as_points(points, len(ideal)) * (np.array(self.ref) - ideal) + ideal
+        ideal: Floats = np.array(self.ideal)
+        return as_points(points, len(ideal)) * (self.ref - ideal) + ideal
 
 
 def _bounds(corner: Corner, objectives: int, name: str) -> Floats:
@@ -100,7 +100,7 @@ def _bounds(corner: Corner, objectives: int, name: str) -> Floats:
     if np.shape(np.array(corner, dtype=object)) != (objectives,):
         raise InputError(f"The {name} point is {corner!r}. Give one value for each objective.")
     given = [0.0 if value is None else value for value in corner]
-    values = as_points([given], objectives, f"The {name} point")[0]
+    values = as_point(given, objectives, f"The {name} point")
     return np.where([value is None for value in corner], np.nan, values)
 
 

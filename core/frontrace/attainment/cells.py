@@ -7,6 +7,7 @@ A step closes only the cells that it crosses, and the two at its ends.
 from collections.abc import Callable
 
 import numpy as np
+from numpy import uint
 from numpy.typing import NDArray
 
 from frontrace.arrays import Floats, Integers
@@ -63,22 +64,25 @@ def _list_cells(
 ) -> int:  # fmt: skip
     n = 0
     for i in range(len(x) + 1):
-        last = i == len(x)
+        last = i == len(x)  # One more pass closes every cell at infinity.
         now = np.inf if last else x[i]
-        source, target = (len(values) - 1, 1) if last else (moves[i, 0], moves[i, 1])
-        weight = 0.0 if last else weights[run[i]]
-        top = heights[source + 1]
-        for k in range(source, target - 2, -1):
-            bottom, value = heights[k], values[k]
-            rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3] = since[k], bottom, now, top
-            rows[n, 4] = value / scale
-            n += (value != 0) & (since[k] < now) & (bottom < top)
-            since[k] = now
-            top = bottom
-            if k < source:
-                heights[k + 1], values[k + 1] = bottom, value + weight
+        k, target = (len(values) - 1, 1) if last else (moves[i, 0], moves[i, 1])
+        weight = 0.0 if last else weights[uint(run[i])]
+        top, above = heights[uint(k + 1)], values[uint(k)]
+        while True:
+            start, bottom, value = since[uint(k)], heights[uint(k)], above
+            row = uint(n)
+            rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3] = start, bottom, now, top
+            rows[row, 4] = value / scale
+            n += (value != 0) & (start < now) & (bottom < top)
+            since[uint(k)] = now
+            if k < target:
+                break
+            top, above = bottom, values[uint(k - 1)]
+            heights[uint(k)], values[uint(k)] = heights[uint(k - 1)], above + weight
+            k -= 1
         if not last:
-            heights[target] = y[i]
+            heights[uint(target)] = y[i]
     return n
 
 

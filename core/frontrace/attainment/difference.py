@@ -1,23 +1,27 @@
 """The difference between two configurations' attainment functions."""
 
 import math
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment import cells
-from frontrace.attainment.areas import areas
+from frontrace.attainment import cells, sampling
+from frontrace.attainment.areas import least_visible, pair_areas
 from frontrace.attainment.box import Box, Corner
 from frontrace.attainment.cells import Lanes, Progress
 from frontrace.attainment.eaf import Attainment
-from frontrace.attainment.noise import NoiseTest, permutation_test
+from frontrace.attainment.noise import NoiseTest, check_test, permutation_test
 from frontrace.attainment.points import Runs, directions
 from frontrace.attainment.raster import Range, paint, pixel_centres
+from frontrace.attainment.solid import Solid
 from frontrace.attainment.steps import Steps
 from frontrace.errors import InputError
+
+MAX_EXACT_WORK = 5 * 10**9
+"""Three-objective differences are sampled past this: 100 against 100 runs of 625 points."""
 
 
 class Difference:
@@ -49,17 +53,38 @@ class Difference:
     @cached_property
     def steps(self) -> Steps:
         """Both sides' runs as the two-objective sweeps read them."""
-        return self.left.steps.merged(self.right.steps)
+        return Steps.of(*self._pooled())
+
+    @property
+    def work(self) -> int:
+        """A measure of what an exact three-objective sweep costs: points · runs²."""
+        return (len(self.left.minimised) + len(self.right.minimised)) * len(self.weights) ** 2
+
+    @property
+    def exact(self) -> bool:
+        """Whether extremes, areas and scores are exact rather than sampled."""
+        return len(self.maximise) == 2 or (len(self.maximise) == 3 and self.work <= MAX_EXACT_WORK)
+
+    def solid(self, favour: int) -> Solid:
+        """Return `favour` · Δ · `scale` as the three-objective sweep reads it."""
+        return Solid(*self._pooled(), self.weights * favour)
+
+    def slice(self, axes: tuple[int, int], at: ArrayLike) -> "Difference":
+        """Return the exact difference in two objectives, with each other one, k, at `at[k]`."""
+        return Difference(self.left.slice(axes, at), self.right.slice(axes, at))
 
     def counts(self, points: ArrayLike) -> tuple[Integers, Integers]:
         """Return how many left runs, and how many right runs, attain each of (m, d) points."""
         return self.left.counts(points), self.right.counts(points)
 
+    def sums(self, points: ArrayLike) -> Integers:
+        """Return Δ · `scale` at each of (m, d) points."""
+        left, right = self.counts(points)
+        return left * int(self.weights[0]) + right * int(self.weights[-1])
+
     def at(self, points: ArrayLike) -> Floats:
         """Return Δ at each of (m, d) points."""
-        left, right = self.counts(points)
-        values: Floats = (left * self.weights[0] + right * self.weights[-1]) / self.scale
-        return values
+        return self.sums(points) / self.scale
 
     def rectangles(self) -> Floats:
         """Return disjoint rectangles covering Δ ≠ 0, as rows x0, y0, x1, y1, Δ.
@@ -92,8 +117,10 @@ class Difference:
         return paint(sides, self.scale, xs, ys, self.left.signs)
 
     def extremes(self) -> tuple[float, float]:
-        """Return the smallest and the largest Δ anywhere."""
-        least, greatest = cells.extremes(self.steps, self.weights.astype(np.int32)[:, None].copy())
+        """Return the smallest and the largest Δ anywhere, or in a sample unless `exact`."""
+        if len(self.maximise) == 3 and self.exact:
+            return -self.solid(-1).peak() / self.scale, self.solid(1).peak() / self.scale
+        least, greatest = self._search(0, None)(self.weights.astype(np.int32)[:, None].copy(), None)
         return int(least[0]) / self.scale, int(greatest[0]) / self.scale
 
     def best_surface(self) -> Floats:
@@ -114,20 +141,56 @@ class Difference:
             raise InputError("The box's objectives or directions differ from those of the runs.")
 
     def areas(self, box: Box) -> tuple[float, float]:
-        """Return the areas within the box where Δ ≥ 0.2 and where Δ ≤ −0.2."""
+        """Return the areas, or volumes, within the box where Δ ≥ 0.2 and where Δ ≤ −0.2."""
         self.check_box(box)
-        return areas(self.left.steps, self.right.steps, *box.minimised())
+        [[left, right]] = next(measure_pairs([self.left, self.right], box, self.exact))
+        return float(left), float(right)
 
     def test(
         self, permutations: int = 1000, seed: int = 0, progress: Progress | None = None
     ) -> NoiseTest:
-        """Test whether the sides differ by more than noise. `progress` may raise to cancel."""
+        """Test whether the sides differ by more than noise. `progress` may raise to cancel.
 
-        def peaks(weights: Lanes, report: Progress) -> Lanes:
-            least, greatest = cells.extremes(self.steps, weights, report)
-            return np.maximum(-least, greatest)
+        With three or more objectives the statistic is the maximum over a sample of lines. The
+        sample ignores the sides, so the p-value remains valid.
+        """
+        check_test(permutations, seed)
+        search = self._search(seed, progress and (lambda *_: progress(0, permutations)))
+        p_value, critical, peak = permutation_test(
+            search, self.weights, permutations, seed, progress
+        )
+        return NoiseTest(p_value, critical / self.scale, peak / self.scale, len(self.maximise) > 2)
 
-        return permutation_test(peaks, self.weights, self.scale, permutations, seed, progress)
+    def _pooled(self) -> tuple[Floats, Integers]:
+        points = np.concatenate([self.left.minimised, self.right.minimised])
+        return points, np.concatenate([self.left.sizes, self.right.sizes])
+
+    def _search(
+        self, seed: int, progress: Progress | None
+    ) -> Callable[[Lanes, Progress | None], tuple[Lanes, Lanes]]:
+        """Return a function that finds the extreme sums for each column of weights."""
+        if self.scale > np.iinfo(np.int32).max:
+            raise InputError("There are too many runs to compare. Use at most 46,000 a side.")
+        if len(self.maximise) == 2:
+            return partial(cells.extremes, self.steps)
+        return sampling.Rays(*self._pooled(), seed, progress).extremes
+
+
+def measure_pairs(sides: Sequence[Attainment], box: Box, exact: bool) -> Iterator[Floats]:
+    """Yield, for each side in turn, a row of `Difference.areas` for every later side."""
+    low, high = box.minimised()
+    if len(low) == 2:
+        yield from pair_areas([side.steps for side in sides], low, high)
+    elif not exact:
+        yield from sampling.pair_volumes([(s.minimised, s.sizes) for s in sides], low, high)
+    else:
+        for i, left in enumerate(sides[:-1]):
+            rows = []
+            for right in sides[i + 1 :]:
+                pair = Difference(left, right)
+                least = least_visible(pair.scale)
+                rows.append([pair.solid(favour).volume(low, high, least) for favour in (1, -1)])
+            yield np.array(rows)
 
 
 def prepare(

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.points import Runs, as_points, directions, pool, signs
+from frontrace.attainment import sampling
+from frontrace.attainment.points import Runs, as_point, as_points, directions, pool, signs
 from frontrace.attainment.raster import Range, paint, pixel_centres
 from frontrace.attainment.steps import Steps
 from frontrace.errors import InputError
@@ -50,10 +51,6 @@ class Attainment:
     @cached_property
     def steps(self) -> Steps:
         """The runs as the two-objective sweeps read them."""
-        if len(self.maximise) != 2:
-            raise InputError(
-                f"This needs two objectives, not {len(self.maximise)}. Take a slice through two."
-            )
         return Steps.of(self.minimised, self.sizes)
 
     @cached_property
@@ -62,12 +59,33 @@ class Attainment:
         if not len(self.minimised):
             return self.minimised
         ends = [(column.min(), column.max()) for column in self.minimised.T]
-        return np.array(ends).T * self.signs
+        return np.array(ends, dtype=np.float64).T * self.signs
 
     def counts(self, points: ArrayLike) -> Integers:
         """Return how many runs attain each of (m, d) points."""
         queries = np.ascontiguousarray(as_points(points, len(self.signs)) * self.signs)
-        return self.steps.counts(queries)
+        if len(self.signs) == 2:
+            return self.steps.counts(queries)
+        return sampling.counts(self.minimised, self.sizes, queries)
+
+    def slice(self, axes: tuple[int, int], at: ArrayLike) -> "Attainment":
+        """Return the attainment in two objectives, with each other one, k, held at `at[k]`."""
+        objectives = range(len(self.signs))
+        if len(axes) != 2 or axes[0] == axes[1] or any(k not in objectives for k in axes):
+            raise InputError(
+                f"Cannot slice through {axes}. Give two objectives from 0 to {objectives[-1]}."
+            )
+        shown = list(axes)
+        limit = as_point(at, len(objectives), "The slice's position") * self.signs
+        limit[shown] = np.inf
+        runs = [
+            run[(run <= limit).all(axis=1)][:, shown] * self.signs[shown] for run in self.split()
+        ]
+        return Attainment(runs, [self.maximise[k] for k in shown])
+
+    def split(self) -> list[Floats]:
+        """Return `minimised` as one array a run."""
+        return np.split(self.minimised, np.cumsum(self.sizes)[:-1])
 
     def raster(
         self,

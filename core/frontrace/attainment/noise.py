@@ -37,21 +37,25 @@ class NoiseTest:
     sampled: bool = False
 
 
-def permutation_test(
-    peaks: Callable[[Lanes, Progress], Lanes],
-    weights: Integers,
-    scale: int,
-    permutations: int,
-    seed: int,
-    progress: Progress | None,
-) -> NoiseTest:
-    """Shuffle the runs' `weights`; `peaks` gives max |Σ weights| for each column of a table."""
+def check_test(permutations: int, seed: int) -> None:
+    """Refuse settings that a test cannot run with."""
     if not isinstance(permutations, int | np.integer) or not 1 <= permutations <= MAX_PERMUTATIONS:
         raise InputError(f"Use 1 to {MAX_PERMUTATIONS:,} permutations, not {permutations}.")
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError(f"The seed is {seed}. Give a whole number from 0 up.")
-    if scale > np.iinfo(np.int32).max:
-        raise InputError("There are too many runs to test. Use at most 46,000 a side.")
+
+
+def permutation_test(
+    extremes: Callable[[Lanes, Progress], tuple[Lanes, Lanes]],
+    weights: Integers,
+    permutations: int,
+    seed: int,
+    progress: Progress | None,
+) -> tuple[float, int, int]:
+    """Return the p-value, and the critical and observed max |Σ weights|.
+
+    `extremes` gives the least and greatest sum for each column of shuffled `weights`.
+    """
     random = np.random.default_rng(seed)
     statistics = np.empty(permutations + 1, dtype=np.int32)
     for start in range(0, len(statistics), _BATCH):
@@ -64,9 +68,10 @@ def permutation_test(
             if progress:
                 progress(start + (lanes - 1) * done // total, permutations)
 
-        statistics[start : start + lanes] = peaks(table, report)
+        least, greatest = extremes(table, report)
+        statistics[start : start + lanes] = np.maximum(-least, greatest)
     if progress:
         progress(permutations, permutations)
     observed = int(statistics[0])
     critical = int(np.sort(statistics)[math.ceil(len(statistics) * 19 / 20) - 1])
-    return NoiseTest(float(np.mean(statistics >= observed)), critical / scale, observed / scale)
+    return float(np.mean(statistics >= observed)), critical, observed

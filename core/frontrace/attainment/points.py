@@ -22,6 +22,11 @@ def as_points(values: ArrayLike, objectives: int, name: str = "The points") -> F
     return points
 
 
+def as_point(values: ArrayLike, objectives: int, name: str) -> Floats:
+    """Return one finite point, of shape (objectives,)."""
+    return as_points(_numbers(values, name)[None], objectives, name).ravel()
+
+
 def pool(runs: Runs, objectives: int) -> tuple[Floats, Integers]:
     """Return a copy of all the runs' points, shape (n, objectives), and the size of each run."""
     tables = [_table(run, objectives, f"Run {k}") for k, run in enumerate(runs, 1)]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from frontrace.arrays import Floats, Integers
 from frontrace.attainment.steps import Steps
@@ -38,13 +39,15 @@ def paint(
     xs, ys = xs * signs[0], ys * signs[1]
     across = -1 if xs[0] > xs[-1] else 1
     up = -1 if ys[0] > ys[-1] else 1
-    xs, ys = xs[::across].copy(), ys[::up].copy()
-    padded = np.full(1 << len(ys).bit_length(), np.inf)
-    padded[: len(ys)] = ys
+    xs, ys = xs[::across], ys[::up]
     picture = np.zeros((len(ys) + 1, len(xs)))  # The spare row takes what is above the view.
     for steps, weight in sides:
+        levels, ranks = steps.ranking
+        per_row = np.diff(levels.searchsorted(ys, "right"), prepend=0, append=len(levels))
+        row_of_rank = np.repeat(np.arange(len(per_row), dtype=np.int32), per_row)
+        stops = steps.x.searchsorted(xs, "right")
         rows = np.full(steps.runs, len(ys))
-        _mark_corners(steps.x, steps.y, steps.run, float(weight), xs, padded, rows, picture)
+        _mark_corners(stops, ranks, steps.run, row_of_rank, float(weight), rows, picture)
     _accumulate(picture[:-1], np.zeros(len(xs)), float(scale))
     return np.ascontiguousarray(picture[:-1][::up, ::across])
 
@@ -63,21 +66,19 @@ def _centres(limits: Range, n: int, log: bool) -> Floats:
 
 @kernel
 def _mark_corners(
-    x: Floats, y: Floats, run: Integers, weight: float,
-    xs: Floats, ys: Floats, rows: Integers, picture: Floats,
+    stops: Integers, ranks: Integers, run: Integers, row_of_rank: NDArray[np.int32],
+    weight: float, rows: Integers, picture: Floats,
 ) -> None:  # fmt: skip
-    """Move each run's mark to its new row. `ys` is padded with ∞ to a power of two."""
-    i = 0
-    for column in range(len(xs)):
-        while i < len(x) and x[i] <= xs[column]:
-            row, half = 0, len(ys) >> 1
-            while half:
-                row += half * (ys[row + half - 1] < y[i])
-                half >>= 1
-            picture[row, column] += weight
-            picture[rows[run[i]], column] -= weight
-            rows[run[i]] = row
-            i += 1
+    """Move each run's mark to its new row, for the steps up to each column's stop."""
+    start = 0
+    for column in range(len(stops)):
+        for i in range(start, stops[column]):
+            row, before = row_of_rank[ranks[i]], rows[run[i]]
+            if row != before:
+                picture[row, column] += weight
+                picture[before, column] -= weight
+                rows[run[i]] = row
+        start = stops[column]
 
 
 @kernel

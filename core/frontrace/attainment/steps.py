@@ -2,15 +2,19 @@
 
 Both objectives are minimised here. A vertical line moves towards larger x. Each run has a
 *height* on it, the least y that the run has attained so far, and a *step* lowers one run's height.
+
+The hottest loops index with `uint`, which spares numba its check for negative indices.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy import uint
 
 from frontrace.arrays import Floats, Integers
 from frontrace.compiled import kernel
+from frontrace.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -25,31 +29,34 @@ class Steps:
     @classmethod
     def of(cls, points: Floats, sizes: Integers) -> "Steps":
         """Return the steps of runs that lie one after another in `points`, in any order."""
-        run = np.repeat(np.arange(len(sizes)), sizes)
-        steps = cls._blank(len(points), len(sizes))
+        if points.shape[1] != 2:
+            raise InputError(
+                f"This needs two objectives, not {points.shape[1]}. Take a slice through two."
+            )
+        owner = np.repeat(np.arange(len(sizes)), sizes)
+        x, y, run = np.empty(len(owner)), np.empty(len(owner)), np.empty_like(owner)
         heights = np.full(len(sizes), np.inf)
-        order = np.argsort(points[:, 0])
-        n = _keep_improving(points, run, order, heights, steps.x, steps.y, steps.run)
-        return cls(steps.x[:n], steps.y[:n], steps.run[:n], len(sizes))
-
-    @classmethod
-    def _blank(cls, n: int, runs: int) -> "Steps":
-        return cls(np.empty(n), np.empty(n), np.empty(n, dtype=np.int64), runs)
-
-    def merged(self, other: "Steps") -> "Steps":
-        """Return the steps of both, with the other's runs numbered after these."""
-        both = self._blank(len(self.x) + len(other.x), self.runs + other.runs)
-        _merge(
-            self.x, self.y, self.run, other.x, other.y, other.run, self.runs,
-            both.x, both.y, both.run,
-        )  # fmt: skip
-        return both
+        n = _keep_improving(points, owner, np.argsort(points[:, 0]), heights, x, y, run)
+        return cls(x[:n], y[:n], run[:n], len(sizes))
 
     def heights(self) -> Floats:
         """Return the heights before the first step, sorted, between the sentinels −∞ and ∞."""
         heights = np.full(self.runs + 2, np.inf)
         heights[0] = -np.inf
         return heights
+
+    @cached_property
+    def ceiling(self) -> float:
+        """The greatest y of any step."""
+        return float(self.y.max(initial=-np.inf))
+
+    @cached_property
+    def ranking(self) -> tuple[Floats, Integers]:
+        """The sorted values of `y`, and each step's place among them."""
+        order = np.argsort(self.y)
+        ranks = np.empty_like(order)
+        ranks[order] = np.arange(len(order))
+        return self.y[order], ranks
 
     @cached_property
     def moves(self) -> Integers:
@@ -80,27 +87,14 @@ def _keep_improving(
     x: Floats, y: Floats, run: Integers,
 ) -> int:  # fmt: skip
     n = 0
-    for i in order:
-        if points[i, 1] < heights[owner[i]]:
-            heights[owner[i]] = points[i, 1]
-            x[n], y[n], run[n] = points[i, 0], points[i, 1], owner[i]
+    for k in range(len(order)):
+        i = uint(order[k])
+        px, py, r = points[i, 0], points[i, 1], owner[i]
+        if py < heights[uint(r)]:
+            heights[uint(r)] = py
+            x[uint(n)], y[uint(n)], run[uint(n)] = px, py, r
             n += 1
     return n
-
-
-@kernel
-def _merge(
-    ax: Floats, ay: Floats, arun: Integers, bx: Floats, by: Floats, brun: Integers, shift: int,
-    x: Floats, y: Floats, run: Integers,
-) -> None:  # fmt: skip
-    i = j = 0
-    for n in range(len(x)):
-        if j == len(bx) or (i < len(ax) and ax[i] <= bx[j]):
-            x[n], y[n], run[n] = ax[i], ay[i], arun[i]
-            i += 1
-        else:
-            x[n], y[n], run[n] = bx[j], by[j], brun[j] + shift
-            j += 1
 
 
 @kernel
@@ -109,19 +103,19 @@ def _trace_moves(
 ) -> None:
     started = 0
     for i in range(len(y)):
-        k = places[run[i]]
+        mover, height = run[i], y[i]
+        k = places[uint(mover)]
         if k == 0:
             started += 1
             k = started
         moves[i, 0] = k
-        while heights[k - 1] > y[i]:
-            heights[k] = heights[k - 1]
-            owners[k] = owners[k - 1]
-            places[owners[k]] = k
+        while heights[uint(k - 1)] > height:
+            passed = owners[uint(k - 1)]
+            heights[uint(k)], owners[uint(k)] = heights[uint(k - 1)], passed
+            places[uint(passed)] = k
             k -= 1
-        heights[k] = y[i]
-        owners[k] = run[i]
-        places[run[i]] = k
+        heights[uint(k)], owners[uint(k)] = height, mover
+        places[uint(mover)] = k
         moves[i, 1] = k
 
 

@@ -6,7 +6,8 @@ from frontrace.attainment.box import Corner
 from frontrace.attainment.difference import Difference
 from frontrace.attainment.eaf import Attainment
 from frontrace.attainment.points import Runs
-from frontrace.preferences.preference import DEFAULT_STRENGTH, Area, Preference
+from frontrace.preferences.preference import DEFAULT_STRENGTH, Preference
+from frontrace.preferences.scoring import Area
 
 
 class Comparison(Difference):

@@ -14,8 +14,8 @@ the sweep line that is kept at intervals, and corrects it by the edges since.
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.areas import ROUNDING
-from frontrace.attainment.steps import Steps
+from frontrace.attainment.areas import ROUNDING, is_distant
+from frontrace.attainment.difference import Difference
 from frontrace.compiled import kernel
 
 _LINES = 256
@@ -23,11 +23,18 @@ _POINTS_PER_LINE = 32
 
 
 class PlaneWeights:
-    """w = Σ `weights` of the attaining runs where that is at least `least`, between two corners."""
+    """w = `favour` · the difference's whole-number sum, where that is at least `least`."""
+
+    total: float
+    error = 0.0
 
     def __init__(
-        self, steps: Steps, weights: Integers, least: int, low: Floats, high: Floats
+        self, difference: Difference, favour: int, least: int, low: Floats, high: Floats
     ) -> None:
+        steps, weights = difference.steps, difference.weights * favour
+        if is_distant(low[1], steps.ceiling, high[1]):
+            above = PlaneWeights(difference, favour, least, np.array([low[0], steps.ceiling]), high)
+            high = high if above.total else np.array([high[0], steps.ceiling])
         spacing = 16 + steps.runs // 4
 
         def sweep(capacity: int) -> tuple[int, int, bool]:
@@ -79,7 +86,8 @@ class PlaneWeights:
 def _quantiles(knots: Floats, density: Floats, n: int) -> Floats:
     """Return the middles of `n` equal shares of a density that is constant between knots."""
     mass = np.append(0.0, np.cumsum(np.maximum(density, 0) * np.diff(knots)))
-    return np.interp((np.arange(n) + 0.5) / n * mass[-1], mass, knots)
+    middles: Floats = np.interp((np.arange(n) + 0.5) / n * mass[-1], mass, knots)
+    return middles
 
 
 @kernel

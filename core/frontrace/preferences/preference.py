@@ -2,7 +2,6 @@
 
 import copy
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,14 +10,14 @@ from frontrace.arrays import Flags, Floats
 from frontrace.attainment.areas import VISIBLE, least_visible
 from frontrace.attainment.box import Box
 from frontrace.attainment.difference import Difference
-from frontrace.attainment.points import as_points
+from frontrace.attainment.points import as_point, as_points
 from frontrace.attainment.raster import Range, pixel_centres
 from frontrace.errors import InputError
 from frontrace.preferences.hypervolume import hypervolume
 from frontrace.preferences.plane import PlaneWeights
-
-Area = Sequence[Range]
-"""A marked part of objective space: (low, high) for each objective, in the user's units."""
+from frontrace.preferences.sampled import SampledWeights
+from frontrace.preferences.scoring import Area
+from frontrace.preferences.solid import SolidWeights
 
 DEFAULT_STRENGTH = 10.0
 PUBLISHED_FACTOR = 0.1
@@ -30,6 +29,11 @@ class Preference:
     The weight w is the difference in favour of `side` where that is at least 0.2, within the box
     and the marked `area`. With `published`, it is every positive difference, and the score is that
     of Diaz and López-Ibáñez (2021). Fronts are (n, d) arrays in the user's units and signs.
+
+    Attributes
+    ----------
+    error
+        The standard error of `share`, at most. It is 0 where the difference is `exact`.
     """
 
     def __init__(
@@ -48,15 +52,15 @@ class Preference:
             raise InputError(f"The strength is {strength}. Give a finite number from 0 up.")
         difference.check_box(box)
         self.side, self.box, self.strength, self.published = side, box, strength, published
-        self.error = 0.0
         self._difference, self._home = difference, box
         self._favour = 1 if side == "left" else -1
         self._signs = difference.left.signs
         self._least = 1 if published else least_visible(difference.scale)
         self._low, self._high = _region(box, area, self._signs)
-        self._weights = PlaneWeights(
-            difference.steps, difference.weights * self._favour, self._least, self._low, self._high
-        )
+        exact = PlaneWeights if len(self._signs) == 2 else SolidWeights
+        index = exact if difference.exact else SampledWeights
+        self._weights = index(difference, self._favour, self._least, self._low, self._high)
+        self.error = self._weights.error
         if not self._weights.total:
             raise InputError(self._why_weightless(marked=area is not None))
         self._mean = self._weights.total / difference.scale / box.volume
@@ -88,17 +92,28 @@ class Preference:
         y_range: Range,
         shape: tuple[int, int],
         log: tuple[bool, bool] = (False, False),
+        *,
+        axes: tuple[int, int] = (0, 1),
+        at: ArrayLike | None = None,
     ) -> Floats:
         """Return the weight at pixel centres, laid out as by `Difference.raster`.
 
-        Its mean over the box is 1 whatever the units, so several choices can be averaged.
+        Its mean over the box is 1 whatever the units, so several choices can be averaged. With
+        three or more objectives, `axes` and `at` give the slice as for `Difference.slice`.
         """
         xs, ys = pixel_centres(x_range, y_range, shape, log)
-        xs, ys = self._axis_at_home(xs, 0), self._axis_at_home(ys, 1)
-        density = self._density(self._difference.on_grid(xs, ys))
-        density[:, ~self._within(xs, 0)] = 0
-        density[~self._within(ys, 1)] = 0
-        return density
+        plane, inside = self._difference, True
+        if at is not None:
+            [held] = self._at_home(as_point(at, len(self._signs), "The slice's position")[None])
+            plane = plane.slice(axes, held)
+            inside = all(self._within(held, k)[k] for k in range(len(held)) if k not in axes)
+        elif axes != (0, 1):
+            raise InputError("Give the slice's position, `at`, together with its axes.")
+        xs, ys = self._axis_at_home(xs, axes[0]), self._axis_at_home(ys, axes[1])
+        lead = plane.on_grid(xs, ys) * self._favour
+        weighted = (lead >= self._least / plane.scale) & inside
+        weighted &= self._within(xs, axes[0]) & self._within(ys, axes[1])[:, None]
+        return np.where(weighted, lead / self._mean, 0.0)
 
     def share_rejected_by(self, other: "Preference") -> float:
         """Estimate the fraction of this weight that is where `other`'s rejected side leads."""
@@ -107,15 +122,12 @@ class Preference:
         lead = other._difference.at(other._at_home(points)) * other._favour
         unit = other.box.to_unit(points)
         rejected = (lead <= -1 / VISIBLE) & ((unit >= 0) & (unit < 1)).all(axis=1)
-        return float(masses[rejected].sum() / masses.sum())
-
-    def _density(self, differences: Floats) -> Floats:
-        lead = differences * self._favour
-        return np.where(lead >= self._least / self._difference.scale, lead / self._mean, 0.0)
+        return float(masses[rejected].sum() / masses.sum()) if len(masses) else 0.0
 
     def _within(self, values: Floats, k: int) -> Flags:
         minimised = values * self._signs[k]
-        return (self._low[k] <= minimised) & (minimised < self._high[k])
+        within: Flags = (self._low[k] <= minimised) & (minimised < self._high[k])
+        return within
 
     def _at_home(self, points: Floats) -> Floats:
         """Return points of `box` in the box that the choice was made in."""
@@ -127,7 +139,9 @@ class Preference:
     def _why_weightless(self, marked: bool) -> str:
         smallest, largest = self._difference.extremes()
         lead = largest if self.side == "left" else -smallest
-        if lead <= 0:
+        if not self._difference.exact:
+            why = "it leads at none of the points sampled. Narrow the box, or choose another side"
+        elif lead <= 0:
             why = "it is nowhere better than the other. Choose the other side, or another pair"
         elif lead < self._least / self._difference.scale:
             why = (

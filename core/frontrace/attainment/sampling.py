@@ -1,0 +1,102 @@
+"""Attainment in any number of objectives, all minimised here: at given points, and sampled.
+
+Runs lie one after another in `points`, with `sizes` points each.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from frontrace.arrays import Floats, Integers
+from frontrace.attainment.areas import least_visible
+from frontrace.attainment.cells import Lanes, Progress
+
+PAIR_SAMPLES = 2**17
+RAYS = 2048
+
+
+def counts(points: Floats, sizes: Integers, queries: Floats) -> Integers:
+    """Return exactly how many runs attain each of the (m, d) `queries`.
+
+    Queries are handled in blocks, one bit each. What a point attains is the intersection, over
+    the objectives, of the queries that are no better than it.
+    """
+    result = np.zeros(len(queries), dtype=np.int64)
+    if not len(points):
+        return result
+    starts = (np.cumsum(sizes) - sizes)[sizes > 0]
+    block = 64 * min(max(2**21 // len(points), 1), 8 if len(points) < 1000 else 32)
+    for start in range(0, len(queries), block):
+        part = queries[start : start + block]
+        bits = np.full((len(points), -(-len(part) // 64)), ~np.uint64(0))
+        for own, asked in zip(points.T, part.T, strict=True):
+            order = np.argsort(-asked)
+            worst = np.zeros((len(part) + 1, bits.shape[1]), dtype=np.uint64)
+            worst.view(np.uint8)[np.arange(len(part)) + 1, order // 8] = 1 << order % 8
+            np.bitwise_or.accumulate(worst, out=worst)
+            bits &= worst.take(np.searchsorted(-asked[order], -own, side="right"), axis=0)
+        attained = np.bitwise_or.reduceat(bits, starts).view(np.uint8)
+        flags = np.unpackbits(attained, axis=1, count=len(part), bitorder="little")
+        result[start : start + block] = flags.sum(axis=0)
+    return result
+
+
+def pair_volumes(
+    sides: Sequence[tuple[Floats, Integers]], low: Floats, high: Floats
+) -> Iterator[Floats]:
+    """Estimate what `pair_areas` yields, from one seeded uniform sample shared by all pairs."""
+    queries = np.random.default_rng(0).uniform(low, high, (PAIR_SAMPLES, len(low)))
+    unit = np.prod(high - low) / PAIR_SAMPLES
+    attained = [counts(points, sizes, queries).astype(np.int32) for points, sizes in sides]
+    for i, (_, left) in enumerate(sides[:-1]):
+        rows = []
+        for (_, right), theirs in zip(sides[i + 1 :], attained[i + 1 :], strict=True):
+            lead = attained[i] * len(right) - theirs * len(left)
+            margin = least_visible(len(left) * len(right))
+            rows.append([np.count_nonzero(lead >= margin), np.count_nonzero(lead <= -margin)])
+        yield np.array(rows) * unit
+
+
+class Rays:
+    """Diagonal lines through a seeded sample of the points, chosen without regard to their side.
+
+    Along each line the runs attain in some order, which gives the difference all along it.
+    """
+
+    def __init__(
+        self, points: Floats, sizes: Integers, seed: int, progress: Progress | None = None
+    ) -> None:
+        anchors = np.random.default_rng([seed, 1]).permutation(len(points))[:RAYS]
+        arrivals = np.full((len(anchors), len(sizes) + 1), np.inf)
+        if len(points):
+            columns = ((points - points.min(axis=0)) / _ranges(points)).T.copy()
+            filled = np.flatnonzero(sizes)
+            starts = (np.cumsum(sizes) - sizes)[filled]
+            for ray, anchor in enumerate(anchors):
+                if progress:
+                    progress(0, 1)
+                distances = (columns - columns[:, anchor, None]).max(axis=0)
+                arrivals[ray, filled] = np.minimum.reduceat(distances, starts)
+        self._order = np.argsort(arrivals[:, :-1], axis=1)
+        arrivals.sort(axis=1)
+        self._distinct = arrivals[:, :-1] < arrivals[:, 1:]
+
+    def extremes(self, weights: Lanes, progress: Progress | None = None) -> tuple[Lanes, Lanes]:
+        """Return the least and greatest sum on any line, for each column of (runs, m) `weights`."""
+        least, greatest = np.zeros((2, weights.shape[1]), dtype=np.int32)
+        for start in range(0, len(self._order), 128):
+            if progress:
+                progress(start, len(self._order))
+            order, distinct = self._order[start : start + 128], self._distinct[start : start + 128]
+            sums = np.zeros((len(order), weights.shape[1]), dtype=np.int32)
+            for runs, complete in zip(order.T, distinct.T, strict=True):
+                sums += weights[runs]
+                seen = sums if complete.all() else sums[complete]
+                np.minimum(least, seen.min(axis=0, initial=0), out=least)
+                np.maximum(greatest, seen.max(axis=0, initial=0), out=greatest)
+        return least, greatest
+
+
+def _ranges(points: Floats) -> Floats:
+    ranges = np.ptp(points, axis=0)
+    return np.where(ranges > 0, ranges, 1.0)
