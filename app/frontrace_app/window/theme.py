@@ -66,8 +66,8 @@ class _Theme(QObject):
 
 
 def _qt_palette(c: Palette) -> QPalette:
-    window = blend(c.paper, c.muted, 0.07)
-    button = blend(c.paper, c.muted, 0.16 if c is DARK else 0.01)
+    window = blend(c.paper, c.muted, 0.11 if c is DARK else 0.07)
+    button = blend(c.paper, c.muted, 0.2 if c is DARK else 0.01)
     palette = QPalette(QColor(button), QColor(window))
     role = QPalette.ColorRole
     texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
@@ -111,6 +111,14 @@ def _style_sheet(c: Palette, points: float) -> str:
         QPushButton:focus {{ border: 2px solid {accent}; padding: 4px 13px; outline: none; }}
         QPushButton:disabled {{ background: transparent; border-color: {faint}; }}
         {filled}
+        QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked,
+        QAbstractItemView::indicator:unchecked {{ background: {c.paper}; width: 12px; height: 12px;
+            border: 1px solid {blend(c.frame, c.muted, 0.5)}; border-radius: 2px; }}
+        QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+        QLineEdit {{ border: 1px solid {c.frame}; border-radius: 4px; padding: 3px 4px; }}
+        QLineEdit:focus {{ border-color: {accent}; }}
+        QAbstractSpinBox QLineEdit, QComboBox QLineEdit, QAbstractItemView QLineEdit {{
+            border: none; padding: 0; }}
         QLabel[role="title"] {{ font-size: {points * 1.35:.1f}pt; font-weight: 600; }}
         QLabel[role="hint"] {{ color: {c.muted}; }}
         QFrame[role="card"] {{ background: {c.paper}; border: 1px solid {faint};

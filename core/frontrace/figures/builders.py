@@ -24,10 +24,12 @@ from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.attainment.difference import Difference
 from frontrace.attainment.eaf import Attainment
+from frontrace.attainment.vorobev import vorobev
 from frontrace.errors import InputError
 from frontrace.figures.marks import Dots, Line, Staircase
 from frontrace.figures.palette import Role
 from frontrace.figures.picture import Key, Panel, Picture, Scale, Shading
+from frontrace.figures.ticks import number
 from frontrace.figures.viewport import Log, Range, Shape, View
 from frontrace.objectives import Objective
 from frontrace.preferences.preference import Preference
@@ -145,6 +147,20 @@ def surfaces_picture(
     return _picture(sides, objectives, box, [panel], None, keys)
 
 
+def vorobev_picture(
+    compared: Difference | Attainment,
+    names: Sequence[str],
+    objectives: Objectives,
+    box: Box | None,
+    critical: float | None = None,
+) -> Picture:
+    """Return each Vorob'ev expectation, shaded by the fraction of runs that disagree with it."""
+    sides = _sides(compared, names)
+    panels = [_vorobev_panel(side, box) for side in sides]
+    keys = [Key("Average front (Vorob'ev)", "solid")]
+    return _picture(sides, objectives, box, panels, _scale("Runs that stray here", sides), keys)
+
+
 def fronts_picture(
     compared: Difference | Attainment,
     names: Sequence[str],
@@ -207,6 +223,7 @@ PLOTS = {
     "overlay": PlotKind("Where each wins, in one panel", overlay_picture),
     "attainment": PlotKind("How often each does this well (EAF)", attainment_picture),
     "surfaces": PlotKind("Best, typical and worst results", surfaces_picture),
+    "vorobev": PlotKind("Average front and spread (Vorob'ev)", vorobev_picture),
     "fronts": PlotKind("Every solution found", fronts_picture),
 }
 
@@ -231,8 +248,27 @@ def _extremes(difference: Difference, side: _Side) -> tuple[Staircase, ...]:
     )
 
 
+def _vorobev_panel(side: _Side, box: Box | None) -> Panel:
+    if not len(side.runs.span):
+        return Panel(f"{side.name}: no solutions", side.role)
+    found = vorobev(side.runs, box.ref if box else None)
+
+    def straying(x_range: Range, y_range: Range, shape: Shape, log: Log) -> Floats:
+        attaining = side.runs.raster(x_range, y_range, shape, log)
+        expected = attaining >= found.threshold / 100 - 1e-12
+        return np.subtract(1, attaining, out=attaining, where=expected)
+
+    return Panel(
+        f"{side.name}: deviation {number(found.deviation, found.deviation / 100)}",
+        side.role,
+        Shading("fraction of runs that differ from the expectation", straying),
+        positive=side.role,
+        curves=(side.curve("Vorob'ev expectation", found.expectation, "solid"),),
+    )
+
+
 def _noise_key(critical: float | None) -> list[Key]:
-    return [] if critical is None else [Key("Too large to be luck", "outline")]
+    return [] if critical is None else [Key("Outlined: too large to be luck", "outline")]
 
 
 def _scale(caption: str, sides: Sequence[_Side]) -> Scale:

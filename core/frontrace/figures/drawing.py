@@ -19,11 +19,11 @@ from matplotlib.patheffects import Normal, Stroke
 from matplotlib.textpath import text_to_path
 from numpy.typing import ArrayLike
 
-from frontrace.figures.marks import DASHES, Line
+from frontrace.figures.marks import DASHES, FEW_DOTS, Line
 from frontrace.figures.palette import BINS, GREYS, Palette, Role
 from frontrace.figures.picture import Key, Panel, Picture, Scale, Shaded
 from frontrace.figures.spread import common_span, spreads
-from frontrace.figures.ticks import Ticks, ticks
+from frontrace.figures.ticks import Ticks, level_ticks, ticks
 from frontrace.figures.viewport import Span, Viewport
 
 _WIDTH = {1: 396.0, 2: 504.0}  # By the number of panels. 504 points fill a two-column page.
@@ -53,11 +53,14 @@ def draw_picture(picture: Picture, viewport: Viewport, palette: Palette, kind: s
             _draw_marks(axes, panel, viewport, shape, palette)
             if picture.box:
                 (x0, x1), (y0, y1) = viewport.fractions(picture.box)
-                axes.add_patch(Rectangle((x0, y0), x1 - x0, y1 - y0, **_box_style(palette)))
+                box = Rectangle((x0, y0), x1 - x0, y1 - y0, **_box_style(palette))
+                box.set_path_effects([Stroke(linewidth=1, foreground=palette.paper), Normal()])
+                axes.add_patch(box)
             title = _shortened(panel.title, width / 1.3)
             colour = palette.ink if palette is GREYS else palette.hue(panel.role)
             axes.set_title(title, size=_TEXT + 1, weight="bold", color=colour, pad=5)
-            _set_ticks(axes.xaxis, viewport.x, _ticks_across(viewport.x, width))
+            neighbours = index > 0, index < count - 1
+            _set_ticks(axes.xaxis, viewport.x, level_ticks(viewport.x, width, _length, neighbours))
             _set_ticks(axes.yaxis, viewport.y, [] if index else y_ticks)
         x_label, y_label = picture.axis_labels()
         figure.axes[0].set_ylabel(_shortened(y_label, _PANEL_HEIGHT))
@@ -104,8 +107,8 @@ def draw_boxes(
             )
         axes.set_ylim(len(found) - 0.3, -0.7)
         axes.set_yticks(range(len(found)), [_shortened(name, 180) for name in found])
-        axes.tick_params(axis="y", length=0)
-        _set_ticks(axes.xaxis, span, _ticks_across(span, width))
+        axes.tick_params(axis="y", length=0, labelcolor=palette.ink)
+        _set_ticks(axes.xaxis, span, level_ticks(span, width, _length, (False, False)))
         axes.set_xlabel(_shortened(label, width))
         return _encoded(figure, kind)
 
@@ -164,19 +167,6 @@ def _shortened(text: str, room: float) -> str:
     return short
 
 
-def _ticks_across(span: Span, width: float) -> Ticks:
-    """Return ticks, without the labels that would stick out into a neighbouring panel."""
-    return [
-        (
-            value,
-            label
-            if abs(span.fractions(value) - 0.5) * width < (width - _length(label)) / 2
-            else "",
-        )
-        for value, label in ticks(span, width, lambda label: _length(label) + 8)
-    ]
-
-
 def _set_ticks(axis: Axis, span: Span, found: Ticks) -> None:
     axis.set_ticks(span.fractions([value for value, _ in found]), [label for _, label in found])
 
@@ -204,7 +194,8 @@ def _draw_shading(axes: Axes, panel: Panel, shaded: Shaded, palette: Palette) ->
             outline = axes.contour(
                 shaded.beyond == sign, [0.5], colors=palette.outlines[role], linewidths=0.35, **grid
             )
-            outline.set_zorder(1)
+            halo = Stroke(linewidth=0.9, foreground=palette.paper)
+            outline.set(zorder=1, path_effects=[halo, Normal()] if palette is GREYS else [])
 
 
 def _hatched(panel: Panel, palette: Palette) -> bool:
@@ -215,19 +206,20 @@ def _draw_marks(
     axes: Axes, panel: Panel, viewport: Viewport, shape: tuple[int, int], palette: Palette
 ) -> None:
     rows, columns = shape
-    for dots in panel.dots:
-        up, across = np.nonzero(dots.pixels(viewport, shape))
+    held = [np.nonzero(dots.pixels(viewport, shape)) for dots in panel.dots]
+    count = sum(len(up) for up, _ in held)
+    for dots, (up, across) in zip(panel.dots, held, strict=True):
         axes.plot(
             (across + 0.5) / columns,
             (up + 0.5) / rows,
             "o",
             color=palette.hue(dots.role),
             alpha=0.7,
-            markersize=3 if len(up) < 1500 else 1.5,
+            markersize=1.6 if count > FEW_DOTS else 3,
             markeredgewidth=0,
-            rasterized=len(up) > _VECTOR_DOTS,
+            rasterized=count > _VECTOR_DOTS,
         )
-    halo = Stroke(linewidth=1.3, foreground=palette.paper, alpha=0.9 if palette is GREYS else 0.55)
+    halo = Stroke(linewidth=1.3, foreground=palette.paper, alpha=0.9 if palette is GREYS else 0.7)
     for curve in panel.curves:
         axes.plot(
             *(curve.path(viewport, shape) / (columns, rows)).T,
@@ -247,7 +239,7 @@ def _draw_legend(figure: Figure, picture: Picture, middle: float, palette: Palet
     if picture.keys:
         labels = [_shortened(key.label, 140) for key in picture.keys]
         column = max(map(_length, labels)) + 36
-        columns = min(max(int((whole - scale_width) // column), 1), (len(labels) + 1) // 2)
+        columns = min(max(int((whole - scale_width) // column), 1), len(labels))
         hatched = _hatched(picture.panels[0], palette)
         legend = figure.legend(
             [_symbol(key, palette, hatched) for key in picture.keys],
@@ -263,7 +255,8 @@ def _draw_legend(figure: Figure, picture: Picture, middle: float, palette: Palet
     width = scale_width + keys_width
     left = min(middle - width / 2, whole - width)
     if picture.keys:
-        legend.set_bbox_to_anchor(((left + scale_width) / whole, top / _PANEL_HEIGHT))
+        corner = (left + scale_width) / whole, top / _PANEL_HEIGHT
+        legend.set_bbox_to_anchor(corner, figure.transFigure)
     if picture.scale:
         strip = _axes(figure, left + (scale_width - 8) / 2 - 60, top - 20, 120, 7)
         _draw_scale(strip, picture.scale, palette)

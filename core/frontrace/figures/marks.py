@@ -15,6 +15,9 @@ Line = Literal["solid", "dashed", "dotted"]
 DASHES: dict[Line, tuple[float, ...]] = {"solid": (), "dashed": (6, 4), "dotted": (1.5, 2.5)}
 """The lengths of dash and gap, in line widths."""
 
+FEW_DOTS = 2000
+"""With more points than this in view, they are drawn smaller."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Staircase:

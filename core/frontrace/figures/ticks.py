@@ -31,13 +31,30 @@ def ticks(span: Span, length: float, room: Callable[[str], float]) -> Ticks:
     return fitting
 
 
+def level_ticks(
+    span: Span, length: float, width: Callable[[str], float], neighbours: tuple[bool, bool]
+) -> Ticks:
+    """Return `ticks` for a horizontal axis, whose labels are `width` wide.
+
+    `neighbours` says whether another panel touches the left and the right end. A label that would
+    come too close to one is blank.
+    """
+    gap = width("00")
+    start, stop = (gap / 8 if touching else -gap for touching in neighbours)
+    found = []
+    for value, label in ticks(span, length, lambda label: width(label) + gap):
+        centre, half = span.fractions(value) * length, width(label) / 2
+        found.append((value, label if start + half <= centre <= length - stop - half else ""))
+    return found
+
+
 def number(value: float, step: float) -> str:
     """Write `value` with just the digits that tell it from a value `step` away."""
     if value == 0:
         return "0"
     last = math.floor(math.log10(step) + 1e-9)
     first = math.floor(math.log10(abs(value)) + 1e-9)
-    if last >= 7 or first >= 12 or first < -4:
+    if (last >= 6 and first >= 8) or first >= 12 or first < -4:
         digits, exponent = f"{value:.{max(first - last, 0)}e}".split("e")
         text = f"{digits}e{int(exponent)}"
     else:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from frontrace.figures.palette import Role
-from frontrace.figures.ticks import Ticks, ticks
+from frontrace.figures.ticks import Ticks, level_ticks, ticks
 from frontrace.figures.viewport import Span
 from frontrace_app.window.plots.legend import Legend
 from frontrace_app.window.theme import colours, restyles
@@ -72,8 +72,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
         self._span = Span(0.0, 1.0)
+        self._neighbours = (False, False)
         self._metrics = QFontMetricsF(self.font())
-        self.setStyle(tickAlpha=255, hideOverlappingLabels=orientation == "bottom")
+        self.setStyle(tickAlpha=255, hideOverlappingLabels=False)
         if orientation == "bottom":
             self.setHeight(self._metrics.height() + 8)
         self.restyle()
@@ -83,6 +84,12 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setPen(QPen(Qt.PenStyle.NoPen))
         self.setTickPen(colours().frame)
         self.setTextPen(colours().muted)
+
+    def set_neighbours(self, left: bool, right: bool) -> None:
+        """Say which ends touch another axis, so that labels keep clear of it."""
+        self._neighbours = (left, right)
+        self.picture = None
+        self.update()
 
     def set_span(self, span: Span, least_width: float = 0) -> None:
         """Show `span`. An upright axis widens to fit its labels."""
@@ -105,9 +112,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.orientation == "left":
             found = ticks(self._span, self.height(), lambda _: 2.2 * self._metrics.height())
         else:
-            found = ticks(
-                self._span, self.width(), lambda t: self._metrics.horizontalAdvance(t) + 18
-            )
+            width = self._metrics.horizontalAdvance
+            found = level_ticks(self._span, self.width(), width, self._neighbours)
         return [(float(self._span.fractions(value)), label) for value, label in found]
 
     def generateDrawSpecs(self, p: QPainter) -> Any:

@@ -7,13 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from frontrace.arrays import Flags, Floats
-from frontrace.figures.marks import DASHES, Dots, Line, Staircase
+from frontrace.figures.marks import DASHES, FEW_DOTS, Line, Staircase
 from frontrace.figures.palette import BINS, Palette
 from frontrace.figures.picture import Panel, Picture, Shaded
 from frontrace.figures.viewport import Shape, View, Viewport
 
 _OUTLINE = BINS  # The colour index after those of the bins.
-_ROUND_DOTS = 1500  # More dots than this are drawn as small squares, which is far quicker.
 
 
 def panel_images(
@@ -29,12 +28,16 @@ def panel_images(
         image = _background(panel, shaded, shape, palette, 0 if small else weight)
         with QPainter(image) as painter:
             if picture.box:
-                painter.setPen(pen(palette.muted, weight, "dotted"))
-                painter.drawRect(
-                    rectangle(viewport, picture.box, QRectF(image.rect())).toAlignedRect()
-                )
-            for dots in panel.dots:
-                _draw_dots(painter, dots, viewport, shape, palette, ratio)
+                box = rectangle(viewport, picture.box, QRectF(image.rect())).toRect()
+                under = pen(translucent(palette.paper, 0.7), weight)
+                for stroke in (under, pen(palette.muted, weight, "dotted")):
+                    painter.setPen(stroke)
+                    painter.drawRect(box)
+            held = [dots.pixels(viewport, shape)[::-1] for dots in panel.dots]
+            many = small or sum(map(np.count_nonzero, held)) > FEW_DOTS
+            for dots, pixels in zip(panel.dots, held, strict=True):
+                colour = translucent(palette.hue(dots.role), 0.7)
+                (_draw_squares if many else _draw_discs)(painter, pixels, colour, ratio)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(0.35 if small else 1)
             for curve in panel.curves:
@@ -108,16 +111,13 @@ def _grown(mask: Flags, pixels: int) -> Flags:
     return grown
 
 
-def _draw_dots(
-    painter: QPainter, dots: Dots, viewport: Viewport, shape: Shape, palette: Palette, ratio: float
-) -> None:
-    held = np.ascontiguousarray(dots.pixels(viewport, shape)[::-1])
-    colour = translucent(palette.hue(dots.role), 0.7)
-    if np.count_nonzero(held) > _ROUND_DOTS:
-        squares = _grown(held, round(ratio)).view(np.int8)
-        kind = QImage.Format.Format_ARGB32_Premultiplied
-        painter.drawImage(0, 0, _image(squares, [0, colour.rgba()], kind))
-        return
+def _draw_squares(painter: QPainter, held: Flags, colour: QColor, ratio: float) -> None:
+    squares = _grown(held, round(ratio)).view(np.int8)
+    kind = QImage.Format.Format_ARGB32_Premultiplied
+    painter.drawImage(0, 0, _image(squares, [0, colour.rgba()], kind))
+
+
+def _draw_discs(painter: QPainter, held: Flags, colour: QColor, ratio: float) -> None:
     size = 2 * round(2 * ratio) + 1
     disc = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
     disc.fill(0)
@@ -144,7 +144,7 @@ def _draw_curve(
     diagonal = QPointF(1, -1 if curve.maximise[0] == curve.maximise[1] else 1)
     width = max(1, round(ratio * (1 if curve.role is None else 1.5)))
     shifts = range(-(width // 2), width - width // 2)
-    halo, ink = pen(translucent(palette.paper, 0.55), 0), pen(palette.hue(curve.role), 0)
+    halo, ink = pen(translucent(palette.paper, 0.7), 0), pen(palette.hue(curve.role), 0)
     ink.setDashPattern([dash * width for dash in DASHES[curve.line]])
     strokes = [(halo, shifts[0] - 1), (halo, shifts[-1] + 1)] + [(ink, n) for n in shifts]
     for stroke, shift in strokes:

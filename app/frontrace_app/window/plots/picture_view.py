@@ -65,17 +65,20 @@ class PictureView(Plot):
         self._marking = False
         self._area: View | None = None
         self._crosshair: Place | None = None
+        self._hovered_panel = 0
         self._corner: Place | None = None  # Where the box being drawn began.
         self._images: list[QImage] = []
         self._images_for: object = None
-        self._panels: list[PanelItem] = []
-        self._x_axes: list[Axis] = []
-        self._y_axis = Axis("left")
+        self._panels = [self._new_panel(0), self._new_panel(1)]
+        self._titles = [Caption(bold=True), Caption(bold=True)]
+        self._x_axes, self._y_axis = [Axis("bottom"), Axis("bottom")], Axis("left")
+        self._x_label, self._y_label = Caption(), Caption(upright=True)
         self.reset_button = QPushButton("Reset zoom", self.canvas)
         self.reset_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reset_button.setToolTip("Show everything (Home, or double-click)")
         self.reset_button.clicked.connect(self.reset_view)
         self.reset_button.hide()
+        self._lay_out()
         if compact:
             self.canvas.ci.setContentsMargins(2, 2, 4, 0)
             self.canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -96,8 +99,7 @@ class PictureView(Plot):
         self._images, self._images_for = [], None
         self._point_at(None)
         if picture is not None:
-            self._lay_out(picture)
-            self.legend.set_entries(picture.scale, () if self._compact else picture.keys)
+            self._label(picture)
             self._rescale(keep_view)
         self._show_content(picture is not None)
 
@@ -167,32 +169,36 @@ class PictureView(Plot):
         self._corner = None
         self._point_at(self._crosshair if self.underMouse() else None)
 
-    def _lay_out(self, picture: Picture) -> None:
-        grid, count = self.canvas.ci, len(picture.panels)
-        if count != len(self._panels):
-            grid.clear()
-            self._panels = [self._new_panel(index) for index in range(count)]
-            self._x_axes = [Axis("bottom") for _ in range(count)]
-            grid.addItem(Caption(upright=True), 1, 0)
-            grid.addItem(Caption(), 3, 2, colspan=count)
-            for index, panel in enumerate(self._panels):
-                grid.addItem(panel, 1, 2 + index)
-            if not self._compact:
-                grid.addItem(self._y_axis, 1, 1)
-                for index, axis in enumerate(self._x_axes):
-                    grid.addItem(Caption(bold=True), 0, 2 + index)
-                    grid.addItem(axis, 2, 2 + index)
-        x_label, y_label = picture.axis_labels(brief=self._compact)
-        grid.getItem(3, 2).set_text(x_label)
-        grid.getItem(1, 0).set_text(y_label)
+    def _lay_out(self) -> None:
+        grid = self.canvas.ci
+        grid.addItem(self._y_label, 1, 0)
+        grid.addItem(self._x_label, 3, 2, colspan=2)
+        for index, panel in enumerate(self._panels):
+            grid.addItem(panel, 1, 2 + index)
         if not self._compact:
-            for index, panel in enumerate(picture.panels):
-                grid.getItem(0, 2 + index).set_text(panel.title, panel.role)
+            grid.addItem(self._y_axis, 1, 1)
+            for index in range(2):
+                grid.addItem(self._titles[index], 0, 2 + index)
+                grid.addItem(self._x_axes[index], 2, 2 + index)
+
+    def _label(self, picture: Picture) -> None:
+        both = len(picture.panels) == 2
+        for item in (self._titles[1], self._panels[1], self._x_axes[1]):
+            item.setVisible(both)
+        self.canvas.ci.layout.setColumnMaximumWidth(3, 100_000 if both else 0)
+        self._x_axes[0].set_neighbours(False, both)
+        self._x_axes[1].set_neighbours(True, False)
+        x_label, y_label = picture.axis_labels(brief=self._compact)
+        self._x_label.set_text(x_label)
+        self._y_label.set_text(y_label)
+        for title, panel in zip(self._titles, picture.panels, strict=False):
+            title.set_text(panel.title, panel.role)
+        self.legend.set_entries(picture.scale, () if self._compact else picture.keys)
 
     def _new_panel(self, index: int) -> PanelItem:
         panel = PanelItem(partial(self._paint_panel, index))
         panel.setCursor(Qt.CursorShape.CrossCursor)
-        panel.pointed.connect(self._point_at)
+        panel.pointed.connect(partial(self._hover, index))
         panel.boxed.connect(self._draw_box)
         panel.panned.connect(self._pan)
         panel.wheeled.connect(self._zoom)
@@ -210,6 +216,7 @@ class PictureView(Plot):
         self._y_axis.set_span(viewport.y, self._y_axis.width_for(self._home.y))
         for axis in self._x_axes:
             axis.set_span(viewport.x)
+        self.canvas.ci.layout.activate()  # Or a wider axis would cost a second redraw.
         self.reset_button.setVisible(viewport != self._home)
         self._place_reset_button()
         self._point_at(self._crosshair)
@@ -218,9 +225,10 @@ class PictureView(Plot):
 
     def _place_reset_button(self) -> None:
         """Put it in the top corner on the worse side, where there is least to hide."""
-        if self._panels and self._picture is not None:
+        if self._picture is not None:
             self.reset_button.adjustSize()
-            frame = self._panels[0].geometry().united(self._panels[-1].geometry()).toRect()
+            last = self._panels[len(self._picture.panels) - 1]
+            frame = self._panels[0].geometry().united(last.geometry()).toRect()
             x, y = self._picture.objectives
             room = frame.adjusted(8, 8, -8 - self.reset_button.width(), -8)
             top = room.bottom() - self.reset_button.height() if y.maximise else room.top()
@@ -237,6 +245,12 @@ class PictureView(Plot):
         scale = _NOTCH ** min(max(notches, -20), 20)
         x, y = ((at - at * scale, at + (1 - at) * scale) for at in place)
         self._move((x, y))
+
+    def _hover(self, index: int, place: Place | None) -> None:
+        # The pointer enters one panel before it leaves the other.
+        if place is not None or index == self._hovered_panel:
+            self._hovered_panel = index
+            self._point_at(place)
 
     def _point_at(self, place: Place | None) -> None:
         was, self._crosshair = self._crosshair, place
