@@ -5,7 +5,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.preferences.preference import Preference
 
-CONTRADICTION_THRESHOLD = 0.5
+CONTRADICTORY = 0.5
 """Warn from this `contradiction` up: most of one choice's weight is where the other said no."""
 
 
