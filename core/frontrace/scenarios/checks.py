@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Iterator
+from typing import get_args
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from frontrace.errors import InputError
-from frontrace.scenarios.scenario import Scenario, TargetSettings
+from frontrace.scenarios.scenario import Capping, OutputKind, Scenario, TargetSettings, TestName
 from frontrace.spaces.messages import closest, quote
 
 # irace's placeholders, and ours.
@@ -30,6 +31,12 @@ _TYPE_NAMES = {
     "bool": "true or false",
     "array": "a list in [brackets]",
     "object": "a table",
+}
+_CHOICES = {
+    "target.output": OutputKind,
+    "tuning.test": TestName,
+    "tuning.capping.aggregate": Capping.__annotations__["aggregate"],
+    "tuning.capping.bound_type": Capping.__annotations__["bound_type"],
 }
 
 Problems = Iterator[tuple[str, str]]
@@ -55,12 +62,16 @@ def explain(error: msgspec.ValidationError) -> tuple[str, str]:
         ),
         reason.partition(", got")[0],
     )
+    key = key.strip(".`")
+    if reason.startswith("Invalid enum value") and key in _CHOICES:
+        *others, last = get_args(_CHOICES[key])
+        reason = f"Choose {', '.join(others)} or {last}"
     reason = reason.replace("Object missing required field", "Add the key")
-    return key.strip(".`"), re.sub("^Expected", "Give", reason) + "."
+    return key, re.sub("^Expected", "Give", reason) + "."
 
 
 def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Problems:
-    """Yield (key, problem) for each fault. `spell` turns a dotted key into the file's name for it."""
+    """Yield (key, problem) for each fault. `spell` gives the file's name for a dotted key."""
     yield from _target(scenario.target)
     yield from _objectives(scenario)
     tuning = scenario.tuning

@@ -25,21 +25,22 @@ def read_configurations(path: Path, space: Space) -> tuple[list[dict[str, Value]
     """Return the configurations, and a note for each row that was dropped as forbidden."""
     numbered = enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1)
     lines = [(k, line) for k, line in numbered if line.strip(" \t,;")[:1] not in ("", "#")]
-    if not lines:
-        return [], []
+    if len(lines) < 2:
+        problem = "no configurations here. Write a line of parameter names, then rows of values."
+        raise InputError.at(path, None, problem)
     if len(lines) > MAX_ROWS or any(len(line) > MAX_LINE for _, line in lines):
         problem = f"more than the limit of {MAX_ROWS} rows, or of {MAX_LINE} characters a row."
         raise InputError.at(path, None, problem)
     start, separator, columns = _header(lines, space, path)
+    rows = [(number, _split(line, separator)) for number, line in lines[start + 1 :]]
+    if all(len(cells) == len(columns) + 1 and cells[-1] for _, cells in rows):
+        columns.insert(0, None)  # R writes row labels without a heading.
     found: dict[Values, int] = {}
     notes = []
-    for number, line in lines[start + 1 :]:
+    for number, cells in rows:
         with located(path, number):
-            cells = _split(line, separator)
             while separator and len(cells) > len(columns) and not cells[-1]:
                 cells.pop()
-            if len(cells) == len(columns) + 1 and separator is None:
-                del cells[0]  # R writes row labels without a heading.
             if len(cells) != len(columns):
                 raise InputError(
                     f"{len(cells)} values under {len(columns)} headings. Write NA for an inactive "

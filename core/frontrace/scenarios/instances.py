@@ -64,7 +64,7 @@ def name_instances(entries: Sequence[Sequence[str]]) -> tuple[Instance, ...]:
         if not text.strip() or "\0" in text:
             raise InputError(f"the instance {quote(text)} is empty or not text. Remove it.")
     absolute = [words[0] for words in entries if os.path.isabs(words[0])]  # noqa: PTH117
-    shared = os.path.commonprefix(absolute)
+    shared = os.path.commonprefix(absolute)  # noqa: RUF071 (cut back to a folder below)
     shared = shared[: max(shared.rfind("/"), shared.rfind(os.sep)) + 1]
     return distinct(
         Instance(name=text.removeprefix(shared) or text, words=tuple(words))

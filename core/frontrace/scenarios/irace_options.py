@@ -107,7 +107,7 @@ UNSUPPORTED = {
     "aclib": "AClib's protocol is not spoken. Call the wrapper from a runner that prints the cost.",
     "targetRunnerParallel": f"it needs R. {_CLUSTER}.",
     "targetRunnerData": "it needs R. Pass the data to the runner through targetCmdline.",
-    "repairConfiguration": "it needs R. Use [forbidden] or dependent bounds, or repair in the runner.",
+    "repairConfiguration": "it needs R. Use [forbidden] or dependent bounds instead.",
     "parameters": "it needs R. Write the parameters in a file, and name it in parameterFile.",
     "initConfigurations": "it needs R. Write them in a file, and name it in configurationsFile.",
 }

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -35,15 +36,15 @@ from frontrace.spaces.parameter_file import parse_parameters, read_parameter_tex
 from frontrace.spaces.space import Space
 from frontrace.text import read_text
 
-Listing = str | list[str | int | list[str] | Instance]
+Listing = str | tuple[str | int | list[str] | Instance, ...]
 
 
 class _Document(Section, frozen=True, kw_only=True):
     parameters: str
     target: TargetSettings
     folder: str = "."
-    instances: Listing = []
-    test_instances: Listing = []
+    instances: Listing = ()
+    test_instances: Listing = ()
     initial: str | list[dict[str, bool | int | float | str]] | None = None
     objectives: tuple[Objective, ...] = ()
     tuning: TuningSettings = TuningSettings()
@@ -151,7 +152,10 @@ def _document(source: _Source) -> _Document:
             f"this is not valid TOML: {str(error).removesuffix(place[0] if place else '')}. Put "
             "text in quotes (single ones if it has backslashes), and write decimals with a point."
         )
-        raise InputError.at(source.path, int(place[1]) if place else None, problem) from None
+        line = int(place[1]) if place else None
+        if line and "\xa0" in source.text.split("\n")[line - 1]:
+            problem = "TOML does not allow the non-breaking space here. Type a plain one."
+        raise InputError.at(source.path, line, problem) from None
     except RecursionError:
         raise InputError.at(source.path, None, "lists are nested too deeply.") from None
 
@@ -200,20 +204,18 @@ def _instances(
             if not listing or not path.exists():
                 raise InputError(f"there is no folder or list file {quote(listing)} in {base}.")
         return list_instances(path) if path.is_dir() else read_instance_list(path)
-    entries = [
-        list(each.words)
-        if isinstance(each, Instance)
-        else each
-        if isinstance(each, list)
-        else [str(each)]
-        for each in listing
-    ]
     with source.at(key):
-        named = name_instances(entries)
+        named = name_instances([_words(each) for each in listing])
     return distinct(
         each if isinstance(each, Instance) else _reachable(instance, base, folder)
         for each, instance in zip(listing, named, strict=True)
     )
+
+
+def _words(entry: str | int | list[str] | Instance) -> Sequence[str]:
+    if isinstance(entry, Instance):
+        return entry.words
+    return entry if isinstance(entry, list) else [str(entry)]
 
 
 def _reachable(instance: Instance, base: Path, folder: Path) -> Instance:

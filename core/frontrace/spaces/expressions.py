@@ -90,6 +90,8 @@ def _positional(call: Call) -> list[Node]:
                 arguments.append(value)
             case "seq", Call("by=", (value,)):
                 arguments.append(value)
+            case "min" | "max" | "any" | "all", Call("c", values):
+                arguments += values
             case _:
                 arguments.append(node)
     return arguments
@@ -126,7 +128,7 @@ def _function(name: str, terms: list[Term]) -> Term:
         if None in arguments:
             return None
         try:
-            result = apply(*arguments)
+            result = float(apply(*arguments)) if gives == "number" else apply(*arguments)
         except (ArithmeticError, ValueError):
             return None
         return result if result == result else None  # NaN counts as NA.

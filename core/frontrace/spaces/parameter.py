@@ -1,6 +1,7 @@
 """One parameter, and the map between its values and the unit interval."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -148,13 +149,17 @@ class Parameter:
         alike = [
             level
             for level in self.levels
-            if level.strip().lower() == text.strip().lower()
+            if _folded(level) == _folded(text)
             or (number is not None and as_number(level) == number)
         ]
         if len(alike) != 1:
             remedy = suggest(text, self.levels, f"Choose from {quote(self.domain_text)}.")
             raise InputError(f"{self.name} cannot be {quote(given)}. {remedy}")
         return alike[0]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
 def round_inwards(low: float, high: float, digits: int) -> tuple[float, float]:

@@ -50,7 +50,8 @@ STRING: /{_STRING}/
 NAME: /([^\W\d]|\.)[\w.]*|`[^`]+`/
 %ignore /\s+/
 """
-_PIECES = re.compile(rf"{_STRING}|`[^`\n]+`|#.*|[^\S\n]+|[\w.]+|[\s\S]")
+# A quote that is never closed takes the rest of the text.
+_PIECES = re.compile(rf"{_STRING}|[\"'][\s\S]*|`[^`\n]+`|#.*|[^\S\n]+|[\w.]+|[\s\S]")
 _CONTINUES = frozenset("+-*/^%&|!=<>:,")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'", " ": " "}
 _RESERVED: dict[str, Scalar] = {"TRUE": True, "FALSE": False, "Inf": float("inf")}
@@ -105,7 +106,7 @@ def statements(text: str) -> Iterator[tuple[int, str]]:
     line = first = 1
     depth = 0
     last = ""
-    for match in _PIECES.finditer(text):
+    for match in _PIECES.finditer(re.sub(r"\r\n?", "\n", text)):
         piece = match[0]
         if depth <= 0 and (piece == ";" or (piece == "\n" and last not in _CONTINUES)):
             if pieces:
