@@ -58,6 +58,4 @@ if __name__ == "__main__":
         for path in sorted(Path(name).iterdir()):
             seconds, pause = measure(path)
             size = path.stat().st_size / 2**20
-            print(
-                f"{path.name:16} {size:3.0f} MB {seconds:5.2f} s, longest pause {pause * 1e3:.0f} ms"
-            )
+            print(f"{path.name:16} {size:3.0f} MB {seconds:5.2f} s, pause {pause * 1e3:.0f} ms")

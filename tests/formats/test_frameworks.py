@@ -9,7 +9,8 @@ import pytest
 from frontrace.errors import InputError
 from frontrace.formats.reading import ImportOptions, preview_table, read_results
 
-LOG = "evaluations raw_y F2 x0\n1 9 4 0\n2 3 5 0\n3 9 9 0\n4 2 5 0\nevaluations raw_y F2 x0\n1 7 5 0\n"
+HEADER = "evaluations raw_y F2 x0\n"
+LOG = f"{HEADER}1 9 4 0\n2 3 5 0\n3 9 9 0\n4 2 5 0\n{HEADER}1 7 5 0\n"
 
 
 def write(folder, files):
@@ -76,6 +77,7 @@ def test_a_jmetal_study_counts_only_its_runs(tmp_path):
             ["A/p.txt", "A/q.txt", "B/p.txt", "B/q.txt"],
             dict.fromkeys(["A/p", "A/q", "B/p", "B/q"], 1),
         ),
+        (["fun1.txt", "fun2.txt"], {"fun1": 1, "fun2": 1}),
         (["a.txt", "a.csv"], {"a.txt": 1, "a.csv": 1}),
     ],
 )
@@ -159,7 +161,8 @@ def test_coco_blocks_are_instances(tmp_path):
 def test_an_optuna_study_is_one_run_of_its_completed_trials(tmp_path):
     text = (
         ",number,values_cost,values_risk,duration,params_x,state\n0,0,,,0 days,0.9,FAIL\n"
-        "1,1,0.4,7.0,0 days,0.2,COMPLETE\n2,2,0.1,0.1,0 days,0.2,PRUNED\n3,3,0.3,7,0 days,1,COMPLETE\n"
+        "1,1,0.4,7.0,0 days,0.2,COMPLETE\n2,2,0.1,0.1,0 days,0.2,PRUNED\n"
+        "3,3,0.3,7,0 days,1,COMPLETE\n"
     )
     results = read_results([write(tmp_path, {"study.csv": text})])
     assert [objective.name for objective in results.objectives] == ["cost", "risk"]

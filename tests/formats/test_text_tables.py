@@ -146,6 +146,7 @@ def test_empty_rows_in_a_spreadsheet_split_only_what_is_not_one_front(read):
         ("a,b,run\n1,9,1\n4,3,\n", "line 3: .*Name the run"),
         ('a,b,notes\n1,9,"x\ny"\n4,z,\n5,1,\n', "line 4: .*'z'"),
         ("a;b\n1,5;2,5\n1.25;3\n", "line 3: .*'1.25'.*decimal mark"),
+        ("solver,a,b\nA,1,9\nA,4,3\nTotal,5,12\n", "line 4: 'Total' looks like a summary"),
         ("", "no table of numbers"),
         ("a,b\n", "no table of numbers"),
     ],

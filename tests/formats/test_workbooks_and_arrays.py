@@ -73,6 +73,11 @@ def test_sheets_and_groups_name_configurations(tmp_path, suffix, content):
     assert [run.configuration for run in results.runs] == ["A"] * 11 + ["B"] * 11
 
 
+def test_arrays_that_only_look_alike_are_not_pooled_as_runs(tmp_path):
+    path = save(tmp_path / "a.npz", {"F": RUNS[0], "front": RUNS[2], "pf": RUNS[3]})
+    assert [run.configuration for run in read_results([path]).runs] == ["F", "front"]
+
+
 def test_a_run_without_points_counts(tmp_path):
     path = save(
         tmp_path / "a.h5", {"run1": RUNS[0], "run2": np.empty((0, 2)), "run3": np.array([])}

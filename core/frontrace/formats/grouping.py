@@ -1,5 +1,6 @@
 """Cutting a table into runs."""
 
+import re
 from itertools import product
 
 import moocore
@@ -13,6 +14,8 @@ from frontrace.formats.numerals import is_gap, parse_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import RawRun, Source, describe
 from frontrace.formats.table import Table
+
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 def read_columns(table: Table, mapping: Mapping) -> tuple[Floats, Floats | None]:
@@ -109,11 +112,15 @@ def _keys(table: Table, mapping: Mapping, role: Role) -> tuple[Integers, list[st
     keys, names = np.zeros(len(table), dtype=np.int64), [""]
     for column in mapping.columns(role):
         codes, texts = table.labels(column)
+        last = codes[-1]
+        if _SUMMARY.fullmatch(texts[last]) and np.count_nonzero(codes == last) == 1:
+            problem = f"'{texts[last]}' looks like a summary, not a point. Delete that row."
+            raise table.error(problem, len(table) - 1)
         if role is Role.RUN:
             texts = [_run_label(text) for text in texts]
             first: dict[str, int] = {}
             codes = np.array([first.setdefault(text, k) for k, text in enumerate(texts)])[codes]
-        if texts == [""]:
+        if texts == [""] and role is not Role.RUN:
             continue
         if "" in texts:
             problem = f"{table.title(column)} is empty. Name the {role} on every row."

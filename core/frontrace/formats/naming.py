@@ -9,12 +9,13 @@ from frontrace.formats.sources import Source
 
 Key = tuple[str, ...]
 
-FRONT_NAME = re.compile(r"f|pf|fronts?|pareto(_?front)?|obj(ective)?s?|fitness", re.IGNORECASE)
+FRONT_NAME = re.compile(r"f|fronts?|pareto(_?front)?|obj(ective)?s?|fitness", re.IGNORECASE)
 _EXTENSION = re.compile(
     r"(?<=.)(\.(txt|dat|csv|tsv|tab|out|pf|adat|xlsx|xlsm|np[yz]|h5|hdf5?))?(\.xz)?$", re.IGNORECASE
 )
 _RUN_MARK = re.compile(
-    r"[-_. ]*(?<![a-z])(run|seed|rep|repetition|trial|arr|fun)[-_.= ]?\d+(?![a-z])", re.IGNORECASE
+    r"[-_. ]*(?<![a-z])(run|seed|rep|repetition|trial|arr|(?-i:FUN))[-_.= ]?\d+(?![a-z])",
+    re.IGNORECASE,
 )
 _LAST_NUMBER = re.compile(r"(^|[-_. ]+)\d+$")
 
@@ -44,6 +45,8 @@ def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list
     one_run = {}
     for path, members in by_file.items():
         keys = [tuple(p for p in s.parts if not FRONT_NAME.fullmatch(p)) for s in members]
+        if len(set(keys)) < len(keys):  # Such as F beside front: two things, not two runs.
+            keys = [source.parts for source in members]
         keys = _without_runs(keys, [len(s.runs) == 1 for s in members], [True] * len(keys), 0)
         for source, key in zip(members, keys, strict=True):
             inner[id(source)] = key if len(set(keys)) > 1 else ()

@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets spell them."""
 
 import re
+from functools import lru_cache
 
 _SPACES = " '’\u00a0\u202f\u2009"
 
@@ -39,6 +40,7 @@ def fitting_marks(cell: str) -> str:
     return "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(cell))
 
 
+@lru_cache(maxsize=1024)
 def is_number(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in _PATTERNS.values())
 

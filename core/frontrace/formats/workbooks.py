@@ -28,7 +28,10 @@ def read_sheets(path: Path, options: ImportOptions) -> list[Table]:
         _check_size(path)
         with CalamineWorkbook.from_path(path) as book:
             names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            texts = {name: _as_csv(book.get_sheet_by_name(name)) for name in names}
+            texts = {
+                name: _as_csv(book.get_sheet_by_name(name, load_merged_cells=False))
+                for name in names
+            }
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, RuntimeError) as error:
         problem = f"cannot be read as a workbook ({error}). Save it again as .xlsx, unprotected."
         raise InputError.at(path, None, problem) from error
