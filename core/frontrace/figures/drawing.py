@@ -28,7 +28,7 @@ from frontrace.figures.viewport import Span, Viewport
 
 _WIDTH = {1: 396.0, 2: 504.0}  # By the number of panels. 504 points fill a two-column page.
 _PANEL_HEIGHT = 216.0
-_TEXT = 8.0
+_TEXT, _SMALL = 8.0, 7.5
 _SHADING_DPI = 600
 _VECTOR_DOTS = 30_000  # More points than this are embedded as an image.
 _HATCH = "//////"  # Tells the right side from the left where both are grey in one panel.
@@ -148,12 +148,12 @@ def _axes(figure: Figure, left: float, bottom: float, width: float, height: floa
     across, up = figure.get_size_inches() * 72
     axes = figure.add_axes((left / across, bottom / up, width / across, height / up))
     axes.set(xlim=(0, 1), ylim=(0, 1))
-    axes.tick_params(length=2.5, width=0.6, labelsize=_TEXT - 0.5)
+    axes.tick_params(length=2.5, width=0.6, labelsize=_SMALL)
     return axes
 
 
-def _length(text: str) -> float:
-    font = font_manager.FontProperties(size=_TEXT)
+def _length(text: str, size: float = _SMALL) -> float:
+    font = font_manager.FontProperties(size=size)
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
 
@@ -161,7 +161,7 @@ def _shortened(text: str, room: float) -> str:
     """Return text on one line, with an ellipsis for as much of its middle as does not fit."""
     text = short = "".join(letter if letter.isprintable() else " " for letter in text)
     keep = min(len(text) // 2, 150)
-    while keep > 1 and (len(short) > 300 or _length(short) > room):
+    while keep > 1 and (len(short) > 300 or _length(short, _TEXT) > room):
         keep -= 1 + keep // 20
         short = f"{text[:keep]}…{text[-keep:]}"
     return short
@@ -247,7 +247,7 @@ def _draw_legend(figure: Figure, picture: Picture, middle: float, palette: Palet
             loc="upper left",
             ncols=columns,
             frameon=False,
-            fontsize=_TEXT - 0.5,
+            fontsize=_SMALL,
             borderaxespad=0,
             columnspacing=1.5,
         )
@@ -271,7 +271,7 @@ def _draw_scale(axes: Axes, scale: Scale, palette: Palette) -> None:
     axes.set_xticks([place for place, _ in scale.labels], [label for _, label in scale.labels])
     axes.set_yticks([])
     axes.tick_params(length=0, pad=2.5)
-    axes.set_title(scale.caption, size=_TEXT - 0.5, pad=4)
+    axes.set_title(scale.caption, size=_SMALL, pad=4)
 
 
 def _symbol(key: Key, palette: Palette, hatched: bool) -> Artist:

@@ -42,7 +42,7 @@ def level_ticks(
     gap = width("00")
     start, stop = (gap / 8 if touching else -gap for touching in neighbours)
     found = []
-    for value, label in ticks(span, length, lambda label: width(label) + gap):
+    for value, label in ticks(span, length, lambda label: width(label) + 0.8 * gap):
         centre, half = span.fractions(value) * length, width(label) / 2
         found.append((value, label if start + half <= centre <= length - stop - half else ""))
     return found

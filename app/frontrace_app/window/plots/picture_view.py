@@ -300,7 +300,7 @@ class PictureView(Plot):
             painter.drawRect(area)
         if self._crosshair is not None:
             at = position(*self._crosshair, frame)
-            painter.setPen(pen(translucent(palette.ink, 0.45)))
+            painter.setPen(pen(translucent(palette.ink, 0.45), 0))
             painter.drawLine(QPointF(frame.left(), at.y()), QPointF(frame.right(), at.y()))
             painter.drawLine(QPointF(at.x(), frame.top()), QPointF(at.x(), frame.bottom()))
             if self._corner is not None:
@@ -309,5 +309,6 @@ class PictureView(Plot):
                 painter.fillRect(box, translucent(hue, 0.18))
                 painter.setPen(pen(hue))
                 painter.drawRect(box)
-        painter.setPen(pen(palette.hues["neutral"] if self._marking else palette.frame))
+        painter.setClipping(False)  # At fractional densities, the border straddles the clip.
+        painter.setPen(pen(palette.hues["neutral"] if self._marking else palette.frame, 0))
         painter.drawRect(frame)
