@@ -69,6 +69,7 @@ def test_typed_rows_may_have_brackets_and_row_n_is_line_n():
         ('b "" c (x, x)', "appears 2 times"),
         ('b "" c ("x, y)', "Close its brackets"),
         ('b "" c (x, y) a %in% c("x")', r"put \| before"),
+        ('b "" c ((x, y)', "Close its brackets"),
         ('b "" o (2, 1)', "ascend"),
         ('b "" i (1, 5) | # why', "no condition"),
         ('b "" i (1, 5) | b > 2', "cycle"),

@@ -39,10 +39,11 @@ def with_domain(parameter: Parameter, names: Mapping[str, Term], digits: int) ->
     return replace(parameter, low=low, high=high, digits=digits)
 
 
-def closes_early(text: str) -> bool:
-    """Return whether a bracket outside quotes closes one that the text never opened."""
+def balanced(text: str) -> bool:
+    """Return whether the brackets outside quotes pair up."""
     brackets = re.findall(r'"[^"]*"|[()]', text)
-    return -1 in accumulate((each == "(") - (each == ")") for each in brackets)
+    depths = [0, *accumulate((each == "(") - (each == ")") for each in brackets)]
+    return min(depths) == depths[-1] == 0
 
 
 def _levels(text: str, ordered: bool) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import cast
 
 from frontrace.errors import InputError
-from frontrace.spaces.domains import closes_early, with_domain
+from frontrace.spaces.domains import balanced, with_domain
 from frontrace.spaces.expressions import Term, compile_condition
 from frontrace.spaces.messages import located, quote
 from frontrace.spaces.parameter import Kind, Parameter, Value
@@ -85,7 +85,7 @@ def variables(parameters: Iterable[Parameter]) -> dict[str, Term]:
 def _cells(row: ParameterRow) -> tuple[str, ...]:
     name, switch, kind, domain, condition = (re.sub(r"[\r\n]+", " ", cell) for cell in row)
     domain, condition = domain.strip(), condition.strip().removeprefix("|").strip()
-    if not (domain.startswith("(") and domain.endswith(")") and not closes_early(domain[1:-1])):
+    if not (domain.startswith("(") and domain.endswith(")") and balanced(domain[1:-1])):
         domain = f"({domain})"
     switch = f"'{switch}'" if '"' in switch else f'"{switch}"'
     return name.strip(), switch, kind.strip(), domain, condition and f"| {condition}"
@@ -163,7 +163,7 @@ def _declaration(line: str) -> tuple[Parameter, str]:
             "Write i, r, c, o, i,log or r,log, then the domain in round brackets."
         )
     domain = _DOMAIN.fullmatch(line, kind.end())
-    if not domain or closes_early(domain[1]):
+    if not domain or not balanced(domain[1]):
         raise InputError(
             f"{name[1]}: cannot read the domain {quote(line[kind.end() :])}. "
             "Close its brackets and quotes, and put | before a condition."

@@ -102,7 +102,10 @@ class Space:
         return self.build(lambda index, _low, _high: u if (u := coordinates[index]) == u else 0.5)
 
     def to_unit(self, values: Values) -> list[float]:
-        """Return the coordinates that `from_unit` maps to `values`, with NaN where inactive."""
+        """Return the coordinates that `from_unit` maps to `values`, with NaN where inactive.
+
+        The round trip is exact unless a real's range spans more than about 10¹³ of its last digit.
+        """
         return [
             math.nan
             if value is None or (bounds := parameter.bounds(values)) is None
