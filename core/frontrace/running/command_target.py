@@ -36,6 +36,7 @@ class CommandTarget:
     folder: str
     expected: Expected
     timeout: float | None
+    success_codes: tuple[int, ...] = (0,)
 
     def __call__(self, call: Call) -> Outcome:
         template = self.evaluator if call.alive else self.command
@@ -51,7 +52,7 @@ class CommandTarget:
         except (OSError, ValueError) as error:
             problem = _explain(error, words[0], self.folder)
             return Outcome(Status.CRASH, exit_status=127, problem=problem)
-        outcome, output, log = _supervise(process, self.timeout)
+        outcome, output, log = _supervise(process, self.timeout, self.success_codes)
         if file:
             output, log = _read_file(file), output + log
         if len(output) > OUTPUT_LIMIT:
@@ -105,7 +106,7 @@ def _threads() -> ThreadPoolExecutor:
 
 
 def _supervise(
-    process: subprocess.Popen[bytes], timeout: float | None
+    process: subprocess.Popen[bytes], timeout: float | None, success_codes: tuple[int, ...]
 ) -> tuple[Outcome, bytes, bytes]:
     """Wait for a process and end what it leaves behind. Return how it ended, and its output."""
     assert process.stdout and process.stderr
@@ -126,8 +127,10 @@ def _supervise(
         outcome = _overflow()
     elif timed_out:
         outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")
+    elif status in success_codes:
+        outcome = Outcome()
     else:
-        outcome = Outcome(Status.CRASH, problem=describe_exit(status)) if status else Outcome()
+        outcome = Outcome(Status.CRASH, problem=describe_exit(status))
     return structs.replace(outcome, exit_status=status), printed, log
 
 

@@ -21,13 +21,18 @@ from frontrace.scenarios.scenario import Scenario
 
 def make_target(scenario: Scenario) -> Target:
     target = scenario.target
-    expected = Expected(target.output, len(scenario.objectives))
+    expected = Expected(target.output, len(scenario.objectives), target.cost_after)
     if target.function:
         return FunctionTarget(
             target.function, target.options, scenario.folder, expected, target.timeout
         )
     return CommandTarget(
-        target.command, target.evaluator, scenario.folder, expected, target.timeout
+        target.command,
+        target.evaluator,
+        scenario.folder,
+        expected,
+        target.timeout,
+        target.success_codes,
     )
 
 

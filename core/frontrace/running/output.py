@@ -21,6 +21,10 @@ _DATA_LINE = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _COMMENT_LINES = re.compile(rb"^[ \t]*+#.*\n?", re.MULTILINE)
+# A number among other text, with whatever a comma joins to it. "x1" and "info" hold none.
+_NUMBER_IN_TEXT = re.compile(
+    rb"(?<![\w.])(%b)(?:(?<![a-z])|(?![a-z]))(,\d[\d,.]*+)?" % _NUMBER, re.IGNORECASE
+)
 _TAIL_BYTES = 2**16
 
 
@@ -34,15 +38,20 @@ class Expected:
         None takes several equally wide lines for a front, and anything else for a cost.
     objectives
         How many there are, or 0 if the output decides.
+    cost_after
+        The text that the cost follows, if it is not alone on the last line.
     """
 
     kind: OutputKind | None
     objectives: int = 0
+    cost_after: str = ""
 
 
 def read_output(output: bytes, expected: Expected) -> Outcome:
     """Return the outcome that a target's standard output, or its output file, stands for."""
     output = output.removeprefix(b"\xef\xbb\xbf")
+    if expected.cost_after:
+        return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
     kind = expected.kind or _guess_kind(output)
     if kind == "cost":
         tail = _COMMENT_LINES.sub(b"", output[-_TAIL_BYTES:]).rstrip()
@@ -54,6 +63,33 @@ def read_output(output: bytes, expected: Expected) -> Outcome:
         lines, log = pieces[1::2], b"".join(pieces[::2])
     outcome = _read_lines(lines, Expected(kind, expected.objectives), log)
     return structs.replace(outcome, log=log_tail(log if not outcome.failed else output))
+
+
+def cost_markers(line: str) -> list[tuple[str, str]]:
+    """Return each number in a line, after the text that `cost_after` would need to find it."""
+    data, found, start = line.encode(), [], 0
+    for number in _NUMBER_IN_TEXT.finditer(data):
+        # Padding changes with the width of the number, so it is left out.
+        marker = re.split(r"\s{2,}(?=\w)", data[start : number.start()].decode())[-1]
+        marker = re.sub(r"^\W+|\s{2,}\W*$|\s+$", "", marker)
+        first = _NUMBER_IN_TEXT.search(line.rpartition(marker)[2].encode()) if marker else None
+        if first and first[0] == number[0]:
+            found.append((marker, number[0].decode()))
+        start = number.end()
+    return found
+
+
+def _read_after(output: bytes, marker: str) -> Outcome:
+    _, found, rest = output.rpartition(marker.encode())
+    if not found:
+        return Outcome(Status.JUNK, problem=f"Its standard output does not contain {marker!r}.")
+    # Looking further would take some other figure for the cost of a run that printed none.
+    line = rest[:_TAIL_BYTES].lstrip(b" \t\r\n:=").partition(b"\n")[0]
+    number = _NUMBER_IN_TEXT.search(line)
+    if not number or number[2]:
+        what = "a number with a comma in it" if number else "no number"
+        return Outcome(Status.JUNK, problem=f"{marker!r} is followed by {what}: {_shown(line)}.")
+    return read_numbers(np.array([[_rare_number(number[1])]]), Expected("cost"))
 
 
 def _guess_kind(output: bytes) -> OutputKind:

@@ -111,6 +111,8 @@ def _target(target: TargetSettings) -> Problems:
         yield "target.function", f'write "module:name", not {quote(target.function)}.'
     if target.options and target.command:
         yield "target.options", "only a function takes options. Write them in the command."
+    if target.cost_after and (target.function or target.output not in (None, "cost")):
+        yield "target.cost_after", "it reads the cost that a command prints. Remove it."
     for key, words in (("target.command", target.command), ("target.evaluator", target.evaluator)):
         if words and (not words[0].strip() or "\0" in "".join(words)):
             yield key, "it must start with a program, and hold only plain text."

@@ -37,12 +37,18 @@ class TargetSettings(Section, frozen=True, kw_only=True):
         `module:name`, called as `name(parameters, instance, seed, **options)`.
     output
         None leaves it to the pre-flight runs to tell a cost from a front.
+    success_codes
+        The exit statuses of a command that has worked.
+    cost_after
+        Plain text. The cost is the first number after its last occurrence in the output.
     """
 
     command: tuple[str, ...] = ()
     function: str | None = None
     options: dict[str, Any] = {}
     output: OutputKind | None = None
+    success_codes: Annotated[tuple[Whole, ...], Meta(min_length=1)] = (0,)
+    cost_after: str = ""
     timeout: Positive | None = None
     retries: Whole = 0
     deterministic: bool = False
