@@ -21,14 +21,15 @@ def read_scenario(path: str | PathLike[str], *, budget: int | None = None) -> Sc
         A number of runs to use in place of the file's run or time budget.
     """
     try:
-        file = _scenario_file(Path(path))
+        file = scenario_file(Path(path))
         read = read_toml_scenario if file.suffix.lower() == ".toml" else read_irace_scenario
         return with_budget(read(file), budget)
     except OSError as error:
         raise InputError.at(path, None, f"{str(error)[:300]}. Check its paths.") from error
 
 
-def _scenario_file(path: Path) -> Path:
+def scenario_file(path: Path) -> Path:
+    """Return the path itself or, for a folder, the scenario file in it."""
     if not path.is_dir():
         return path
     for name in ("scenario.toml", "scenario.txt"):

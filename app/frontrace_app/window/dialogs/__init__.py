@@ -1,0 +1,1 @@
+"""The dialogs that set up a tuning and import results."""

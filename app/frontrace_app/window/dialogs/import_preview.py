@@ -1,0 +1,124 @@
+"""What an import would give, or the question that stands in its way. No Qt is used here."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from frontrace.archive.archive import read_archive
+from frontrace.errors import InputError
+from frontrace.formats.reading import ImportOptions, Preview, preview_table, read_results
+from frontrace.formats.results import Results
+from frontrace.workflows.importing import merge_objectives
+
+# The readers' remedies name command-line options. These name the dialog's controls instead.
+_REMEDIES = (
+    (r"(Say what they are with|Give) --\w+-column.*", "Say what it holds, above its values."),
+    (r"Choose one with --time-column", "Mark only one as Time"),
+    (r"Name the decimal mark with --decimal.*", "Choose the decimal mark."),
+    (r" \(see --decimal\)", ""),
+    (r"Say which with --header.*", "Say what the first row holds."),
+    (r"Say which with --run-breaks.*", "Say where runs end."),
+    (r"give --run-breaks text", "let runs end at any text"),
+    (r"If it is the other way round, give --transpose.*", "Say what an array's rows hold."),
+    (r"(give|name the objectives with) --columns", "mark the objective columns"),
+    (r"Check --columns", "Check which columns are objectives"),
+    (r"choose the same number with --columns", "mark the same objective columns"),
+    (r"so --names needs", "so it needs"),
+    (r"name them with --names", "confirm their names"),
+    (r"Settle it with --maximise", "Confirm the directions"),
+    (r"Import into a new archive with --maximise", "Change it, or import into a new archive"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """The outcome of reading with some options.
+
+    Attributes
+    ----------
+    table
+        The top of the first table, if the files have columns to map.
+    problem
+        Why they cannot be imported yet. There may be results even so.
+    option
+        The first command-line option that the reader's question named, without its dashes.
+    summary
+        For each configuration: its name, and its numbers of instances, runs and points.
+    """
+
+    table: Preview | None = None
+    results: Results | None = None
+    problem: str = ""
+    option: str = ""
+    summary: Sequence[tuple[str, int, int, int]] = ()
+
+
+def examine(
+    paths: Sequence[Path], options: ImportOptions, archive: Path | None, *, point_rows: bool = False
+) -> Findings:
+    """Read the files, and check that they fit an existing archive if one is given.
+
+    Parameters
+    ----------
+    point_rows
+        Each row of an array is a point, however wide it is.
+    """
+    table = results = None
+    try:
+        if point_rows and not options.columns:
+            first = _first_table(paths, replace(options, columns=(1,)))
+            options = replace(options, columns=first and tuple(range(1, len(first.columns) + 1)))
+        table = _first_table(paths, options)
+        results = read_results(paths, options)
+        if archive:
+            results = _fitted(results, paths, options, archive)
+    except InputError as error:
+        option = re.search(r" --([a-z-]+)", str(error))
+        problem = in_dialog_words(str(error), paths)
+        return Findings(table, results, problem, option[1] if option else "", _summary(results))
+    notes = tuple(in_dialog_words(note, paths) for note in results.notes)
+    return Findings(table, replace(results, notes=notes), summary=_summary(results))
+
+
+def in_dialog_words(message: str, paths: Sequence[Path]) -> str:
+    """Return a reader's message with shorter paths, and remedies that the dialog offers."""
+    for path in paths:
+        message = message.replace(str(path), path.name or str(path))
+    for pattern, remedy in _REMEDIES:
+        message = re.sub(pattern, remedy, message)
+    return message
+
+
+def _first_table(paths: Sequence[Path], options: ImportOptions) -> Preview | None:
+    try:
+        return preview_table(paths[0], options) if paths else None
+    except InputError:
+        return None  # Reading the files gives the reason, if it matters.
+
+
+def _fitted(
+    results: Results, paths: Sequence[Path], options: ImportOptions, archive: Path
+) -> Results:
+    """Return the results with the directions of the archive that they are to join."""
+    merged = merge_objectives(read_archive(archive), results.objectives, "the files")
+    maximise = tuple(k for k, objective in enumerate(merged) if objective.maximise)
+    if differing := [merged[k].name for k in maximise if not results.objectives[k].maximise]:
+        if options.maximise is not None:
+            raise InputError(
+                f"Higher {differing[0]} is better in {archive.name}. Change it, or import into a "
+                "new archive."
+            )
+        results = read_results(paths, replace(options, maximise=maximise))
+    return replace(results, objectives=merged)
+
+
+def _summary(results: Results | None) -> list[tuple[str, int, int, int]]:
+    groups = defaultdict(list)
+    for run in results.runs if results else ():
+        groups[run.configuration].append(run)
+    return [
+        (name, len({run.instance for run in runs}), len(runs), sum(len(run.front) for run in runs))
+        for name, runs in groups.items()
+    ]

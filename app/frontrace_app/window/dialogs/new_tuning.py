@@ -1,0 +1,303 @@
+"""The dialog that sets up a tuning and saves it as a scenario file."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QTabWidget, QWidget
+
+from frontrace.algorithms.examples import EXAMPLES, write_example
+from frontrace.archive.archive import read_archive
+from frontrace.errors import InputError
+from frontrace.runs import Outcome
+from frontrace.scenarios.drafting import BUDGETS, Draft
+from frontrace.scenarios.reading import read_scenario, scenario_file
+from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios.writing import write_scenario
+from frontrace.spaces.parameter_file import read_parameter_text
+from frontrace.spaces.words import split_words
+from frontrace.workflows.attaching import check_attachable, settle
+from frontrace.workflows.importing import merge_objectives
+from frontrace.workflows.preflight import first_command
+from frontrace_app.window.dialogs.budget_page import BudgetPage
+from frontrace_app.window.dialogs.fields import (
+    ARCHIVES,
+    Notice,
+    PathField,
+    check_writable,
+    form,
+    free_path,
+)
+from frontrace_app.window.dialogs.instances_page import InstancesPage
+from frontrace_app.window.dialogs.parameters_page import ParametersPage
+from frontrace_app.window.dialogs.program_page import ProgramPage
+from frontrace_app.window.dialogs.trial_panel import TrialPanel
+from frontrace_app.window.jobs import Latest, end_jobs
+from frontrace_app.window.widgets import button, column, label, row
+
+T = TypeVar("T")
+
+
+class NewTuningDialog(QDialog):
+    """Edits a scenario. Nothing runs until the user asks for a trial.
+
+    Attributes
+    ----------
+    scenario, scenario_path, archive
+        Once accepted: what to tune, the file that holds it, and where the runs are to go.
+    """
+
+    scenario: Scenario
+    archive: Path
+
+    def __init__(
+        self, parent: QWidget | None, scenario_path: Path | None = None, archive: Path | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("New tuning")
+        self.scenario_path: Path | None = None
+        self._base: Scenario | None = None
+        self._saved_here: set[Path] = set()
+        self._files, self._checking = Latest(self), Latest(self)
+        self._pause = QTimer(self, singleShot=True, interval=150)
+        self._pause.timeout.connect(self._check)
+        self._lay_out()
+        self._connect()
+        if archive:
+            self.archive_field.propose(archive)
+            self.archive_field.chosen = True
+            self.archive_field.setEnabled(False)
+        folder = Path.cwd() if os.access(Path.cwd(), os.W_OK) else Path.home()
+        self._show(Draft(folder=str(archive.absolute().parent if archive else folder)))
+        self.program.command.setFocus()
+        if scenario_path:
+            self._open(scenario_path.absolute)
+
+    @property
+    def draft(self) -> Draft:
+        draft = Draft(base=self._base)
+        for page in self._pages:
+            draft = page.applied_to(draft)
+        return draft
+
+    def accept(self) -> None:
+        self._save(super().accept, tuning=True)
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        end_jobs(self)
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter ends an entry in a field or a cell. It must not start hours of work as well.
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        self.open = button("&Open a scenario…", self._choose_scenario, "Frontrace's or irace's")
+        self.examples = button("Start from an &example", lambda: None)
+        menu = QMenu(self.examples)
+        for name, example in EXAMPLES.items():
+            menu.addAction(f"{name}: {example.summary}", partial(self._choose_example, name))
+        self.examples.setMenu(menu)
+        self.program, self.parameters = ProgramPage(), ParametersPage()
+        self.instances, self.budget = InstancesPage(), BudgetPage()
+        self._pages = (self.program, self.parameters, self.instances, self.budget)
+        self.tabs = QTabWidget(accessibleName="Steps")
+        titles = ("&1  Program", "&2  Parameters", "&3  Instances", "&4  Budget")
+        for page, title in zip(self._pages, titles, strict=True):
+            self.tabs.addTab(page, title)
+        self.trial = TrialPanel(lambda: self.draft.scenario)
+        self.scenario_field = PathField("Scenario file", ".toml", "Scenarios (*.toml)")
+        self.overwrite = QCheckBox("Replace it", accessibleName="Replace the scenario file")
+        self.archive_field = PathField("Archive for the runs", ".h5", ARCHIVES)
+        self.notice = Notice()
+        self.save = button("Sa&ve", lambda: self._save(self._check), "Save without tuning")
+        self.start = button("&Start tuning", self.accept, primary=True)
+        files = form(
+            ("Save the scenario as", row((self.scenario_field, 1), self.overwrite)),
+            ("Keep the runs in", self.archive_field),
+        )
+        self.setLayout(
+            column(
+                row((label("New tuning", "title"), 1), self.open, self.examples),
+                (row((column((self.tabs, 1), files), 3), (self.trial, 2)), 1),
+                row((self.notice, 1), button("Cancel", self.reject), self.save, self.start),
+                margin=14,
+            )
+        )
+        self.resize(self.screen().availableSize().boundedTo(QSize(1180, 660)))
+
+    def _connect(self) -> None:
+        for part in (*self._pages, self.scenario_field, self.archive_field):
+            part.changed.connect(self._pause.start)
+        self.scenario_field.changed.connect(lambda: self.overwrite.setChecked(False))
+        self.overwrite.clicked.connect(self._check)
+        self.parameters.file_chosen.connect(self._load_parameters)
+        for instances in (self.instances.training, self.instances.testing):
+            instances.failed.connect(self.notice.fail)
+        self.trial.codes_accepted.connect(
+            lambda codes: self._amend(success_codes=", ".join(map(str, codes)))
+        )
+        self.trial.marker_picked.connect(
+            lambda marker: self._amend(cost_after=marker, output="cost", objectives=())
+        )
+        self.trial.succeeded.connect(self._list_objectives)
+
+    def _show(self, draft: Draft) -> None:
+        self._base = draft.base
+        for page in self._pages:
+            page.show_draft(draft)
+        self._check()
+
+    def _amend(self, **fields: Any) -> None:
+        self.program.show_draft(replace(self.draft, **fields))
+        self._check()
+
+    def _list_objectives(self, outcome: Outcome) -> None:
+        """Offer the objectives of a new program for naming, now that their number is known."""
+        if not self._base and not self.program.count.value():
+            self.program.count.setValue(max(outcome.front.shape[1], outcome.trace.shape[1] - 1))
+
+    def _choose_scenario(self) -> None:
+        kinds = "Scenarios (*.toml *.txt);;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open a scenario", "", kinds)[0]:
+            self._open(lambda: Path(name))
+
+    def _choose_example(self, name: str) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Put the example's folder in"):
+            self._open(lambda: write_example(name, free_path(Path(folder, name))))
+
+    def _open(self, locate: Callable[[], Path]) -> None:
+        def read() -> tuple[Path, Draft]:
+            path = scenario_file(locate())
+            return path, Draft.of(read_scenario(path))
+
+        def show(result: tuple[Path, Draft]) -> None:
+            self.scenario_path, draft = result
+            self.scenario_field.chosen = False
+            self.trial.reset()
+            self._show(draft)
+
+        self._request(read, show)
+        self.notice.say("Reading the scenario…")
+
+    def _load_parameters(self, path: Path) -> None:
+        def read() -> Draft:
+            text, default = read_parameter_text(path)
+            return Draft().with_parameters(text, (default,) if default else ())
+
+        self._request(read, self.parameters.show_draft)
+
+    def _request(self, function: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Read or write files. No check that is under way may replace the message of a failure."""
+        self._pause.stop()
+        self._checking.cancel()
+        self._files.request(function, done, self.notice.fail)
+
+    def _check(self) -> None:
+        self._pause.stop()
+        draft = self.draft
+
+        def describe() -> tuple[Scenario, str]:
+            scenario = draft.scenario()
+            return scenario, first_command(scenario)
+
+        self._checking.request(describe, self._show_command, self._show_problem)
+
+    def _show_problem(self, error: Exception) -> None:
+        self._propose_files(None)
+        self.trial.command.clear()
+        self.notice.fail(error)
+
+    def _show_command(self, result: tuple[Scenario, str]) -> None:
+        scenario, command = result
+        self.trial.command.setPlainText(command)
+        self._propose_files(scenario)
+        path, archive = self._destination(scenario), self.archive_field.path
+        overwrite = self._may_overwrite()
+
+        def check() -> None:
+            _check_scenario_file(path, overwrite)
+            _check_tunable(scenario, archive)
+
+        ready = "Ready." if path else f"Ready. {self.scenario_field.path.name} holds this scenario."
+        said = " ".join([ready, *scenario.notes[:1]])
+        self._checking.request(check, lambda _: self.notice.say(said), self.notice.fail)
+
+    def _propose_files(self, scenario: Scenario | None) -> None:
+        source = self.scenario_path
+        if source is None:
+            program = Path(next(iter(split_words(self.program.command.text())), "")).stem
+            folder = Path(os.path.expanduser(self.program.folder.text())).absolute()  # noqa: PTH111
+            proposal = free_path(folder / f"{program or 'scenario'}.toml")
+        elif scenario == self._base or source in self._saved_here:
+            proposal = source
+        else:
+            proposal = free_path(source.with_suffix(".toml"))
+        self.scenario_field.propose(proposal)
+        path = self.scenario_field.path
+        self.archive_field.propose(free_path(path.parent / f"{path.stem}.h5"))
+        taken = self._destination(scenario) and os.path.lexists(path)
+        self.overwrite.setVisible(bool(taken) and path not in self._saved_here)
+
+    def _destination(self, scenario: Scenario | None) -> Path | None:
+        """Return the file to write, or None if the named file holds the scenario already."""
+        path = self.scenario_field.path
+        return None if path == self.scenario_path and scenario == self._base else path
+
+    def _may_overwrite(self) -> bool:
+        return self.overwrite.isChecked() or self.scenario_field.path in self._saved_here
+
+    def _save(self, then: Callable[[], None], *, tuning: bool = False) -> None:
+        self._request(self.draft.scenario, partial(self._write, then, tuning))
+
+    def _write(self, then: Callable[[], None], tuning: bool, scenario: Scenario) -> None:
+        self._propose_files(scenario)
+        path, archive = self._destination(scenario), self.archive_field.path
+        overwrite = self._may_overwrite()
+
+        def write() -> None:
+            _check_scenario_file(path, overwrite)
+            if tuning:
+                _check_tunable(scenario, archive)
+            if path:
+                write_scenario(scenario, path)
+
+        def written(_: None) -> None:
+            self.scenario, self.archive, self._base = scenario, archive, scenario
+            if path:
+                self.scenario_path = path
+                self._saved_here.add(path)
+            then()
+
+        self._request(write, written)
+
+
+def _check_scenario_file(path: Path | None, overwrite: bool) -> None:
+    if path is None:
+        return
+    if path.suffix.lower() != ".toml":
+        raise InputError("The scenario is saved as TOML. End its name with .toml.")
+    check_writable(path)
+    if path.exists() and not overwrite:
+        raise InputError(f"{path.name} exists. Choose another name, or tick “Replace it”.")
+
+
+def _check_tunable(scenario: Scenario, archive: Path) -> None:
+    if not any(getattr(scenario.tuning, key) for key in BUDGETS):
+        raise InputError("Say how many runs the tuning may use, under Budget.")
+    settle(scenario, 1)
+    check_writable(archive)
+    if archive.exists():
+        contents = read_archive(archive)
+        if contents.stages:
+            raise InputError(f"{archive.name} already holds a tuning. Keep the runs in a new file.")
+        check_attachable(contents, scenario)
+        if scenario.objectives or scenario.target.output == "cost":
+            merge_objectives(contents, scenario.objectives, "the scenario")

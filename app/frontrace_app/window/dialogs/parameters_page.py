@@ -1,0 +1,178 @@
+"""The page with the table of parameters."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Signal
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from frontrace.scenarios.drafting import Draft
+from frontrace.spaces.space import ParameterRow
+from frontrace_app.window.widgets import button, code_box, column, label, row, table
+
+_KINDS = {
+    "r": "real",
+    "i": "integer",
+    "c": "choice",
+    "o": "ordered choice",
+    "r,log": "real, log scale",
+    "i,log": "integer, log scale",
+}
+_CODES = {words: code for code, words in _KINDS.items()}
+_HEADINGS = ("Name", "Switch", "Type", "Domain", "Only if")
+_NAME, _SWITCH, _TYPE = range(3)
+_HINTS = (
+    "A name of your choice. Tab goes on to the next cell.",
+    "What goes before the value. End it with a space (shown as ␣) for “--size 5”, or without one "
+    "for “-size=5”.",
+    "A log scale suits a range over several powers of ten.",
+    "For numbers, the least and the greatest: 0.5, 4. For a choice, its values: tabu, anneal.",
+    'Optional. The parameter is passed only when this holds, such as: search == "tabu"',
+)
+
+
+class _TypeEditor(QStyledItemDelegate):
+    def createEditor(
+        self,
+        parent: QWidget,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> QWidget:
+        editor = QComboBox(parent, accessibleName="Type")
+        editor.addItems(list(_CODES))
+        editor.activated.connect(lambda _: self.commitData.emit(editor))
+        return editor
+
+
+class ParametersPage(QWidget):
+    changed = Signal()
+    file_chosen = Signal(Path)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown = Draft()
+        self.table = self._make_table()
+        self.add = button("&Add", self._add, "Add a parameter")
+        self.remove = button("&Remove", self._remove, "Remove the selected parameters")
+        self.load = button("&Load a file…", self._load, "Read irace's parameter file, or PCS")
+        self._hint = label("Add a row for each setting of the program to tune.", "hint")
+        self._hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.forbidden = code_box("Forbidden combinations", 3)
+        self.forbidden.setReadOnly(False)
+        self.forbidden.setPlaceholderText('Optional, one a line: search == "tabu" & size > 50')
+        self.forbidden.textChanged.connect(self.changed)
+        self.initial = QCheckBox()
+        self.initial.clicked.connect(self.changed)
+        self.setLayout(
+            column(
+                row(self.add, self.remove, 1, self.load),
+                (self.table, 1),
+                self._hint,
+                label("Forbidden combinations"),
+                self.forbidden,
+                self.initial,
+                margin=10,
+            )
+        )
+
+    def show_draft(self, draft: Draft) -> None:
+        self._shown = draft
+        self.table.blockSignals(True)
+        self.table.setRowCount(0)
+        for parameter in draft.rows:
+            self._append(parameter)
+        self.table.blockSignals(False)
+        self.forbidden.setPlainText(draft.forbidden)
+        count = len(draft.initial)
+        which = "configuration" if count == 1 else f"{count} configurations"
+        self.initial.setText(f"Try the initial {which} first")
+        self.initial.setChecked(True)
+        self.initial.setVisible(count > 0)
+
+    def applied_to(self, draft: Draft) -> Draft:
+        return replace(
+            draft,
+            rows=tuple(map(self._row, range(self.table.rowCount()))),
+            forbidden=self.forbidden.toPlainText(),
+            digits=self._shown.digits,
+            initial=self._shown.initial if self.initial.isChecked() else (),
+        )
+
+    def _make_table(self) -> QTableWidget:
+        widget = table("Parameters")
+        widget.setColumnCount(len(_HEADINGS))
+        widget.setHorizontalHeaderLabels(_HEADINGS)
+        widget.horizontalHeader().setStretchLastSection(True)
+        widget.verticalHeader().show()
+        widget.setShowGrid(True)
+        for index, characters in enumerate((13, 17, 18, 19)):
+            widget.setColumnWidth(index, characters * self.fontMetrics().horizontalAdvance("x"))
+        trigger = QAbstractItemView.EditTrigger
+        widget.setEditTriggers(trigger.EditKeyPressed | trigger.AnyKeyPressed)
+        widget.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        widget.setItemDelegateForColumn(_TYPE, _TypeEditor(widget))
+        widget.itemClicked.connect(self._edit)
+        widget.itemActivated.connect(self._edit)
+        widget.itemChanged.connect(self._edited)
+        widget.currentCellChanged.connect(lambda _, index, *__: self._hint.setText(_HINTS[index]))
+        return widget
+
+    def _cell(self, number: int, index: int) -> QTableWidgetItem:
+        item = self.table.item(number, index)
+        assert item is not None
+        return item
+
+    def _row(self, number: int) -> ParameterRow:
+        name, switch, kind, domain, condition = (
+            self._cell(number, index).text() for index in range(len(_HEADINGS))
+        )
+        return ParameterRow(name, switch.replace("␣", " "), _CODES[kind], domain, condition)
+
+    def _append(self, parameter: ParameterRow) -> None:
+        number = self.table.rowCount()
+        self.table.setRowCount(number + 1)
+        cells = parameter._replace(switch=_marked(parameter.switch), kind=_KINDS[parameter.kind])
+        for index, text in enumerate(cells):
+            self.table.setItem(number, index, QTableWidgetItem(text))
+
+    def _edit(self, item: QTableWidgetItem) -> None:
+        if len(self.table.selectedItems()) < 2 and not self.table.isPersistentEditorOpen(item):
+            self.table.editItem(item)
+
+    def _edited(self, item: QTableWidgetItem) -> None:
+        if item.column() == _SWITCH:
+            item.setText(_marked(item.text()))
+        self.changed.emit()
+
+    def _add(self) -> None:
+        self.table.setFocus()  # Ends any edit under way.
+        self._append(ParameterRow("", "", "r", ""))
+        name = self._cell(self.table.rowCount() - 1, _NAME)
+        self.table.setCurrentItem(name)
+        self._edit(name)
+
+    def _remove(self) -> None:
+        for number in sorted({item.row() for item in self.table.selectedItems()}, reverse=True):
+            self.table.removeRow(number)
+        self.changed.emit()
+
+    def _load(self) -> None:
+        kinds = "Parameter files (*.txt *.pcs);;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Load parameters", "", kinds)[0]:
+            self.file_chosen.emit(Path(name))
+
+
+def _marked(switch: str) -> str:
+    """Make a final space visible, since it decides whether the value is a separate argument."""
+    return re.sub(" $", "␣", switch)

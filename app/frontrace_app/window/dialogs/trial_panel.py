@@ -1,0 +1,153 @@
+"""The exact command line, and one run of it with remedies for what went wrong."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
+
+from frontrace.running.output import cost_markers
+from frontrace.runs import Outcome, Status
+from frontrace.scenarios.scenario import Scenario, TargetSettings
+from frontrace.workflows.preflight import Trial, try_once
+from frontrace.workflows.progress import Work
+from frontrace_app.window.dialogs.fields import Notice
+from frontrace_app.window.jobs import Latest
+from frontrace_app.window.widgets import (
+    button,
+    code_box,
+    column,
+    combo,
+    copy_button,
+    fill_combo,
+    holder,
+    label,
+    row,
+)
+
+# SAT solvers exit with one of these, for "satisfiable" and "unsatisfiable".
+_SAT_CODES = (10, 20)
+# From here up, a status is a shell's report that the program did not start or was killed.
+_SHELL_CODES = 126
+
+
+class TrialPanel(QFrame):
+    """Tries the scenario that `prepare` gives: a function that is called off the GUI thread."""
+
+    codes_accepted = Signal(list)
+    marker_picked = Signal(str)
+    succeeded = Signal(object)
+
+    def __init__(self, prepare: Callable[[], Callable[[], Scenario]]) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._prepare, self._running = prepare, Latest(self)
+        self._codes: list[int] = []
+        self.command = code_box("Command line of the first run", 5)
+        self.command.setPlaceholderText("It appears here once the form is complete.")
+        copy = copy_button(self.command.toPlainText)
+        self.run = button("&Try one run", self._toggle)
+        self._busy = QProgressBar(maximum=0, textVisible=False, accessibleName="Running")
+        self._busy.setFixedHeight(8)
+        self.reading = Notice()
+        self.accept_status = button("", self._accept_status)
+        self.markers = combo("The number that is the cost", self._pick_marker)
+        self._picker = holder(row(label("The cost is", wrap=False), (self.markers, 1)))
+        self.output = code_box("Output of the run")
+        self.output.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setLayout(
+            column(
+                row((label("Command line of the first run"), 1), copy),
+                self.command,
+                row(self.run, (self._busy, 1), 0),
+                self.reading,
+                self.accept_status,
+                self._picker,
+                (self.output, 1),
+                margin=12,
+            )
+        )
+        self.reset()
+
+    def reset(self) -> None:
+        self._running.cancel()
+        self._show_running(False)
+        self.output.clear()
+        self.reading.say("Try a run to see what the program prints, and how that is read.")
+
+    def start(self) -> None:
+        scenario = self._prepare()
+        self.run.setFocus()
+        self._show_running(True)
+        self.reading.say("Running…")
+        self._running.request(lambda: _attempt(scenario()), self._show_trial, self._fail)
+
+    def _toggle(self) -> None:
+        if self._busy.isHidden():
+            self.start()
+        else:
+            self.reset()
+
+    def _show_running(self, running: bool) -> None:
+        self._busy.setVisible(running)
+        self.run.setText("S&top the run" if running else "&Try one run")
+        self.accept_status.hide()
+        self._picker.hide()
+
+    def _fail(self, error: Exception) -> None:
+        self._show_running(False)
+        self.reading.fail(error)
+
+    def _show_trial(self, result: tuple[TargetSettings, Trial]) -> None:
+        target, trial = result
+        outcome = trial.outcome
+        self._show_running(False)
+        self.output.setPlainText("\n".join(filter(None, [outcome.log, _numbers(outcome)])))
+        self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
+        took = "" if outcome.failed else f" The run took {outcome.seconds:.2g} s."
+        self.reading.say(trial.reading + took, problem=outcome.failed)
+        if target.command:
+            self._offer_status(target, outcome)
+            self._offer_markers(target, outcome)
+        if not outcome.failed:
+            self.succeeded.emit(outcome)
+
+    def _offer_status(self, target: TargetSettings, outcome: Outcome) -> None:
+        status = outcome.exit_status
+        if outcome.status is Status.CRASH and 0 <= status < _SHELL_CODES:
+            sat = status in _SAT_CODES
+            self._codes = sorted({*target.success_codes, *(_SAT_CODES if sat else [status])})
+            which = "10 and 20, which SAT solvers use," if sat else status
+            self.accept_status.setText(f"Accept status {which} as success")
+            self.accept_status.show()
+            self.accept_status.setFocus()
+
+    def _offer_markers(self, target: TargetSettings, outcome: Outcome) -> None:
+        unread = outcome.status is Status.JUNK and target.output in (None, "cost")
+        if not unread and not (target.cost_after and not outcome.failed):
+            return
+        found = dict(pair for line in outcome.log.splitlines() for pair in cost_markers(line))
+        items = [(f"{number}, after “{marker}”", marker) for marker, number in found.items()]
+        fill_combo(self.markers, [("Pick its line…", ""), *items], target.cost_after)
+        self._picker.setVisible(bool(found))
+        if found and unread:
+            self.markers.setFocus()
+
+    def _accept_status(self) -> None:
+        self.codes_accepted.emit(self._codes)
+        self.start()
+
+    def _pick_marker(self) -> None:
+        if marker := self.markers.currentData():
+            self.marker_picked.emit(marker)
+            self.start()
+
+
+def _attempt(scenario: Scenario) -> Work[tuple[TargetSettings, Trial]]:
+    return scenario.target, (yield from try_once(scenario))
+
+
+def _numbers(outcome: Outcome, most: int = 200) -> str:
+    """Return the points that were read, which the log leaves out."""
+    points = outcome.front if len(outcome.front) else outcome.trace
+    lines = [" ".join(f"{value:.12g}" for value in point) for point in points[:most]]
+    return "\n".join([*lines, "…"] if len(points) > most else lines)

@@ -1,0 +1,235 @@
+"""A scenario while someone edits it in a form: text as typed, on top of the settings not shown."""
+
+import re
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import structs
+
+from frontrace.errors import InputError
+from frontrace.objectives import Objective
+from frontrace.scenarios.checks import PLACEHOLDER, contradictions, explain
+from frontrace.scenarios.instances import distinct
+from frontrace.scenarios.paths import existing_folder
+from frontrace.scenarios.scenario import (
+    Instance,
+    OutputKind,
+    Scenario,
+    Section,
+    TargetSettings,
+    TuningSettings,
+)
+from frontrace.spaces.parameter import Value
+from frontrace.spaces.parameter_file import DEFAULT_DIGITS, format_parameters, parse_parameters
+from frontrace.spaces.space import ParameterRow
+from frontrace.spaces.words import shell_words
+
+BUDGETS = ("budget", "min_budget", "time_budget")
+_LABELS = {
+    "target": "Command",
+    "target.command": "Command",
+    "target.success_codes": "Exit statuses",
+    "target.timeout": "Time-out",
+    "objectives": "Objectives",
+    "tuning.workers": "Workers",
+    "tuning.seed": "Seed",
+} | {f"tuning.{key}": "Budget" for key in BUDGETS}
+
+S = TypeVar("S", bound=Section)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Draft:
+    """The fields of the form. `Draft.of(scenario).scenario()` equals `scenario`.
+
+    Attributes
+    ----------
+    base
+        The scenario being edited, if any. It supplies every other setting.
+    command
+        Empty to keep the Python function of `base`.
+    budget_kind
+        One of `BUDGETS`.
+    """
+
+    base: Scenario | None = None
+    command: str = ""
+    folder: str = "."
+    output: OutputKind | None = None
+    success_codes: str = "0"
+    cost_after: str = ""
+    deterministic: bool = False
+    objectives: tuple[Objective, ...] = ()
+    rows: tuple[ParameterRow, ...] = ()
+    forbidden: str = ""
+    digits: int = DEFAULT_DIGITS
+    initial: tuple[dict[str, Value], ...] = ()
+    instances: tuple[Instance, ...] = ()
+    test_instances: tuple[Instance, ...] = ()
+    budget: str = "1000"
+    budget_kind: str = "budget"
+    timeout: str = ""
+    workers: str = ""
+    method: str | None = None
+    seed: str = ""
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Draft":
+        target, tuning = scenario.target, scenario.tuning
+        kind = next((key for key in BUDGETS if getattr(tuning, key)), "budget")
+        return cls(
+            base=scenario,
+            command=command_text(target.command),
+            folder=scenario.folder,
+            output=target.output,
+            success_codes=", ".join(map(str, target.success_codes)),
+            cost_after=target.cost_after,
+            deterministic=target.deterministic,
+            objectives=scenario.objectives,
+            instances=scenario.instances,
+            test_instances=scenario.test_instances,
+            budget=_text(getattr(tuning, kind)),
+            budget_kind=kind,
+            timeout=_text(target.timeout),
+            workers=_text(tuning.workers),
+            method=tuning.method,
+            seed=_text(tuning.seed),
+        ).with_parameters(scenario.parameters, scenario.initial)
+
+    def with_parameters(self, text: str, initial: tuple[dict[str, Value], ...]) -> "Draft":
+        """Return the draft with the parameters of a text in irace's format."""
+        space = parse_parameters(text)
+        forbidden = "\n".join(rule.text for rule in space.forbidden)
+        rows = tuple(space.rows())
+        return replace(self, rows=rows, forbidden=forbidden, digits=space.digits, initial=initial)
+
+    def scenario(self) -> Scenario:
+        """Return the scenario, or raise an `InputError` about the first field that needs work."""
+        target, parameters = self._target(), self._parameters()
+        scenario = Scenario(
+            folder=self._folder(),
+            parameters=parameters,
+            target=target,
+            tuning=self._tuning(),
+            objectives=self.objectives,
+            instances=self.instances,
+            test_instances=distinct(self.test_instances, self.instances),
+            initial=self.initial,
+            notes=self.base.notes if self.base else (),
+        )
+        for key, problem in contradictions(scenario):
+            raise InputError(f"{_LABELS.get(key, key)}: {problem}")
+        self._check_initial(parameters)
+        self._check_placeholders(target.command)
+        return scenario
+
+    def _folder(self) -> str:
+        if not self.folder.strip():
+            raise InputError("Choose the folder that the program runs in.")
+        return str(existing_folder(self.folder, Path.cwd()))
+
+    def _target(self) -> TargetSettings:
+        old = self.base.target if self.base else TargetSettings()
+        words = shell_words(self.command)
+        if words is None:
+            raise InputError("Command: a quotation mark is left open. Close it.")
+        if not words and not old.function:
+            raise InputError("Choose the program to tune, or start from a scenario or an example.")
+        command = old.command if self.command == command_text(old.command) else words
+        return _typed(
+            structs.replace(old, function=None, options={}) if words else old,
+            "target",
+            command=command,
+            output=self.output,
+            success_codes=re.findall(r"[^\s,;]+", self.success_codes) or [0],
+            cost_after=self.cost_after,
+            deterministic=self.deterministic,
+            timeout=self.timeout.strip() or None,
+        )
+
+    def _tuning(self) -> TuningSettings:
+        return _typed(
+            self.base.tuning if self.base else TuningSettings(),
+            "tuning",
+            **dict.fromkeys(BUDGETS) | {self.budget_kind: self.budget.strip() or None},
+            workers=self.workers.strip() or None,
+            method=self.method,
+            seed=self.seed.strip() or None,
+        )
+
+    def _parameters(self) -> str:
+        if self.base and self.with_parameters(self.base.parameters, self.initial) == self:
+            return self.base.parameters  # With its comments and layout.
+        used = {k: row for k, row in enumerate(self.rows, 1) if any(row._replace(kind=""))}
+        if not used:
+            raise InputError("Add the parameters to tune, under Parameters.")
+        for number, row in used.items():
+            if not re.fullmatch(r"[\w.-]+", row.name.strip()):
+                raise InputError(f"Parameter {number}: name it with letters, digits, . _ or -.")
+            if not row.domain.strip():
+                example = "its values: a, b, c" if row.kind in "co" else "its bounds: 1, 10"
+                raise InputError(f"Parameter {number}: give {row.name} a domain, as in {example}.")
+        text = format_parameters(used.values(), self.forbidden.splitlines(), self.digits)
+        try:
+            parse_parameters(text)
+        except InputError as error:
+            places = {f"parameters, line {k}": f"Parameter {n}" for k, n in enumerate(used, 1)}
+            place, _, problem = str(error).partition(": ")
+            problem = problem.removeprefix("[forbidden]: ")
+            raise InputError(f"{places.get(place, 'Forbidden')}: {problem}") from None
+        return text
+
+    def _check_initial(self, parameters: str) -> None:
+        for values in self.initial:
+            try:
+                parse_parameters(parameters).values_of(values)
+            except InputError as error:
+                cause = str(error).split(". ")[0].rstrip(".")
+                raise InputError(
+                    f"An initial configuration no longer fits: {cause}. Under Parameters, undo "
+                    "the change or untick the initial configurations."
+                ) from None
+
+    def _check_placeholders(self, command: tuple[str, ...]) -> None:
+        old = self.base and (self.base.target.command, bool(self.base.instances))
+        if not command or old == (command, bool(self.instances)):
+            return
+        used = PLACEHOLDER.findall(" ".join(command))
+        if "parameters" not in used:
+            raise InputError("Command: write {parameters} where the parameters belong.")
+        if self.instances and "instance" not in used:
+            raise InputError("Command: write {instance} where the instance belongs.")
+        if "instance" in used and not self.instances:
+            raise InputError(
+                "Add the problems to tune on, under Instances, or take {instance} out of the "
+                "command."
+            )
+
+
+def command_text(words: tuple[str, ...]) -> str:
+    """Return a command as one line, without quotes around plain placeholders."""
+    bare = (PLACEHOLDER.sub("x", word) for word in words)
+    return " ".join(
+        word if shlex.quote(plain) == plain else shlex.quote(word)
+        for word, plain in zip(words, bare, strict=True)
+    )
+
+
+def _text(number: float | None) -> str:
+    return "" if number is None else repr(number).removesuffix(".0")
+
+
+def _typed(section: S, table: str, **fields: Any) -> S:
+    """Return a section with some fields replaced, converting those that are still text."""
+    try:
+        return msgspec.convert(structs.asdict(section) | fields, type(section), strict=False)
+    except msgspec.ValidationError as error:
+        key, reason = explain(error)
+        key = f"{table}.{key.partition('[')[0]}"
+        reason = reason.replace(">=", "of at least").replace(">", "above")
+        if "," in str(fields.get(key.partition(".")[2])) and key != "target.success_codes":
+            reason = "Write it without commas, and any decimals after a point."
+        raise InputError(f"{_LABELS.get(key, key)}: {reason[0].lower()}{reason[1:]}") from None
