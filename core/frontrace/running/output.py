@@ -65,17 +65,16 @@ def read_output(output: bytes, expected: Expected) -> Outcome:
     return structs.replace(outcome, log=log_tail(log if not outcome.failed else output))
 
 
-def cost_markers(line: str) -> list[tuple[str, str]]:
-    """Return each number in a line, after the text that `cost_after` would need to find it."""
-    data, found, start = line.encode(), [], 0
-    for number in _NUMBER_IN_TEXT.finditer(data):
-        # Padding changes with the width of the number, so it is left out.
-        marker = re.split(r"\s{2,}(?=\w)", data[start : number.start()].decode())[-1]
-        marker = re.sub(r"^\W+|\s{2,}\W*$|\s+$", "", marker)
-        first = _NUMBER_IN_TEXT.search(line.rpartition(marker)[2].encode()) if marker else None
-        if first and first[0] == number[0]:
-            found.append((marker, number[0].decode()))
-        start = number.end()
+def cost_markers(log: str) -> dict[str, float]:
+    """Return each text that `cost_after` could name in a log, with the cost that it would give."""
+    output, found = log.encode(), {}
+    for line in output.splitlines():
+        for before in _NUMBER_IN_TEXT.split(line)[:-1:3]:
+            # Padding changes with the width of the number, so it is left out.
+            words = re.split(r"\s{2,}(?=\w)", before.decode())[-1]
+            marker = re.sub(r"^\W+|\s{2,}\W*$|\s+$", "", words)
+            if marker and (cost := _read_after(output, marker).cost) is not None:
+                found[marker] = cost
     return found
 
 

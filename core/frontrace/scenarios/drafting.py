@@ -167,7 +167,7 @@ class Draft:
         if not used:
             raise InputError("Add the parameters to tune, under Parameters.")
         for number, row in used.items():
-            if not re.fullmatch(r"[\w.-]+", row.name.strip()):
+            if not re.fullmatch(r"""[^\s"'`#|(),=]+""", row.name.strip()):
                 raise InputError(f"Parameter {number}: name it with letters, digits, . _ or -.")
             if not row.domain.strip():
                 example = "its values: a, b, c" if row.kind in "co" else "its bounds: 1, 10"

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import count, pairwise
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import structs
 from PySide6.QtCore import Qt, Signal
@@ -26,9 +27,17 @@ from frontrace_app.window.widgets import button, column, combo, fill_combo, hold
 
 ARCHIVES = "Archives (*.h5)"
 
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str) -> W:
+    """Give a widget the name that screen readers announce."""
+    widget.setAccessibleName(name)
+    return widget
+
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
-    """Return labelled fields. A label's & marks the key that, with Alt, goes to its field."""
+    """Return labelled fields."""
     layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(8)
@@ -40,7 +49,7 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
 
 def line(name: str, changed: Callable[[], object], placeholder: str = "") -> QLineEdit:
     """Return a text field that calls `changed` when the user, not the program, changes it."""
-    widget = QLineEdit(accessibleName=name, placeholderText=placeholder)
+    widget = named(QLineEdit(placeholderText=placeholder), name)
     widget.textEdited.connect(lambda _: changed())
     return widget
 

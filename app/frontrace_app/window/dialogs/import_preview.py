@@ -69,7 +69,8 @@ def examine(
     try:
         if point_rows and not options.columns:
             first = _first_table(paths, replace(options, columns=(1,)))
-            options = replace(options, columns=first and tuple(range(1, len(first.columns) + 1)))
+            width = len(first.columns) if first else 0
+            options = replace(options, columns=tuple(range(1, width + 1)))
         table = _first_table(paths, options)
         results = read_results(paths, options)
         if archive:

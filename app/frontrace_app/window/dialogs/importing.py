@@ -23,6 +23,7 @@ from frontrace_app.window.dialogs.fields import (
     form,
     free_path,
     line,
+    named,
 )
 from frontrace_app.window.dialogs.import_preview import Findings, examine
 from frontrace_app.window.jobs import Latest, end_jobs
@@ -70,7 +71,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle("Import results")
         self._paths, self._open_archive = [path.absolute() for path in paths], archive
         self._findings = Findings()
-        self._named = False  # Whether the names and directions are the user's.
+        self._renamed = False  # Whether the names and directions are the user's.
         self._objective_columns: list[str] = []
         self._reading = Latest(self)
         self._pause = QTimer(self, singleShot=True, interval=250)
@@ -119,7 +120,7 @@ class ImportDialog(QDialog):
         self.archive_field = PathField("New archive", ".h5", ARCHIVES)
         self.archive_field.changed.connect(self._judge)
         self.notice = Notice()
-        self._busy = QProgressBar(maximum=0, textVisible=False, accessibleName="Reading")
+        self._busy = named(QProgressBar(maximum=0, textVisible=False), "Reading")
         self._busy.setFixedSize(90, 8)
         self.confirm = button("&Import", self.accept, primary=True, default=True)
 
@@ -156,16 +157,16 @@ class ImportDialog(QDialog):
         return self._open_archive if self.into_open.isChecked() else None
 
     def _columns_changed(self) -> None:
-        self._named &= self.mapper.objective_names == self._objective_columns
+        self._renamed &= self.mapper.objective_names == self._objective_columns
         self._changed()
 
     def _reshaped(self) -> None:
         self.mapper.reset()
-        self._named = False
+        self._renamed = False
         self._changed()
 
     def _name_objectives(self) -> None:
-        self._named, self._objective_columns = True, self.mapper.objective_names
+        self._renamed, self._objective_columns = True, self.mapper.objective_names
         self._changed()
 
     def _changed(self) -> None:
@@ -187,7 +188,7 @@ class ImportDialog(QDialog):
             run_breaks=self.choices["run-breaks"].currentData(),
             transpose=rows == "objectives",
         )
-        if self._named:
+        if self._renamed:
             objectives = self.objectives.objectives
             options = replace(
                 options,
@@ -209,11 +210,13 @@ class ImportDialog(QDialog):
         if question := self.mapper.question:
             findings = Findings(findings.table, problem=question)
         self._findings, results = findings, findings.results
-        if not self._named:
+        if not self._renamed:
             guessed = [Objective(name) for name in self.mapper.objective_names]
             after = self.mapper.boxes[-1] if self.mapper.boxes else self.notes
             self.objectives.set_objectives(results.objectives if results else guessed, after)
-        self.use_objectives.setVisible(findings.option in ("names", "maximise") and not self._named)
+        self.use_objectives.setVisible(
+            findings.option in ("names", "maximise") and not self._renamed
+        )
         self._show_runs()
         self._show_options()
         self._judge()
@@ -239,7 +242,9 @@ class ImportDialog(QDialog):
 
     def _show_options(self) -> None:
         """Show the choices that suit the files, that were asked about, or that have been made."""
-        arrays = any(path.suffix.lower() in (".npy", ".h5", ".hdf5") for path in self._paths)
+        arrays = any(
+            path.suffix.lower() in (".npy", ".npz", ".h5", ".hdf5") for path in self._paths
+        )
         for option, box in self.choices.items():
             suits = arrays if option == "transpose" else not arrays and bool(self._findings.table)
             shown = suits or option == self._findings.option or box.currentIndex() > 0

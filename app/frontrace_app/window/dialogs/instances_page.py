@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QListWidget, QWidg
 from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.instances import distinct, list_instances, read_instance_list
 from frontrace.scenarios.scenario import Instance
+from frontrace_app.window.dialogs.fields import named
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.widgets import button, column, label, row
 
@@ -25,10 +26,11 @@ class InstanceList(QWidget):
         self._title, self._heading, self._usual = title, label(), ""
         self._reading = Latest(self)
 
-        def named(text: str, action: Callable[[], object], hint: str) -> QWidget:
-            return button(text, action, hint, accessibleName=f"{title}: {hint}")
+        def action(text: str, act: Callable[[], object], hint: str) -> QWidget:
+            return button(text, act, hint, accessibleName=f"{title}: {hint}")
 
-        self.list = QListWidget(accessibleName=title, uniformItemSizes=True)
+        self.list = named(QListWidget(), title)
+        self.list.setUniformItemSizes(True)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.tidy = button(
             "", lambda: self._keep(_suffix(i) == self._usual for i in self.instances)
@@ -38,12 +40,12 @@ class InstanceList(QWidget):
                 self._heading,
                 label(purpose, "hint"),
                 row(
-                    named("Files…", self._add_files, "Add files"),
-                    named("Folder…", self._add_folder, "Add every file in a folder"),
-                    named("List…", self._add_list, "Add the instances that a text file lists"),
+                    action("Files…", self._add_files, "Add files"),
+                    action("Folder…", self._add_folder, "Add every file in a folder"),
+                    action("List…", self._add_list, "Add the instances that a text file lists"),
                 ),
                 (self.list, 1),
-                row(self.tidy, 1, named("Remove", self._remove, "Remove the selected instances")),
+                row(self.tidy, 1, action("Remove", self._remove, "Remove the selected instances")),
             )
         )
 

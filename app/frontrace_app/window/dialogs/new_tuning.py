@@ -32,6 +32,7 @@ from frontrace_app.window.dialogs.fields import (
     check_writable,
     form,
     free_path,
+    named,
 )
 from frontrace_app.window.dialogs.instances_page import InstancesPage
 from frontrace_app.window.dialogs.parameters_page import ParametersPage
@@ -99,7 +100,7 @@ class NewTuningDialog(QDialog):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        self.open = button("&Open a scenario…", self._choose_scenario, "Frontrace's or irace's")
+        self.opener = button("&Open a scenario…", self._choose_scenario, "Frontrace's or irace's")
         self.examples = button("Start from an &example", lambda: None)
         menu = QMenu(self.examples)
         for name, example in EXAMPLES.items():
@@ -108,13 +109,13 @@ class NewTuningDialog(QDialog):
         self.program, self.parameters = ProgramPage(), ParametersPage()
         self.instances, self.budget = InstancesPage(), BudgetPage()
         self._pages = (self.program, self.parameters, self.instances, self.budget)
-        self.tabs = QTabWidget(accessibleName="Steps")
+        self.tabs = named(QTabWidget(), "Steps")
         titles = ("&1  Program", "&2  Parameters", "&3  Instances", "&4  Budget")
         for page, title in zip(self._pages, titles, strict=True):
             self.tabs.addTab(page, title)
         self.trial = TrialPanel(lambda: self.draft.scenario)
         self.scenario_field = PathField("Scenario file", ".toml", "Scenarios (*.toml)")
-        self.overwrite = QCheckBox("Replace it", accessibleName="Replace the scenario file")
+        self.overwrite = named(QCheckBox("Replace it"), "Replace the scenario file")
         self.archive_field = PathField("Archive for the runs", ".h5", ARCHIVES)
         self.notice = Notice()
         self.save = button("Sa&ve", lambda: self._save(self._check), "Save without tuning")
@@ -125,7 +126,7 @@ class NewTuningDialog(QDialog):
         )
         self.setLayout(
             column(
-                row((label("New tuning", "title"), 1), self.open, self.examples),
+                row((label("New tuning", "title"), 1), self.opener, self.examples),
                 (row((column((self.tabs, 1), files), 3), (self.trial, 2)), 1),
                 row((self.notice, 1), button("Cancel", self.reject), self.save, self.start),
                 margin=14,

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from frontrace.scenarios.drafting import Draft
 from frontrace.spaces.space import ParameterRow
+from frontrace_app.window.dialogs.fields import named
 from frontrace_app.window.widgets import button, code_box, column, label, row, table
 
 _KINDS = {
@@ -49,7 +50,7 @@ class _TypeEditor(QStyledItemDelegate):
         option: QStyleOptionViewItem,
         index: QModelIndex | QPersistentModelIndex,
     ) -> QWidget:
-        editor = QComboBox(parent, accessibleName="Type")
+        editor = named(QComboBox(parent), "Type")
         editor.addItems(list(_CODES))
         editor.activated.connect(lambda _: self.commitData.emit(editor))
         return editor

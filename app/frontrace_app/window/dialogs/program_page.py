@@ -11,7 +11,7 @@ from frontrace.objectives import Objective
 from frontrace.scenarios.checks import PLACEHOLDER
 from frontrace.scenarios.drafting import Draft, command_text
 from frontrace.spaces.words import shell_words
-from frontrace_app.window.dialogs.fields import ObjectiveList, form, line
+from frontrace_app.window.dialogs.fields import ObjectiveList, form, line, named
 from frontrace_app.window.widgets import button, column, combo, fill_combo, label, row
 
 _USUAL = ("{parameters}", "{instance}")
@@ -41,7 +41,7 @@ class ProgramPage(QWidget):
         self.cost_after = line(
             "Text before the cost", edited, "Leave empty if the last line holds only the cost"
         )
-        self.count = QSpinBox(accessibleName="Number of objectives", maximum=99)
+        self.count = named(QSpinBox(maximum=99), "Number of objectives")
         self.count.setSpecialValueText("As many as it prints")
         self.count.valueChanged.connect(self._count_changed)
         self.objectives = ObjectiveList()

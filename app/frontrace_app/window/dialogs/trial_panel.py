@@ -10,7 +10,7 @@ from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import Scenario, TargetSettings
 from frontrace.workflows.preflight import Trial, try_once
 from frontrace.workflows.progress import Work
-from frontrace_app.window.dialogs.fields import Notice
+from frontrace_app.window.dialogs.fields import Notice, named
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.widgets import (
     button,
@@ -46,7 +46,7 @@ class TrialPanel(QFrame):
         self.command.setPlaceholderText("It appears here once the form is complete.")
         copy = copy_button(self.command.toPlainText)
         self.run = button("&Try one run", self._toggle)
-        self._busy = QProgressBar(maximum=0, textVisible=False, accessibleName="Running")
+        self._busy = named(QProgressBar(maximum=0, textVisible=False), "Running")
         self._busy.setFixedHeight(8)
         self.reading = Notice()
         self.accept_status = button("", self._accept_status)
@@ -125,8 +125,8 @@ class TrialPanel(QFrame):
         unread = outcome.status is Status.JUNK and target.output in (None, "cost")
         if not unread and not (target.cost_after and not outcome.failed):
             return
-        found = dict(pair for line in outcome.log.splitlines() for pair in cost_markers(line))
-        items = [(f"{number}, after “{marker}”", marker) for marker, number in found.items()]
+        found = cost_markers(outcome.log)
+        items = [(f"{number:.12g}, after “{marker}”", marker) for marker, number in found.items()]
         fill_combo(self.markers, [("Pick its line…", ""), *items], target.cost_after)
         self._picker.setVisible(bool(found))
         if found and unread:
