@@ -11,6 +11,7 @@ Whole = Annotated[int, Meta(ge=0)]
 Positive = Annotated[float, Meta(gt=0)]
 Fraction = Annotated[float, Meta(gt=0, lt=1)]
 OutputKind = Literal["cost", "front", "trace"]
+EliteRule = Literal["best", "random", "entropy", "gower"]
 TestName = Literal["F-test", "t-test", "t-test-holm", "t-test-bonferroni"]
 
 
@@ -84,6 +85,7 @@ class TuningSettings(Section, frozen=True, kw_only=True):
     candidates: Count | None = None
     survivors: Count | None = None
     shuffle_instances: bool = True
+    elites: EliteRule = "best"
     elitist: bool = True
     elitist_new_instances: Whole = 1
     elitist_limit: Whole = 2
