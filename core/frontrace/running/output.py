@@ -17,9 +17,12 @@ _NUMBER = (
 )
 # A line of nothing but numbers. R puts "[1]" before what it prints.
 _DATA_LINE = re.compile(
-    rb"^(?:\[1\])?[ \t]*+(%b(?:[ \t,]++%b)*+)[ \t,\r]*+$\n?" % (_NUMBER, _NUMBER),
+    rb"^(?:\[1\])?[ \t]*+(%b(?:[ \t,;]++%b)*+)[ \t,;]*+$\n?" % (_NUMBER, _NUMBER),
     re.MULTILINE | re.IGNORECASE,
 )
+# A comma between digits, on a line whose values are separated by something else.
+_DECIMAL_COMMA = re.compile(rb"(?=.*\d,\d).*?(?:;|\d[ \t]++[^,])")
+_ONE_DECIMAL = re.compile(rb"[-+]?\d++,\d++(?:[eE][-+]?\d++)?")
 _COMMENT_LINES = re.compile(rb"^[ \t]*+#.*\n?", re.MULTILINE)
 # A number among other text, with whatever a comma joins to it. "x1" and "info" hold none.
 _NUMBER_IN_TEXT = re.compile(
@@ -49,7 +52,7 @@ class Expected:
 
 def read_output(output: bytes, expected: Expected) -> Outcome:
     """Return the outcome that a target's standard output, or its output file, stands for."""
-    output = output.removeprefix(b"\xef\xbb\xbf")
+    output = output.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if expected.cost_after:
         return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
     kind = expected.kind or _guess_kind(output)
@@ -73,7 +76,12 @@ def cost_markers(log: str) -> dict[str, float]:
             # Padding changes with the width of the number, so it is left out.
             words = re.split(r"\s{2,}(?=\w)", before.decode())[-1]
             marker = re.sub(r"^\W+|\s{2,}\W*$|\s+$", "", words)
-            if marker and (cost := _read_after(output, marker).cost) is not None:
+            in_brackets = ")" in marker.partition("(")[0]
+            if (
+                marker
+                and not in_brackets
+                and (cost := _read_after(output, marker).cost) is not None
+            ):
                 found[marker] = cost
     return found
 
@@ -98,7 +106,7 @@ def _guess_kind(output: bytes) -> OutputKind:
 
 
 def _words(line: bytes) -> list[bytes]:
-    return line.replace(b",", b" ").split()
+    return line.replace(b",", b" ").replace(b";", b" ").split()
 
 
 def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
@@ -112,6 +120,11 @@ def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
     rows = [_words(line) for line in lines]
     width = _width(expected) or len(rows[0])
     for line, row in zip(lines, rows, strict=True):
+        if b"," in line and (
+            _DECIMAL_COMMA.match(line) or (expected.kind == "cost" and _ONE_DECIMAL.fullmatch(line))
+        ):
+            remedy = "Print decimal points, and blanks between values."
+            return Outcome(Status.JUNK, problem=f"{_shown(line)} may have decimal commas. {remedy}")
         if len(row) != width:
             problem = f"The line {_shown(line)} has {len(row)} values, not {width}."
             return Outcome(Status.JUNK, problem=problem)

@@ -108,6 +108,12 @@ class Draft:
 
     def scenario(self) -> Scenario:
         """Return the scenario, or raise an `InputError` about the first field that needs work."""
+        scenario = self.outline()
+        self._check_placeholders(scenario.target.command)
+        return scenario
+
+    def outline(self) -> Scenario:
+        """Return the scenario as soon as it has a command line, even if that lacks something."""
         target, parameters = self._target(), self._parameters()
         scenario = Scenario(
             folder=self._folder(),
@@ -123,7 +129,6 @@ class Draft:
         for key, problem in contradictions(scenario):
             raise InputError(f"{_LABELS.get(key, key)}: {problem}")
         self._check_initial(parameters)
-        self._check_placeholders(target.command)
         return scenario
 
     def _folder(self) -> str:

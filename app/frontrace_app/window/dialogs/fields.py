@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from itertools import count, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from frontrace.errors import FrontraceError, InputError
+from frontrace.errors import FrontraceError
 from frontrace.objectives import Objective
 from frontrace_app.window.widgets import button, column, combo, fill_combo, holder, label, row
 
@@ -57,17 +57,6 @@ def line(name: str, changed: Callable[[], object], placeholder: str = "") -> QLi
 def tab_through(*widgets: QWidget) -> None:
     for first, second in pairwise(widgets):
         QWidget.setTabOrder(first, second)
-
-
-def free_path(path: Path) -> Path:
-    """Return the path or, if that is taken, the first free one of name-2, name-3 and so on."""
-    names = (path.with_stem(f"{path.stem}-{k}") if k > 1 else path for k in count(1))
-    return next(name for name in names if not os.path.lexists(name))
-
-
-def check_writable(path: Path) -> None:
-    if not os.path.isdir(path.parent) or not os.access(path.parent, os.W_OK):  # noqa: PTH112
-        raise InputError(f"{path.name} cannot be saved in {path.parent}. Choose another folder.")
 
 
 class PathField(QWidget):

@@ -14,14 +14,13 @@ from frontrace.formats.reading import ImportOptions
 from frontrace.formats.results import Results
 from frontrace.objectives import Objective
 from frontrace_app.window.dialogs.column_mapper import ColumnMapper
+from frontrace_app.window.dialogs.destinations import check_writable, free_path
 from frontrace_app.window.dialogs.fields import (
     ARCHIVES,
     Notice,
     ObjectiveList,
     PathField,
-    check_writable,
     form,
-    free_path,
     line,
     named,
 )

@@ -12,26 +12,21 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QTabWidget, QWidget
 
 from frontrace.algorithms.examples import EXAMPLES, write_example
-from frontrace.archive.archive import read_archive
-from frontrace.errors import InputError
 from frontrace.runs import Outcome
-from frontrace.scenarios.drafting import BUDGETS, Draft
+from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.reading import read_scenario, scenario_file
 from frontrace.scenarios.scenario import Scenario
 from frontrace.scenarios.writing import write_scenario
 from frontrace.spaces.parameter_file import read_parameter_text
 from frontrace.spaces.words import split_words
-from frontrace.workflows.attaching import check_attachable, settle
-from frontrace.workflows.importing import merge_objectives
 from frontrace.workflows.preflight import first_command
 from frontrace_app.window.dialogs.budget_page import BudgetPage
+from frontrace_app.window.dialogs.destinations import check_scenario_file, check_tunable, free_path
 from frontrace_app.window.dialogs.fields import (
     ARCHIVES,
     Notice,
     PathField,
-    check_writable,
     form,
-    free_path,
     named,
 )
 from frontrace_app.window.dialogs.instances_page import InstancesPage
@@ -95,8 +90,12 @@ class NewTuningDialog(QDialog):
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter ends an entry in a field or a cell. It must not start hours of work as well.
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        # These keys end an entry in a cell. One press too many must neither discard the form nor
+        # start hours of work.
+        if event.key() == Qt.Key.Key_Escape and self.draft != self._clean:
+            self.cancel.setFocus()
+            self.notice.say("There are unsaved changes. Press Cancel to discard them.")
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
@@ -118,6 +117,7 @@ class NewTuningDialog(QDialog):
         self.overwrite = named(QCheckBox("Replace it"), "Replace the scenario file")
         self.archive_field = PathField("Archive for the runs", ".h5", ARCHIVES)
         self.notice = Notice()
+        self.cancel = button("Cancel", self.reject)
         self.save = button("Sa&ve", lambda: self._save(self._check), "Save without tuning")
         self.start = button("&Start tuning", self.accept, primary=True)
         files = form(
@@ -128,7 +128,7 @@ class NewTuningDialog(QDialog):
             column(
                 row((label("New tuning", "title"), 1), self.opener, self.examples),
                 (row((column((self.tabs, 1), files), 3), (self.trial, 2)), 1),
-                row((self.notice, 1), button("Cancel", self.reject), self.save, self.start),
+                row((self.notice, 1), self.cancel, self.save, self.start),
                 margin=14,
             )
         )
@@ -154,6 +154,7 @@ class NewTuningDialog(QDialog):
         self._base = draft.base
         for page in self._pages:
             page.show_draft(draft)
+        self._clean = self.draft
         self._check()
 
     def _amend(self, **fields: Any) -> None:
@@ -206,17 +207,17 @@ class NewTuningDialog(QDialog):
         draft = self.draft
 
         def describe() -> tuple[Scenario, str]:
-            scenario = draft.scenario()
+            scenario = draft.outline()
             return scenario, first_command(scenario)
 
-        self._checking.request(describe, self._show_command, self._show_problem)
+        self._checking.request(describe, partial(self._show_command, draft), self._show_problem)
 
     def _show_problem(self, error: Exception) -> None:
         self._propose_files(None)
         self.trial.command.clear()
         self.notice.fail(error)
 
-    def _show_command(self, result: tuple[Scenario, str]) -> None:
+    def _show_command(self, draft: Draft, result: tuple[Scenario, str]) -> None:
         scenario, command = result
         self.trial.command.setPlainText(command)
         self._propose_files(scenario)
@@ -224,8 +225,8 @@ class NewTuningDialog(QDialog):
         overwrite = self._may_overwrite()
 
         def check() -> None:
-            _check_scenario_file(path, overwrite)
-            _check_tunable(scenario, archive)
+            check_tunable(draft.scenario(), archive)
+            check_scenario_file(path, overwrite)
 
         ready = "Ready." if path else f"Ready. {self.scenario_field.path.name} holds this scenario."
         said = " ".join([ready, *scenario.notes[:1]])
@@ -264,41 +265,18 @@ class NewTuningDialog(QDialog):
         overwrite = self._may_overwrite()
 
         def write() -> None:
-            _check_scenario_file(path, overwrite)
+            check_scenario_file(path, overwrite)
             if tuning:
-                _check_tunable(scenario, archive)
+                check_tunable(scenario, archive)
             if path:
                 write_scenario(scenario, path)
 
         def written(_: None) -> None:
             self.scenario, self.archive, self._base = scenario, archive, scenario
+            self._clean = self.draft
             if path:
                 self.scenario_path = path
                 self._saved_here.add(path)
             then()
 
         self._request(write, written)
-
-
-def _check_scenario_file(path: Path | None, overwrite: bool) -> None:
-    if path is None:
-        return
-    if path.suffix.lower() != ".toml":
-        raise InputError("The scenario is saved as TOML. End its name with .toml.")
-    check_writable(path)
-    if path.exists() and not overwrite:
-        raise InputError(f"{path.name} exists. Choose another name, or tick “Replace it”.")
-
-
-def _check_tunable(scenario: Scenario, archive: Path) -> None:
-    if not any(getattr(scenario.tuning, key) for key in BUDGETS):
-        raise InputError("Say how many runs the tuning may use, under Budget.")
-    settle(scenario, 1)
-    check_writable(archive)
-    if archive.exists():
-        contents = read_archive(archive)
-        if contents.stages:
-            raise InputError(f"{archive.name} already holds a tuning. Keep the runs in a new file.")
-        check_attachable(contents, scenario)
-        if scenario.objectives or scenario.target.output == "cost":
-            merge_objectives(contents, scenario.objectives, "the scenario")

@@ -47,12 +47,10 @@ class ProgramPage(QWidget):
         self.objectives = ObjectiveList()
         self.objectives.changed.connect(self.changed)
         hint = (
-            "Each run fills in {parameters}, {instance} and {seed}. If the program writes its "
-            "result to a file, give it {output} as that file's name."
+            "Each run fills in {parameters}, {instance}, {seed} and {output}, a file for results."
         )
         self._form = form(
-            ("Command", row((self.command, 1), choose)),
-            ("", label(hint, "hint")),
+            ("Command", column(row((self.command, 1), choose), label(hint, "hint", wrap=False))),
             ("Runs in", row((self.folder, 1), browse)),
             ("Exit statuses", row(self.success_codes, (label("mean success", "hint"), 1))),
             ("", self.deterministic),

@@ -42,8 +42,8 @@ class TrialPanel(QFrame):
         self.setProperty("role", "card")
         self._prepare, self._running = prepare, Latest(self)
         self._codes: list[int] = []
-        self.command = code_box("Command line of the first run", 5)
-        self.command.setPlaceholderText("It appears here once the form is complete.")
+        self.command = code_box("Command line of the first run", 4)
+        self.command.setPlaceholderText("It appears here once there is a program and a parameter.")
         copy = copy_button(self.command.toPlainText)
         self.run = button("&Try one run", self._toggle)
         self._busy = named(QProgressBar(maximum=0, textVisible=False), "Running")
@@ -54,34 +54,35 @@ class TrialPanel(QFrame):
         self._picker = holder(row(label("The cost is", wrap=False), (self.markers, 1)))
         self.output = code_box("Output of the run")
         self.output.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setLayout(
-            column(
-                row((label("Command line of the first run"), 1), copy),
-                self.command,
-                row(self.run, (self._busy, 1), 0),
-                self.reading,
-                self.accept_status,
-                self._picker,
-                (self.output, 1),
-                margin=12,
-            )
+        self._parts = column(
+            row((label("Command line of the first run"), 1), copy),
+            self.command,
+            row(self.run, (self._busy, 1), 0),
+            self.reading,
+            self.accept_status,
+            self._picker,
+            (self.output, 1),
+            margin=12,
         )
+        self.setLayout(self._parts)
         self.reset()
 
     def reset(self) -> None:
         self._running.cancel()
         self._show_running(False)
+        self._picker.hide()
         self.output.clear()
         self.reading.say("Try a run to see what the program prints, and how that is read.")
 
     def start(self) -> None:
         scenario = self._prepare()
-        self.run.setFocus()
         self._show_running(True)
         self.reading.say("Running…")
         self._running.request(lambda: _attempt(scenario()), self._show_trial, self._fail)
 
     def _toggle(self) -> None:
+        self.run.setFocus()
+        self._picker.hide()
         if self._busy.isHidden():
             self.start()
         else:
@@ -91,7 +92,6 @@ class TrialPanel(QFrame):
         self._busy.setVisible(running)
         self.run.setText("S&top the run" if running else "&Try one run")
         self.accept_status.hide()
-        self._picker.hide()
 
     def _fail(self, error: Exception) -> None:
         self._show_running(False)
@@ -102,12 +102,13 @@ class TrialPanel(QFrame):
         outcome = trial.outcome
         self._show_running(False)
         self.output.setPlainText("\n".join(filter(None, [outcome.log, _numbers(outcome)])))
-        self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
         took = "" if outcome.failed else f" The run took {outcome.seconds:.2g} s."
         self.reading.say(trial.reading + took, problem=outcome.failed)
         if target.command:
             self._offer_status(target, outcome)
             self._offer_markers(target, outcome)
+        self._parts.activate()
+        self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
         if not outcome.failed:
             self.succeeded.emit(outcome)
 
@@ -126,13 +127,14 @@ class TrialPanel(QFrame):
         if not unread and not (target.cost_after and not outcome.failed):
             return
         found = cost_markers(outcome.log)
-        items = [(f"{number:.12g}, after “{marker}”", marker) for marker, number in found.items()]
-        fill_combo(self.markers, [("Pick its line…", ""), *items], target.cost_after)
+        items = [(f"{marker}  →  {number:.12g}", marker) for marker, number in found.items()]
+        fill_combo(self.markers, [("Pick the line that holds it…", ""), *items], target.cost_after)
         self._picker.setVisible(bool(found))
         if found and unread:
             self.markers.setFocus()
 
     def _accept_status(self) -> None:
+        self.run.setFocus()
         self.codes_accepted.emit(self._codes)
         self.start()
 

@@ -1,0 +1,28 @@
+import pytest
+
+from frontrace.running.output import Expected, cost_markers, read_output
+from frontrace.runs import Status
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("best(.): 9\nbest(.)   : 12   (3 /sec)\ndone 5\n", 12),
+        ("best(.)=-1.5e3ms", -1500),
+        ("best(.) info for x1: 7, 8", 7),
+        ("best(.):\r\n  4\r\n", 4),
+        ("best(.): none\ntime: 3\n", Status.JUNK),
+        ("best(.): 1,234", Status.JUNK),
+        ("best: 1\n2\n", Status.JUNK),
+        ("best(.): nan after 3 s", Status.NAN),
+        ("best(.): inf", Status.INFINITE),
+    ],
+)
+def test_the_cost_follows_the_last_occurrence_of_plain_text(output, expected):
+    outcome = read_output(output.encode(), Expected(None, cost_after="best(.)"))
+    assert (outcome.status if outcome.failed else outcome.cost) == expected
+
+
+def test_markers_leave_out_padding_and_give_what_would_be_read():
+    log = "| 1 | 2 |\ncoût     : 5   (0.1 % random) (9 /sec)\ngen=1 best=4\ngen=2 best=3\n"
+    assert cost_markers(log) == {"coût": 5, "gen=": 2, "best=": 3}
