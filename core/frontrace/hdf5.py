@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import prod
 from pathlib import Path
 
 import h5py
@@ -27,7 +28,7 @@ def open_checked(path: Path) -> Iterator[h5py.File]:
             with h5py.File(raw, "r") as file:
                 _check(path, file, max(DECLARED_BYTES, DECLARED_RATIO * size))
                 yield file
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, KeyError, OverflowError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or f"this HDF5 file is damaged ({error})"
         raise InputError.at(path, None, f"{cause}. Check the path or restore a copy.") from error
 
@@ -38,14 +39,13 @@ def _check(path: Path, file: h5py.File, limit: int) -> None:
     declared = 0
     for name, link in links:
         item = file[name] if isinstance(link, h5py.HardLink) else None
-        is_dataset = isinstance(item, h5py.Dataset)
-        if isinstance(link, h5py.ExternalLink) or (
-            item is not None and is_dataset and (item.external or item.is_virtual)
-        ):
+        elsewhere = isinstance(link, h5py.ExternalLink)
+        if item is not None and isinstance(item, h5py.Dataset):
+            elsewhere = item.external or item.is_virtual
+            declared += max(prod(item.shape or ()), prod(item.chunks or ())) * item.dtype.itemsize
+        if elsewhere:
             problem = f"'{name}' keeps its data in another file. Save a self-contained copy."
             raise InputError.at(path, None, problem)
-        if item is not None and is_dataset:
-            declared += (item.size or 0) * item.dtype.itemsize
     if declared > limit:
         problem = f"declares {declared:,} bytes of data, far more than it holds. Restore a copy."
         raise InputError.at(path, None, problem)

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import sqlite3
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -20,10 +21,11 @@ from frontrace.archive import layout
 from frontrace.archive.contents import Contents
 from frontrace.archive.journal import Change, Journal
 from frontrace.archive.layout import Stored, Tables
-from frontrace.archive.records import TABLES, Configuration, Header
+from frontrace.archive.records import TABLES, Configuration, Header, is_consistent
 from frontrace.errors import FrontraceError, InputError, WorkError
 
 StrPath = str | os.PathLike[str]
+_PATIENCE = 50  # Tenths of a second.
 
 
 def read_archive(path: StrPath) -> Contents:
@@ -39,8 +41,10 @@ def edit_archive(path: StrPath, *, create: bool = False) -> Iterator["Archive"]:
     are.
     """
     path = Path(path)
-    if not create and not path.exists():
-        raise InputError.at(path, None, "no such archive. Check the path.")
+    if not path.exists() and not create:
+        raise _missing(path)
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError.at(path, None, "it is read-only. Work on a copy that you can write to.")
     with _lock(path):
         archive = Archive(path)
         try:
@@ -146,8 +150,7 @@ class Archive:
         stored = Stored(self._tables, secrets.token_hex(4), self._stored.token)
         with self._saving():
             _replace(self._file, stored)
-        with suppress(PermissionError):  # On Windows, a reader still has it open.
-            self._journal.delete()
+        self._journal.delete()
         self._stored, self._pending = stored, []
         self._journal = Journal(self._file, stored.token)
 
@@ -178,9 +181,16 @@ def _snapshot(path: Path, tables: Tables) -> Contents:
     return Contents(path, tables["header"][0], **lists)
 
 
+def _missing(path: Path) -> InputError:
+    problem = (
+        "no such archive. Check the path; a tuning stopped in pre-flight must be started anew."
+    )
+    return InputError.at(path, None, problem)
+
+
 def _load(path: Path) -> Stored:
     if not path.exists():
-        raise InputError.at(path, None, "no such archive. Check the path.")
+        raise _missing(path)
     while True:
         written = path.stat().st_mtime_ns
         stored = layout.read(path)
@@ -188,25 +198,9 @@ def _load(path: Path) -> Stored:
             stored.tables[table][position : position + 1] = [record]
         if path.stat().st_mtime_ns == written:  # Otherwise a writer folded meanwhile.
             break
-    if not _is_consistent(stored.tables):
+    if not is_consistent(stored.tables):
         raise InputError.at(path, None, "this archive refers to missing records. Restore a copy.")
     return stored
-
-
-def _is_consistent(tables: Tables) -> bool:
-    if len(tables["header"]) != 1:
-        return False
-    configurations, instances = (
-        range(len(tables["configurations"])),
-        range(len(tables["instances"])),
-    )
-    runs = range(len(tables["runs"]))
-    return (
-        all(r.configuration in configurations and r.instance in instances for r in tables["runs"])
-        and all(c in configurations for race in tables["races"] for c in race.members + race.elites)
-        and all(run in runs for c in tables["header"][0].scoring.choices for run in c.left_runs)
-        and all(run in runs for c in tables["header"][0].scoring.choices for run in c.right_runs)
-    )
 
 
 @contextmanager
@@ -240,12 +234,18 @@ def _replace(path: Path, stored: Stored) -> None:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, temporary)
+        for _ in range(_PATIENCE if sys.platform == "win32" else 0):
+            with suppress(PermissionError):  # Windows cannot replace a file that is being read.
+                temporary.replace(path)
+                return
+            time.sleep(0.1)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
     if sys.platform != "win32":
         folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
+        with suppress(OSError):  # Some file systems cannot; the new file is in place all the same.
+            os.fsync(folder)
         os.close(folder)
 
 

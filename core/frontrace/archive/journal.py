@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import msgspec
 import numpy as np
@@ -56,14 +57,14 @@ class Journal:
             n: msgspec.msgpack.Decoder(t, dec_hook=_unpack) for n, t in TABLES.items()
         }
         try:
-            # Not read-only: after a kill, the first reader has to recover the log.
-            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as connection:
-                query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'changes'"
-                if connection.execute(query).fetchone():
-                    query = "SELECT list, position, record FROM changes ORDER BY rowid"
-                    for table, position, record in connection.execute(query):
-                        yield Change(table, position, decoders[table].decode(record))
-        except (sqlite3.Error, msgspec.MsgspecError, KeyError, TypeError) as error:
+            try:
+                rows = self._rows("mode=rw")  # After a kill, the first reader recovers the log.
+            except sqlite3.OperationalError:  # The disk is full or read-only, so nobody is writing.
+                logged = Path(f"{self.path}-shm").exists()
+                rows = self._rows("mode=ro&readonly_shm=1" if logged else "immutable=1")
+            for table, position, record in rows:
+                yield Change(table, int(position), decoders[table].decode(record))
+        except (sqlite3.Error, msgspec.MsgspecError, KeyError, TypeError, ValueError) as error:
             if self.path.exists():
                 problem = f"this journal cannot be read ({error}). Check the disk and try again."
                 raise InputError.at(self.path, None, problem) from error
@@ -84,7 +85,17 @@ class Journal:
     def delete(self) -> None:
         self.close()
         for suffix in ("", "-wal", "-shm", "-journal"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+            with suppress(PermissionError):  # On Windows, a reader still has it open.
+                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _rows(self, options: str) -> list[tuple[str, int, bytes]]:
+        uri = f"file:{quote(bytes(self.path), safe='')}?{options}"  # Also right for UNC paths.
+        with closing(sqlite3.connect(uri, timeout=60, uri=True)) as connection:
+            query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'changes'"
+            if not connection.execute(query).fetchone():
+                return []
+            query = "SELECT list, position, record FROM changes ORDER BY rowid"
+            return connection.execute(query).fetchall()
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=60)

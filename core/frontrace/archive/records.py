@@ -1,6 +1,7 @@
 """The records that an archive holds. They refer to each other by position."""
 
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
@@ -105,12 +106,15 @@ class Header(Struct, frozen=True):
     ----------
     software
         Versions of Frontrace and its libraries when the archive was last written.
+    home
+        The archive's folder when its target last ran, by which a moved project is found.
     """
 
     objectives: tuple[Objective, ...] = ()
     scenario: Scenario | None = None
     scoring: Scoring = Scoring()
     software: dict[str, str] = {}
+    home: str = ""
 
 
 # The lists of an archive, and what each holds. `header` has one item.
@@ -123,3 +127,26 @@ TABLES: dict[str, type] = {
     "races": Race,
     "verdicts": Verdict,
 }
+
+
+def is_consistent(tables: dict[str, list[Any]]) -> bool:
+    """Whether every position that a record refers to exists."""
+    configurations, instances, runs, races = (
+        range(len(tables[name])) for name in ("configurations", "instances", "runs", "races")
+    )
+    stages = range(-1, len(tables["stages"]))
+    choices = [c for each in tables["header"] + tables["stages"] for c in each.scoring.choices]
+    return (
+        len(tables["header"]) == 1
+        and all(
+            run.configuration in configurations
+            and run.instance in instances
+            and run.stage in stages
+            for run in tables["runs"]
+        )
+        and all(c in configurations for race in tables["races"] for c in race.members + race.elites)
+        and all(v.race in races and v.configuration in configurations for v in tables["verdicts"])
+        and all(c.left in configurations and c.right in configurations for c in choices)
+        and all(c.instance in instances for c in choices)
+        and all(run in runs for c in choices for run in c.left_runs + c.right_runs)
+    )

@@ -44,8 +44,10 @@ def locate(program: str, folder: str) -> list[str]:
     """Return the words that start a program, given relative to the target's folder or on PATH."""
     local = Path(folder, program)
     on_path = shutil.which(program) if Path(program).name == program else None
-    if on_path or not local.is_file():
-        return [on_path or program]
+    if on_path:
+        local = Path(on_path).absolute()
+    elif not local.is_file():  # On Windows, "./solver" may be solver.exe or solver.bat.
+        return [shutil.which(local.name, path=local.parent) or program]
     runnable = sys.platform != "win32" and os.access(local, os.X_OK | os.R_OK)
     header = b""
     if runnable:

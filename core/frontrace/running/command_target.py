@@ -1,6 +1,7 @@
 """A user's executable as a target."""
 
 import errno
+import os
 import re
 import subprocess
 import sys
@@ -15,12 +16,10 @@ from msgspec import structs
 
 from frontrace.running.command_line import fill, locate
 from frontrace.running.output import Expected, read_output
-from frontrace.running.process_tree import ProcessTree, describe_exit, end_descendants
-from frontrace.running.target import LOG_BYTES, Call, log_tail
+from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit, end_descendants
+from frontrace.running.target import LOG_BYTES, LOG_LIMIT, OUTPUT_LIMIT, OVERFLOW, Call, log_tail
 from frontrace.runs import Outcome, Status
 
-OUTPUT_LIMIT = 128 * 2**20
-ERROR_LIMIT = 4 * 2**30
 # After the target exits, how long what it left in the background may go on writing, in seconds.
 _GRACE = 1.0
 _BATCH_SYNTAX = re.compile(r'[&|<>^%!"\r\n]')
@@ -42,7 +41,9 @@ class CommandTarget:
         template = self.evaluator if call.alive else self.command
         if not any("{output}" in word for word in template):
             return self._run(fill(template, call), call, None)
-        with tempfile.TemporaryDirectory(prefix="frontrace-") as scratch:
+        with tempfile.TemporaryDirectory(
+            prefix=f"frontrace-{os.getpid()}-", ignore_cleanup_errors=True
+        ) as scratch:
             file = Path(scratch, "output.txt")
             return self._run(fill(template, call, str(file)), call, file)
 
@@ -55,11 +56,12 @@ class CommandTarget:
         outcome, output, log = _supervise(process, self.timeout, self.success_codes)
         if file:
             output, log = _read_file(file), output + log
-        if len(output) > OUTPUT_LIMIT:
-            outcome = _overflow()
+            outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome
         if outcome.failed:
             return structs.replace(outcome, log=log_tail(output[-LOG_BYTES:] + log))
         outcome = read_output(output, self.expected)
+        if file and outcome.status is Status.EMPTY:
+            outcome = structs.replace(outcome, problem="It wrote nothing to its {output} file.")
         if self.evaluator and not call.alive:  # The evaluator gives the cost; a number is the time.
             time = outcome.cost if outcome.time is None else outcome.time
             outcome = Outcome(time=time, log=outcome.log)
@@ -79,6 +81,7 @@ def _start(words: list[str], folder: str) -> subprocess.Popen[bytes]:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            creationflags=SUSPENDED,
         )
     except OSError as error:
         if error.errno == errno.ENOEXEC and sys.platform != "win32":  # A script without "#!".
@@ -112,7 +115,7 @@ def _supervise(
     assert process.stdout and process.stderr
     tree = ProcessTree(process)
     output = _threads().submit(_drain, process.stdout, OUTPUT_LIMIT, OUTPUT_LIMIT + 1, tree)
-    errors = _threads().submit(_drain, process.stderr, ERROR_LIMIT, LOG_BYTES, tree)
+    errors = _threads().submit(_drain, process.stderr, LOG_LIMIT, LOG_BYTES, tree)
     timed_out = False
     if timeout is not None:
         ended = _threads().submit(process.wait)
@@ -124,7 +127,7 @@ def _supervise(
     end_descendants()
     (printed, too_long), (log, too_loud) = output.result(), errors.result()
     if too_long or too_loud:
-        outcome = _overflow()
+        outcome = OVERFLOW
     elif timed_out:
         outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")
     elif status in success_codes:
@@ -152,8 +155,3 @@ def _read_file(file: Path) -> bytes:
         return b""
     with file.open("rb") as stream:
         return stream.read(OUTPUT_LIMIT + 1)
-
-
-def _overflow() -> Outcome:
-    limits = f"{OUTPUT_LIMIT >> 20} MB of output or {ERROR_LIMIT >> 30} GB on standard error"
-    return Outcome(Status.OVERFLOW, problem=f"It wrote more than {limits}.")

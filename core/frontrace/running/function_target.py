@@ -12,10 +12,11 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.running.output import Expected, read_numbers
-from frontrace.running.target import LOG_BYTES, Call, log_tail
+from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, log_tail
 from frontrace.runs import NO_POINTS, Outcome, Status
 
 _STANDARD_ERROR = 2
+_NUMBER = Expected("cost")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +41,8 @@ class FunctionTarget:
         except (Exception, SystemExit) as error:  # The target's faults are outcomes.
             traceback.print_exc()
             problem = f"It raised {type(error).__name__}: {str(error)[:200].rstrip('.')}."
+            problem = problem.encode(errors="replace").decode()
             outcome = Outcome(Status.CRASH, exit_status=1, problem=problem)
-        sys.stdout.flush()
         sys.stderr.flush()
         return structs.replace(outcome, log=read_log(_STANDARD_ERROR))
 
@@ -63,8 +64,12 @@ class FunctionTarget:
             return Outcome(Status.EMPTY, problem="It returned None.")
         if not isinstance(result, Outcome):
             return self._read_array(result, self.expected)
-        if result.failed:
-            return result
+        if result.status != Status.OK:
+            return Outcome(
+                Status(result.status), problem=result.problem or "It reported a failure."
+            )
+        if result.time is not None and (timed := self._read_array(result.time, _NUMBER)).failed:
+            return timed
         kind = self.expected.kind or (
             "front" if len(result.front) else "trace" if len(result.trace) else "cost"
         )
@@ -81,6 +86,8 @@ class FunctionTarget:
             numbers = np.array(result, dtype=float)
         except (TypeError, ValueError):
             return Outcome(Status.JUNK, problem=f"It returned {result!r:.80}, not numbers.")
+        if numbers.nbytes > OUTPUT_LIMIT:
+            return OVERFLOW
         if numbers.ndim > 2:
             return Outcome(Status.JUNK, problem=f"It returned an array of shape {numbers.shape}.")
         kind = expected.kind or ("front" if numbers.ndim == 2 else "cost")

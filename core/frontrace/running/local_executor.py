@@ -10,11 +10,14 @@ import time
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 
+from msgspec import structs
+
+from frontrace.errors import WorkError
 from frontrace.running.command_target import CommandTarget
 from frontrace.running.function_target import FunctionTarget, read_log
 from frontrace.running.output import Expected
-from frontrace.running.process_tree import ProcessTree, describe_exit
-from frontrace.running.target import Call, Target
+from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
+from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
 from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import Scenario
 
@@ -80,20 +83,26 @@ class LocalExecutor:
             if self._closed:
                 raise CancelledError
             if thread not in self._processes:
-                self._processes[thread] = _Worker(self._target)
+                try:
+                    self._processes[thread] = _Worker(self._target)
+                except OSError as error:
+                    remedy = "Use fewer workers, or free some space in the temporary folder."
+                    raise WorkError(f"A worker cannot start ({error}). {remedy}") from error
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             return self._processes[thread].run(call)
         with self._lock:
             if self._closed:
                 raise CancelledError
             process = self._processes.pop(thread)
-        status, log = process.reap()
+        status, log, overflowed = process.reap()
         seconds, timeout = time.perf_counter() - start, self._settings.timeout
-        if status == 1 and timeout is not None and seconds >= timeout:
-            kind, problem = Status.TIMEOUT, f"It was stopped after {timeout:g} s."
+        if overflowed:
+            outcome = OVERFLOW
+        elif status == 1 and timeout is not None and seconds >= timeout:
+            outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")
         else:
-            kind, problem = Status.CRASH, describe_exit(status)
-        return Outcome(kind, seconds=seconds, exit_status=status, log=log, problem=problem)
+            outcome = Outcome(Status.CRASH, problem=describe_exit(status))
+        return structs.replace(outcome, seconds=seconds, exit_status=status, log=log)
 
 
 class _Worker:
@@ -104,13 +113,13 @@ class _Worker:
         watched, lifeline = os.pipe()
         self._lifeline = os.fdopen(lifeline, "wb")
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "frontrace.running.worker", str(watched)],
+            [sys.executable, "-P", "-m", "frontrace.running.worker", str(watched), str(LOG_LIMIT)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
             pass_fds=() if sys.platform == "win32" else (watched,),
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=SUSPENDED | getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         os.close(watched)
         self._tree = ProcessTree(self._process)
@@ -129,11 +138,13 @@ class _Worker:
         if sys.platform == "win32":
             self._tree.kill()
 
-    def reap(self) -> tuple[int, str]:
-        """Wait for a process that has ended or was killed; return its exit status and log."""
+    def reap(self) -> tuple[int, str, bool]:
+        """Wait for the end; return the exit status, the log and whether the log overflowed."""
         with suppress(OSError), self._process:  # Leaving closes the pipes and waits.
             pass
         self.kill()
         status = self._process.wait()
         with self._log:
-            return 128 - status if 128 < status < 160 else status, read_log(self._log.fileno())
+            log = self._log.fileno()
+            status = 128 - status if 128 < status < 160 else status  # The supervisor's signals.
+            return status, read_log(log), os.fstat(log).st_size > LOG_LIMIT

@@ -14,6 +14,8 @@ from subprocess import Popen
 import psutil
 
 _PR_SET_CHILD_SUBREAPER = 36
+# Windows' CREATE_SUSPENDED, so that a process can start nothing before it is in its job.
+SUSPENDED = 0x4 if sys.platform == "win32" else 0
 
 
 def adopt_orphans() -> None:
@@ -39,7 +41,7 @@ def end_descendants() -> None:
 
 
 class ProcessTree:
-    """A child process, started in a session of its own, and its descendants."""
+    """A child process, started `SUSPENDED` in a session of its own, and its descendants."""
 
     def __init__(self, process: Popen[bytes]) -> None:
         self._process = process
@@ -55,9 +57,9 @@ class ProcessTree:
             limits["BasicLimitInformation"]["LimitFlags"] = flags
             win32job.SetInformationJobObject(self._job, kind, limits)
             rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
-            with suppress(win32api.error):  # It has already ended.
-                handle = win32api.OpenProcess(rights, False, process.pid)
-                win32job.AssignProcessToJobObject(self._job, handle)
+            handle = win32api.OpenProcess(rights, False, process.pid)
+            win32job.AssignProcessToJobObject(self._job, handle)
+            psutil.Process(process.pid).resume()
 
     def kill(self) -> None:
         if sys.platform == "win32":

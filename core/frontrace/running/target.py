@@ -5,9 +5,15 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from frontrace.runs import Outcome
+from frontrace.runs import Outcome, Status
 
 LOG_BYTES = 4096
+OUTPUT_LIMIT = 128 * 2**20
+LOG_LIMIT = 4 * 2**30
+OVERFLOW = Outcome(
+    Status.OVERFLOW,
+    problem=f"It gave more than {OUTPUT_LIMIT >> 20} MB of output or {LOG_LIMIT >> 30} GB of log.",
+)
 
 
 class Call(Struct, frozen=True):

@@ -16,14 +16,15 @@ from frontrace.archive.archive import Archive
 from frontrace.archive.records import Purpose, Run
 from frontrace.configurators.protocol import Configurator, News, Request
 from frontrace.configurators.scoreboard import time_taken
-from frontrace.errors import FrontraceError, InputError
+from frontrace.errors import FrontraceError, InputError, WorkError
 from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Call, Executor
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 from frontrace.spaces.space import Values
-from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.calls import Calls
 from frontrace.workflows.failures import commonest_failure
+from frontrace.workflows.moving import follow_move
 from frontrace.workflows.progress import Paused, Progress, Work
 
 MOST_WORKERS = 1024
@@ -105,7 +106,7 @@ class _Fixed:
 @contextmanager
 def open_driver(archive: Archive, resources: Resources) -> Iterator["Driver"]:
     """Yield a driver for the archive's scenario. Leaving ends every process that it started."""
-    scenario = scenario_of(archive.contents)
+    scenario = follow_move(archive)
     with closing(resources.executor(scenario)) as executor:
         yield Driver(archive, Calls(scenario), executor, resources.pause)
 
@@ -156,19 +157,30 @@ class Driver:
         Parameters
         ----------
         stored
-            Runs already made, by their order. They are told again, not repeated.
+            Runs already made, by their order. They are told again, not repeated. News is held
+            back until all have been asked for, so a replay that diverges leaves no trace.
         """
+        stored = stored or {}
+        replayed = max(stored, default=-1) + 1
+        news: deque[News] = deque()
         tickets: deque[_Ticket] = deque()
         streak: list[_Ticket] = []
         order, pace = 0, _Pace(meter)
+        self._finished = (
+            SimpleQueue()
+        )  # Runs left over from an abandoned drive stay out of this one.
         try:
             while True:
                 for said in configurator.ask():
                     if isinstance(said, Request):
-                        tickets.append(self._start(said, purpose, stage, order, stored or {}))
+                        tickets.append(self._start(said, purpose, stage, order, stored))
                         order += 1
-                    elif hear:
-                        hear(said)
+                    else:
+                        news.append(said)
+                    while hear and news and order >= replayed:
+                        hear(news.popleft())
+                if not tickets and order < replayed:
+                    raise Diverged
                 if not tickets:
                     break
                 if pace.is_due():
@@ -181,7 +193,8 @@ class Driver:
                 configurator.tell(ticket.request, ticket.run.outcome)
                 if ticket.call and purpose is Purpose.TUNING:
                     self._watch_failures(streak, ticket)
-        except (GeneratorExit, KeyboardInterrupt):
+        except (GeneratorExit, KeyboardInterrupt, Diverged, WorkError):
+            self._executor.cancel_waiting()
             with suppress(FrontraceError):
                 self._save_finished(meter, save, timeout=0)
             raise
@@ -205,14 +218,15 @@ class Driver:
         run = Run(configuration, instance, seed, purpose, Outcome(), stage, order, bound)
         ticket = _Ticket(request, run, call)
         if not self._pause.is_set():
-            ticket.future = self._executor.submit(call)
-            ticket.future.add_done_callback(lambda _: self._finished.put(ticket))
+            ticket.future, finished = self._executor.submit(call), self._finished
+            ticket.future.add_done_callback(lambda _: finished.put(ticket))
         return ticket
 
     def _collect(
         self, tickets: deque[_Ticket], meter: Meter, save: Callable[[Run], None] | None
     ) -> None:
-        if self._pause.is_set():
+        awaited = tickets[0].future  # A pause that was lifted again has still cancelled runs.
+        if self._pause.is_set() or not awaited or awaited.cancelled():
             self._executor.cancel_waiting()
             if not any(t.future and not t.finished and not t.future.cancelled() for t in tickets):
                 self.archive.commit()

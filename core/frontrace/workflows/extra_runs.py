@@ -1,6 +1,7 @@
 """Runs outside the budget: top-ups, tests and second tries."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from msgspec import structs
@@ -14,7 +15,7 @@ from frontrace.workflows.calls import scenario_of
 from frontrace.workflows.comparing import ENOUGH_RUNS, fresh_runs
 from frontrace.workflows.driver import Driver, Resources, open_driver
 from frontrace.workflows.progress import Work
-from frontrace.workflows.stages import request_of, values_of
+from frontrace.workflows.stages import begin_stage, request_of, values_of
 
 
 def fresh_entries(
@@ -105,21 +106,34 @@ def run_top_up(
 
 
 def retry_failed(driver: Driver) -> Work[int]:
-    """Run every failed run again, in place of the stored one. Return how many now succeed."""
-    contents = driver.archive.contents
+    """Run every failed run again, in place of the stored one. Return how many now succeed.
+
+    Mending a tuning run begins a stage that judges all anew. It is saved before the mended run is,
+    so that a kill cannot leave a verdict standing on a failure that is gone.
+    """
+    archive, contents = driver.archive, driver.archive.contents
     failed = [
-        (number, run)
+        number
         for number, run in enumerate(contents.runs)
-        if run.outcome.failed and run.purpose is not Purpose.EVALUATOR
+        if run.outcome.failed and driver.calls.call_of(contents, run)
     ]
-    driver.instances([contents.instances[run.instance] for _, run in failed])
-    mended = []
+    driver.instances([contents.instances[contents.runs[number].instance] for number in failed])
+    mended, judged = 0, False
 
-    def save(retried: Run) -> None:
-        number, run = failed[retried.order]
-        driver.archive.put("runs", number, structs.replace(run, outcome=retried.outcome))
-        mended.append(not retried.outcome.failed)
+    def save(numbers: list[int], retried: Run) -> None:
+        nonlocal mended, judged
+        run = contents.runs[numbers[retried.order]]
+        if not retried.outcome.failed:
+            mended += 1
+            if run.stage >= 0 and not judged:
+                judged = True
+                begin_stage(archive, contents.stages[-1].budget, rescored=True)
+        archive.put("runs", numbers[retried.order], structs.replace(run, outcome=retried.outcome))
 
-    requests = [request_of(contents, run) for _, run in failed]
-    yield from driver.run_all(requests, Purpose.TOP_UP, "Retrying failed runs", save)
-    return sum(mended)
+    runs = [n for n in failed if contents.runs[n].purpose is not Purpose.EVALUATOR]
+    evaluations = [[n] for n in failed if contents.runs[n].purpose is Purpose.EVALUATOR]
+    for numbers in (runs, *evaluations):  # An evaluator expects to run alone.
+        requests = [request_of(contents, contents.runs[number]) for number in numbers]
+        activity = "Retrying failed runs"
+        yield from driver.run_all(requests, Purpose.TOP_UP, activity, partial(save, numbers))
+    return mended

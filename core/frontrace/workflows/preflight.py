@@ -21,6 +21,8 @@ from frontrace.workflows.progress import Progress, Work, describe_duration
 
 # Pre-flight gives up once this many configurations have failed.
 _ATTEMPTS = 10
+# Configurations that must all print one pair of numbers before it is taken for a cost and a time.
+_SECOND_OPINIONS = 3
 _SEEDS = (1234567, 7654321)
 
 
@@ -97,7 +99,8 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
                         "Two seeds gave the same result. Check that the target uses its seed, "
                         "or declare it deterministic."
                     )
-            if len(good) == successes:
+            unsure = _may_be_a_point(scenario, trials) and len(good) < _SECOND_OPINIONS
+            if len(good) >= successes and not unsure:
                 break
     if not good:
         headline = f"The target failed with all {len(trials)} configurations tried."
@@ -109,7 +112,7 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
     workers = resources.worker_count(scenario)
     seconds = _duration(scenario, trials)
     return Checked(
-        _complete(scenario, good[0].outcome),
+        _complete(scenario, max((t.outcome for t in [*good, *trials]), key=lambda o: len(o.front))),
         tuple(trials),
         tuple(warnings),
         seconds and seconds / workers,
@@ -162,6 +165,12 @@ def _run(executor: Executor, call: Call) -> Work[Outcome]:
     while not wait([future], 0.1).done:
         yield Progress("Trying the target")
     return future.result()
+
+
+def _may_be_a_point(scenario: Scenario, trials: Sequence[Trial]) -> bool:
+    """Whether what was read as a cost and a time could as well be a front of one point."""
+    open_question = not scenario.target.output and not scenario.tuning.time_budget
+    return open_question and all(t.outcome.failed or t.outcome.time is not None for t in trials)
 
 
 def _are_same(a: Outcome, b: Outcome) -> bool:

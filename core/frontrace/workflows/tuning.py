@@ -86,8 +86,9 @@ def continue_tuning(
         problem = f"it has already spent {spent:g}. The budget is the new total, so give more."
         raise InputError.at(contents.path, None, problem)
     with open_driver(archive, resources) as driver:
-        mended = (yield from retry_failed(driver)) if retry else 0
-        if mended or not is_up_to_date(contents) or total != budget_of(contents):
-            begin_stage(archive, total, rescored=mended > 0)
+        if retry:
+            yield from retry_failed(driver)
+        if not is_up_to_date(archive.contents) or total != budget_of(contents):
+            begin_stage(archive, total)
         yield from run_stage(driver)
         yield from run_tests(driver)

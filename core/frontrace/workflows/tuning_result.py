@@ -131,6 +131,6 @@ def _why_no_winner(contents: Contents, calls: Calls) -> WorkError:
         for run in contents.runs[-1000:]
         if run.outcome.failed and (call := calls.call_of(contents, run))
     ]
-    if not failures or not contents.stages[-1].ending:
+    if not (failures and contents.stages and contents.stages[-1].ending):
         return WorkError(f"{contents.path}: no race has finished yet. Resume the tuning.")
     return commonest_failure("No configuration ran successfully.", failures)
