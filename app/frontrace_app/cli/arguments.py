@@ -68,6 +68,8 @@ def build_parser() -> tuple[Parser, list[str]]:
     _diff_options(add("diff", "comparing:diff", "compare two configurations", "archive"))
     _pairs_options(add("pairs", "comparing:pairs", "rank pairs by their trade-off", "archive"))
     _choose_options(add("choose", "choosing:choose", "record which side you prefer", "archive"))
+    _choices_options(add("choices", "choosing:choices", "list or change the choices", "archive"))
+    _indicator_options(add("indicators", "comparing:indicators", "tabulate quality", "archive"))
     check = add("check", "tuning:check", "try a scenario's target", "scenario")
     _resources(check)
     _tune_options(add("tune", "tuning:tune", "tune a scenario", "scenario"))
@@ -140,13 +142,46 @@ def _diff_options(command: ArgumentParser) -> None:
     _sides(command)
     add = command.add_argument
     add("--permutations", type=_count, default=1000, metavar="N", help="for the noise test")
-    add(
-        "--plot", type=Path, metavar="FILE", help="a .pdf, .svg or .png figure, or its data as .csv"
-    )
+    _figure(command)
+    kinds = ("difference", "overlay", "attainment", "surfaces", "vorobev", "fronts")
+    add("--kind", choices=kinds, default=kinds[0], help="what to plot")
+    add("--log", choices=("x", "y", "xy"), default="", help="logarithmic axes")
+    add("--view", type=float, nargs=4, metavar="X", help="zoom to x low, x high, y low, y high")
+    add("--axes", type=_positions, default=(0, 1), metavar="1,2", help="the objectives to plot")
+    add("--at", type=float, nargs="+", metavar="X", help="where the other objectives are held")
+
+
+def _figure(command: ArgumentParser) -> None:
+    summary = "a .pdf, .svg or .png figure, or the data behind it as .csv"
+    command.add_argument("--plot", type=Path, metavar="FILE", help=summary)
+    command.add_argument("--greys", action="store_true", help="print greys instead of colour")
+
+
+def _indicator_options(command: ArgumentParser) -> None:
+    _instance(command)
+    _figure(command)
+    names = ("hypervolume", "igd+", "epsilon")
+    command.add_argument("--indicator", choices=names, default=names[0], help="the one to plot")
+
+
+def _choices_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    for switch, verb in (("on", "switch on"), ("off", "switch off")):
+        add(f"--{switch}", type=_positions, default=(), metavar="1,2", help=f"choices to {verb}")
+    add("--undo", action="store_true", help="remove the latest choice")
+    add("--strength", type=float, metavar="S", help="how much choices count (default: 10)")
+    add("--formula", choices=("default", "published"), help="how a choice becomes a score")
+    add("--use", type=Path, metavar="FILE", help="add the choices of another archive")
+    add("--export", type=Path, metavar="FILE", help="write the choices to a new, small archive")
+    _instance(command)
+    _figure(command)
 
 
 def _pairs_options(command: ArgumentParser) -> None:
     _instance(command)
+    summary = "first add runs to the configurations that seem to differ most, and rank only those"
+    command.add_argument("--top-up", action="store_true", help=summary)
+    _resources(command)
     for corner, meaning in (("ideal", "best"), ("ref", "worst")):
         summary = f"the {meaning} values of interest"
         command.add_argument(f"--{corner}", type=float, nargs="+", metavar="X", help=summary)

@@ -1,12 +1,17 @@
-"""`choose`."""
+"""`choose` and `choices`."""
 
 from argparse import Namespace
 
+from msgspec import structs
+
 from frontrace.archive.archive import read_archive
+from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
-from frontrace.workflows import choosing
-from frontrace.workflows.comparing import compare_named
-from frontrace_app.cli.console import report
+from frontrace.preferences.scoring import Scoring
+from frontrace.workflows import choosing, sharing
+from frontrace.workflows.comparing import compare_named, pick_instance, require_fronts
+from frontrace.workflows.scoring import standings
+from frontrace_app.cli.console import report, table
 
 
 def choose(arguments: Namespace) -> None:
@@ -17,7 +22,10 @@ def choose(arguments: Namespace) -> None:
         raise InputError(f"--area needs {2 * len(contents.axes)} values: low, high for each axis.")
     area = tuple(zip(limits[::2], limits[1::2], strict=True)) if limits else None
     contents = choosing.choose(compared, arguments.side, area)
-    choices, warnings = contents.scoring.choices, choosing.contradictions(contents)
+    choices, warnings = (
+        contents.scoring.choices,
+        choosing.contradictions(contents, contents.scoring),
+    )
     step = "resume ARCHIVE --budget N" if contents.scenario else "tune SCENARIO -o ARCHIVE"
     lines = [
         f"Choice {len(choices)}: {choosing.describe_choice(contents, choices[-1])}.",
@@ -26,3 +34,59 @@ def choose(arguments: Namespace) -> None:
     ]
     result = {"chosen": contents.name(choices[-1].chosen), "choices": len(choices)}
     report(arguments, result | {"warnings": warnings}, lines)
+
+
+def choices(arguments: Namespace) -> None:
+    if arguments.use:
+        contents = sharing.use_choices(arguments.archive, arguments.use)
+    else:
+        contents = read_archive(arguments.archive)
+    require_fronts(contents)
+    if (scoring := _changed(contents.scoring, arguments)) != contents.scoring:
+        contents = choosing.set_scoring(arguments.archive, contents.scoring, scoring)
+    if arguments.export:
+        sharing.export_choices(contents, arguments.export)
+    if arguments.plot:
+        _plot_weights(contents, arguments)
+    listed = [
+        {"number": n, "enabled": c.enabled, "choice": choosing.describe_choice(contents, c)}
+        for n, c in enumerate(scoring.choices, 1)
+    ]
+    found, warnings = standings(contents), choosing.contradictions(contents, scoring)
+    header = ("configuration", "score", "hypervolume", "share")
+    columns = found.scores(scoring.strength), found.quality, found.share
+    ranking = [
+        (contents.name(k), *(float(column[k]) for column in columns))
+        for k in found.order(scoring.strength)
+    ]
+    lines = [f"{c['number']}. {c['choice']}{'' if c['enabled'] else ' (off)'}" for c in listed]
+    formula = "Published formula." if scoring.published else f"Strength {scoring.strength:g}."
+    lines = [*(lines or ["No choices."]), *warnings, formula, "", *table(header, ranking[:10])]
+    result = {"choices": listed, "strength": scoring.strength, "warnings": warnings}
+    rows = [dict(zip(header, row, strict=True)) for row in ranking]
+    report(arguments, result | {"published": scoring.published, "ranking": rows}, lines)
+
+
+def _changed(scoring: Scoring, arguments: Namespace) -> Scoring:
+    count = len(scoring.choices)
+    if max((*arguments.on, *arguments.off, 0 if arguments.undo else -1)) >= count:
+        raise InputError(f"There are only {count} choices. `frontrace choices` lists them.")
+    for position in (*arguments.on, *arguments.off):
+        scoring = scoring.switched(position, position in arguments.on)
+    if arguments.undo:
+        scoring = scoring.without(count - 1)
+    if arguments.strength is not None:
+        scoring = structs.replace(scoring, strength=arguments.strength)
+    if arguments.formula:
+        scoring = structs.replace(scoring, published=arguments.formula == "published")
+    return scoring
+
+
+def _plot_weights(contents: Contents, arguments: Namespace) -> None:
+    from frontrace.figures.export import save_figure
+    from frontrace.workflows.pictures import weight_map
+
+    picture = weight_map(contents, contents.scoring, pick_instance(contents, arguments.instance))
+    if picture is None:
+        raise InputError.at(contents.path, None, "no choice is switched on, so there is no map.")
+    save_figure(picture, arguments.plot, greys=arguments.greys)

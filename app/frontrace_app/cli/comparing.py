@@ -1,10 +1,10 @@
-"""`diff` and `pairs`."""
+"""`diff`, `pairs` and `indicators`."""
 
 from argparse import Namespace
 
 from frontrace.archive.archive import read_archive
 from frontrace.workflows import comparing
-from frontrace_app.cli.console import counting, report, table
+from frontrace_app.cli.console import counting, follow, report, table
 
 _MOST_LISTED = 30
 
@@ -14,17 +14,11 @@ def diff(arguments: Namespace) -> None:
     compared = comparing.compare_named(
         contents, arguments.left, arguments.right, arguments.instance
     )
-    smallest, largest = compared.difference.extremes()
+    smallest, largest = compared.extremes
     with counting("Testing for noise", "steps") as progress:
         test = compared.test(arguments.permutations, progress)
     if arguments.plot:
-        from frontrace.figures.builders import difference_picture
-        from frontrace.figures.export import save_figure
-
-        picture = difference_picture(
-            compared.difference, compared.names, contents.axes, compared.box, test.critical
-        )
-        save_figure(picture, arguments.plot)
+        _plot(arguments, compared, test.critical)
     runs = len(compared.left_runs), len(compared.right_runs)
     result = {
         "largest": largest,
@@ -39,12 +33,47 @@ def diff(arguments: Namespace) -> None:
     report(arguments, result, lines)
 
 
+def _plot(arguments: Namespace, compared: comparing.Compared, critical: float) -> None:
+    from frontrace.figures.export import save_figure
+    from frontrace.workflows.pictures import comparison_picture, middle_slice
+
+    cut = middle_slice(compared.box, arguments.axes).holding(arguments.at)
+    picture = comparison_picture(compared, arguments.kind, cut, critical)
+    view = arguments.view and (tuple(arguments.view[:2]), tuple(arguments.view[2:]))
+    log = "x" in arguments.log, "y" in arguments.log
+    save_figure(picture, arguments.plot, view=view, log=log, greys=arguments.greys)
+
+
+def indicators(arguments: Namespace) -> None:
+    from frontrace.workflows.indicator_table import indicator_table
+
+    contents = read_archive(arguments.archive)
+    found = indicator_table(contents, comparing.pick_instance(contents, arguments.instance))
+    if arguments.plot:
+        found.save(arguments.indicator, arguments.plot, arguments.greys)
+    header, rows = found.summary()
+    result = {"configurations": [dict(zip(header, row, strict=True)) for row in rows]}
+    report(arguments, result, table(header, rows))
+
+
 def pairs(arguments: Namespace) -> None:
     contents = read_archive(arguments.archive)
     instance = comparing.pick_instance(contents, arguments.instance)
+    among = None
+    if arguments.top_up:
+        from frontrace.workflows.questions import top_up_shortlist, trusted_configurations
+        from frontrace_app.cli.tuning import resources
+
+        contents = follow(top_up_shortlist(arguments.archive, instance, resources(arguments)))
+        among = trusted_configurations(contents, instance)
     with counting("Ranking", "pairs") as progress:
         ranked = comparing.pairs(
-            contents, instance, ideal=arguments.ideal, ref=arguments.ref, progress=progress
+            contents,
+            instance,
+            among=among,
+            ideal=arguments.ideal,
+            ref=arguments.ref,
+            progress=progress,
         )
     rows = ((pair.left, pair.right, pair.value) for pair in ranked[:_MOST_LISTED])
     lines = table(("left", "right", "trade-off"), rows)

@@ -50,7 +50,7 @@ class Job(QThread):
 
 
 def counter(activity: str, unit: str = "") -> Callable[[int, int], None]:
-    """Return a (done, total) callback that reports to the job it is called in, and can cancel it."""
+    """Return a (done, total) callback that reports to the current job, and lets it be cancelled."""
     job = QThread.currentThread()
     assert isinstance(job, Job)
     return lambda done, total: job.report(Progress(activity, done, total, unit))

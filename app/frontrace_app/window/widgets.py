@@ -59,7 +59,9 @@ def copy_button(text: Callable[[], str]) -> QPushButton:
 
 def combo(name: str, picked: Callable[[], object], characters: int = 10) -> QComboBox:
     """Return a drop-down list that calls `picked` when the user, not the program, changes it."""
-    widget = QComboBox(accessibleName=name, toolTip=name, minimumContentsLength=characters)
+    widget = QComboBox(minimumContentsLength=characters)
+    widget.setAccessibleName(name)
+    widget.setToolTip(name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.activated.connect(lambda _: picked())
     return widget
@@ -75,7 +77,8 @@ def fill_combo(widget: QComboBox, items: Iterable[tuple[str, object]], current: 
 
 def code_box(name: str, lines: int = 0) -> QPlainTextEdit:
     """Return a read-only box for commands and logs, `lines` high if that is given."""
-    widget = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName=name)
+    widget = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    widget.setAccessibleName(name)
     widget.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     if lines:
         widget.setFixedHeight(lines * widget.fontMetrics().lineSpacing() + 14)
@@ -84,9 +87,11 @@ def code_box(name: str, lines: int = 0) -> QPlainTextEdit:
 
 def table(name: str) -> QTableWidget:
     """Return a read-only table whose rows can be selected."""
-    widget = QTableWidget(
-        accessibleName=name, showGrid=False, tabKeyNavigation=False, wordWrap=False
-    )
+    widget = QTableWidget()
+    widget.setAccessibleName(name)
+    widget.setShowGrid(False)
+    widget.setTabKeyNavigation(False)
+    widget.setWordWrap(False)
     widget.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
     widget.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     widget.setAlternatingRowColors(True)

@@ -76,6 +76,11 @@ class Contents:
                 runs[configuration] += numbers
         return dict(sorted(runs.items()))
 
+    @cached_property
+    def busiest_instance(self) -> int | None:
+        """The instance with the most runs."""
+        return max(self.groups, key=lambda i: sum(map(len, self.groups[i].values())), default=None)
+
     @property
     def elites(self) -> tuple[int, ...]:
         """The elites of the last finished race, best first."""

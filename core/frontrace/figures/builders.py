@@ -14,7 +14,7 @@ critical
     Differences larger than this are outlined as beyond noise. Only differences use it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -32,7 +32,6 @@ from frontrace.figures.picture import Key, Panel, Picture, Scale, Shading
 from frontrace.figures.ticks import number
 from frontrace.figures.viewport import Log, Range, Shape, View
 from frontrace.objectives import Objective
-from frontrace.preferences.preference import Preference
 
 Objectives = Sequence[Objective]
 
@@ -176,17 +175,19 @@ def fronts_picture(
 
 
 def weight_picture(
-    weighted: Sequence[tuple[float, Preference]], objectives: Objectives, box: Box
+    weighted: Sequence[tuple[float, Callable[[Range, Range, Shape, Log], Floats]]],
+    objectives: Objectives,
+    box: Box,
 ) -> Picture:
-    """Return the map of where (weight, preference) pairs on one instance reward a front.
+    """Return the map of where (weight, `Preference.raster`) pairs on one instance reward a front.
 
     Weights have no fixed scale, so the four shades are quarters of the largest. All weight shows.
     """
 
     def total(x_range: Range, y_range: Range, shape: Shape, log: Log) -> Floats:
         summed = np.zeros(shape)
-        for weight, preference in weighted:
-            summed += weight * preference.raster(x_range, y_range, shape, log)
+        for weight, raster in weighted:
+            summed += weight * raster(x_range, y_range, shape, log)
         return summed
 
     area = _area(box)

@@ -55,6 +55,18 @@ class Scoring(Struct, frozen=True):
     strength: float = 10.0
     published: bool = False
 
+    def with_choice(self, choice: Choice) -> "Scoring":
+        return structs.replace(self, choices=(*self.choices, choice))
+
+    def switched(self, position: int, enabled: bool) -> "Scoring":
+        """Return this with one choice switched on or off."""
+        choices = list(self.choices)
+        choices[position] = structs.replace(choices[position], enabled=enabled)
+        return structs.replace(self, choices=tuple(choices))
+
+    def without(self, position: int) -> "Scoring":
+        return structs.replace(self, choices=self.choices[:position] + self.choices[position + 1 :])
+
     def in_force(self) -> "Scoring":
         """Return this without what has no effect, so that equal values give equal scores."""
         enabled = tuple(choice for choice in self.choices if choice.enabled)

@@ -3,8 +3,6 @@
 from itertools import combinations
 from math import isfinite
 
-from msgspec import structs
-
 from frontrace.archive.archive import StrPath, edit_archive
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
@@ -32,18 +30,20 @@ def make_choice(compared: Compared, side: Side, area: Area | None = None) -> Cho
 
 def choose(compared: Compared, side: Side, area: Area | None = None) -> Contents:
     """Add a choice to the archive that the comparison came from."""
-    choice = make_choice(compared, side, area)
-    with edit_archive(compared.contents.path) as archive:
-        scoring = archive.header.scoring
-        archive.update_header(scoring=structs.replace(scoring, choices=(*scoring.choices, choice)))
-    return archive.contents
+    contents = compared.contents
+    scoring = contents.scoring.with_choice(make_choice(compared, side, area))
+    return set_scoring(contents.path, contents.scoring, scoring)
 
 
-def set_scoring(path: StrPath, scoring: Scoring) -> Contents:
-    """Replace an archive's choices and strength. The next tuning rescores its stored runs."""
+def set_scoring(path: StrPath, old: Scoring, scoring: Scoring) -> Contents:
+    """Replace an archive's `old` choices and strength. The next tuning rescores its stored runs."""
     if not isfinite(scoring.strength) or scoring.strength < 0:
         raise InputError(f"The strength is {scoring.strength}. Give a finite number from 0 up.")
     with edit_archive(path) as archive:
+        if archive.header.scoring != old:
+            raise InputError.at(
+                path, None, "its choices were changed elsewhere. Look, and try again."
+            )
         archive.update_header(scoring=scoring)
     return archive.contents
 
@@ -55,9 +55,9 @@ def describe_choice(contents: Contents, choice: Choice) -> str:
     return text + (", in a marked area" if choice.area else "")
 
 
-def contradictions(contents: Contents) -> list[str]:
+def contradictions(contents: Contents, scoring: Scoring) -> list[str]:
     """Return a sentence for each two choices in force that pull against each other."""
-    numbered = [(n, c) for n, c in enumerate(contents.scoring.choices, 1) if c.enabled]
+    numbered = [(n, c) for n, c in enumerate(scoring.choices, 1) if c.enabled]
     stated = [(n, choice.instance, preference_of(contents, choice)) for n, choice in numbered]
     return [
         f"Choices {m} and {n} contradict each other: one rewards what the other turned down."

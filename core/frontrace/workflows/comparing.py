@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from frontrace.archive.contents import Contents
 from frontrace.archive.records import Purpose
@@ -21,7 +22,7 @@ MOST_PAIRED = 250
 Counter = Callable[[int, int], None]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Compared:
     """Two configurations on one instance. A failed run counts as one that attains nothing."""
 
@@ -38,6 +39,11 @@ class Compared:
     def names(self) -> tuple[str, str]:
         return self.contents.name(self.left), self.contents.name(self.right)
 
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """The smallest and the largest difference."""
+        return self.difference.extremes()
+
     def test(self, permutations: int = 1000, progress: Counter | None = None) -> NoiseTest:
         """Test the difference for noise.
 
@@ -52,9 +58,19 @@ class Compared:
             difference = _difference(self.contents, left, right)
         return difference.test(permutations, progress=progress)
 
-    def verdict(self, test: NoiseTest) -> str:
-        """Return what the test and the difference mean, in plain words."""
-        smallest, largest = self.difference.extremes()
+    def describe_point(self, point: Floats) -> str:
+        """Return how often each side attains a point, in plain words."""
+        values = zip(self.contents.axes, point, strict=True)
+        where = ", ".join(f"{axis.name} {value:,.7g}" for axis, value in values)
+        left, right = (int(count[0]) for count in self.difference.counts(point[None]))
+        return (
+            f"At {where}: {self.names[0]} does this well or better in {left} of "
+            f"{len(self.left_runs)} runs, {self.names[1]} in {right} of {len(self.right_runs)}."
+        )
+
+    def verdict(self, test: NoiseTest | None) -> str:
+        """Return what the difference, and its test if there is one, mean in plain words."""
+        smallest, largest = self.extremes
         leaders = [
             n for n, lead in zip(self.names, (largest, -smallest), strict=True) if lead >= 0.2
         ]
@@ -64,6 +80,8 @@ class Compared:
             finding = f"No trade-off: {leaders[0]} is simply better."
         else:
             finding = "Each is better somewhere."
+        if test is None:
+            return finding
         if test.p_value <= 0.05:
             noise = f"Leads above {test.critical:.0%} are too large to be luck"
         else:
@@ -78,7 +96,7 @@ def fresh_runs(contents: Contents, runs: Sequence[int]) -> list[int]:
 
 def compare(contents: Contents, left: int, right: int, instance: int | None = None) -> Compared:
     """Compare on an instance; by default, the one where the two have the most runs."""
-    _require_fronts(contents)
+    require_fronts(contents)
     shared = {
         number: min(len(group[left]), len(group[right]))
         for number, group in contents.groups.items()
@@ -110,10 +128,9 @@ def pick_instance(contents: Contents, name: str | None = None) -> int:
     """Return the instance of that name, or without a name, the one with the most runs."""
     if name is not None:
         return contents.find_instance(name)
-    sizes = {number: sum(map(len, group.values())) for number, group in contents.groups.items()}
-    if not sizes:
+    if contents.busiest_instance is None:
         raise InputError.at(contents.path, None, "it has no runs. Import some, or tune.")
-    return max(sizes, key=sizes.__getitem__)
+    return contents.busiest_instance
 
 
 def pairs(
@@ -126,7 +143,7 @@ def pairs(
     progress: Counter | None = None,
 ) -> list[Pair]:
     """Rank the pairs on an instance by how much they trade off."""
-    _require_fronts(contents)
+    require_fronts(contents)
     group = contents.groups.get(instance, {})
     candidates = [
         configuration
@@ -151,7 +168,7 @@ def _difference(contents: Contents, left: Sequence[int], right: Sequence[int]) -
     return eaf_difference(_points(contents, left), _points(contents, right), contents.maximise)
 
 
-def _require_fronts(contents: Contents) -> None:
+def require_fronts(contents: Contents) -> None:
     if len(contents.axes) < 2:
         problem = "its runs give one cost each. Comparing needs fronts or traces."
         raise InputError.at(contents.path, None, problem)

@@ -1,0 +1,154 @@
+"""The archive tree: instances, and their configurations from best to worst."""
+
+from itertools import islice
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from frontrace.archive.contents import Contents
+from frontrace.workflows.progress import Progress
+from frontrace.workflows.scoring import Standings, standings
+from frontrace_app.window.jobs import Latest
+from frontrace_app.window.session import Session
+from frontrace_app.window.view import View
+from frontrace_app.window.widgets import column, label, tip
+
+# Rows are created this many at a time, as they are scrolled to.
+_PAGE = 100
+_NUMBER = Qt.ItemDataRole.UserRole
+_EVERYWHERE = -1
+
+
+class ArchivePanel(View):
+    pair_selected = Signal(int, int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tree = QTreeWidget(columnCount=3)
+        self.tree.setAccessibleName("Configurations by instance, best first")
+        self.tree.setUniformRowHeights(True)
+        self.tree.setIndentation(12)
+        self.tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        header = self.tree.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(1, 44)
+        header.resizeSection(2, 58)
+        self._hint = label("Select two with Ctrl to compare them.", "hint")
+        self.setLayout(column((self.tree, 1), self._hint, margin=8))
+        self.scorer = Latest(self)
+        self._scored: tuple[Contents, Standings] | None = None
+        self._order: list[int] = []
+        self._scores = np.empty(0)
+        self._races = 0
+        self.tree.itemExpanded.connect(self._expanded)
+        self.tree.itemSelectionChanged.connect(self._selected)
+        self.tree.verticalScrollBar().valueChanged.connect(self._scrolled)
+        session.scoring_changed.connect(self.invalidate)
+        session.progressed.connect(self._progressed)
+
+    def refresh(self) -> None:
+        contents, scoring = self.session.contents, self.session.scoring
+        if contents:
+            if self._scored and self._scored[0].path != contents.path:
+                self.tree.clear()
+            self._races = len(contents.races)
+            self.scorer.request(lambda: (contents, standings(contents, scoring)), self._show)
+
+    def rank(self, strength: float) -> None:
+        """Order the configurations by their score at a strength. This computes no hypervolume."""
+        if self._scored is None:
+            return
+        contents, found = self._scored
+        has_fronts = len(contents.axes) > 1
+        self._order = found.order(strength)
+        self._scores = found.scores(strength) * (1 if has_fronts or any(contents.maximise) else -1)
+        self._hint.setVisible(has_fronts)
+        self.tree.setHeaderLabels(["Best first", "Runs", "Score" if has_fronts else "Cost"])
+        self.tree.headerItem().setToolTip(2, "The mean over all instances")
+        for branch in self._branches():
+            if branch.isExpanded():
+                self._fill(branch, max(_PAGE, branch.childCount()))
+
+    def _progressed(self, progress: Progress) -> None:
+        contents, scoring = progress.contents, self.session.scoring
+        if contents and len(contents.races) != self._races:
+            self._races = len(contents.races)
+            self.scorer.refresh(lambda: (contents, standings(contents, scoring)), self._show)
+
+    def _show(self, scored: tuple[Contents, Standings]) -> None:
+        self._scored = scored
+        self._add_branches(max(_PAGE, self.tree.topLevelItemCount()))
+        self.rank(self.session.scoring.strength)
+
+    def _branches(self) -> list[QTreeWidgetItem]:
+        root = self.tree.invisibleRootItem()
+        return [branch for k in range(root.childCount()) if (branch := root.child(k))]
+
+    def _add_branches(self, count: int) -> None:
+        assert self._scored
+        contents = self._scored[0]
+        numbers = [_EVERYWHERE] * (len(contents.groups) > 1) + list(contents.groups)
+        branches = self._branches()
+        for position, number in enumerate(numbers[:count]):
+            is_new = position >= len(branches)
+            branch = QTreeWidgetItem(self.tree) if is_new else branches[position]
+            name = "All instances" if number == _EVERYWHERE else contents.instances[number]
+            branch.setText(0, name or "Imported runs")
+            branch.setToolTip(0, tip(name))
+            branch.setData(0, _NUMBER, number)
+            branch.setFirstColumnSpanned(True)
+            branch.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+            if is_new and not position:
+                branch.setExpanded(True)
+
+    def _fill(self, branch: QTreeWidgetItem, count: int, start: int = 0) -> None:
+        assert self._scored
+        contents, found = self._scored
+        instance = branch.data(0, _NUMBER)
+        group = None if instance == _EVERYWHERE else contents.groups[instance]
+        members = list(islice((c for c in self._order if group is None or c in group), count))
+        while branch.childCount() > len(members):
+            branch.takeChild(len(members))
+        for position, member in enumerate(members[start:], start):
+            item = branch.child(position) or _leaf(branch)
+            score, failed = self._scores[member], found.failed[member]
+            if item.data(0, _NUMBER) != member:
+                item.setSelected(False)
+                item.setData(0, _NUMBER, member)
+            item.setText(0, contents.name(member))
+            item.setText(1, str(found.runs[member] if group is None else len(group[member])))
+            item.setText(2, "failed" if np.isnan(score) else f"{score:.4g}" + "!" * bool(failed))
+            item.setToolTip(
+                0, tip(contents.name(member) + f"\n{failed} runs failed" * bool(failed))
+            )
+
+    def _expanded(self, branch: QTreeWidgetItem) -> None:
+        self._fill(branch, _PAGE)
+
+    def _scrolled(self) -> None:
+        last = self.tree.itemAt(1, self.tree.viewport().height() - 1)
+        branch = last.parent() if last else None
+        if last and branch and branch.indexOfChild(last) > branch.childCount() - _PAGE // 2:
+            self._fill(branch, branch.childCount() + _PAGE, branch.childCount())
+        bar = self.tree.verticalScrollBar()
+        if self._scored and bar.value() == bar.maximum():
+            self._add_branches(self.tree.topLevelItemCount() + _PAGE)
+
+    def _selected(self) -> None:
+        items = self.tree.selectedItems()
+        for item in items[-1:]:
+            if (instance := (item.parent() or item).data(0, _NUMBER)) != _EVERYWHERE:
+                self.session.pick_instance(instance)
+        members = [item.data(0, _NUMBER) for item in items if item.parent()]
+        if len(set(members)) == len(items) == 2 and self._hint.isVisible():
+            self.pair_selected.emit(*members)
+
+
+def _leaf(branch: QTreeWidgetItem) -> QTreeWidgetItem:
+    item = QTreeWidgetItem(branch)
+    for position in (1, 2):
+        item.setTextAlignment(position, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return item

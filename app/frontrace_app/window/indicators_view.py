@@ -1,0 +1,80 @@
+"""Indicators of every configuration on one instance, as a table and as box plots."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from frontrace.metrics.indicators import INDICATORS
+from frontrace.workflows.indicator_table import IndicatorTable, indicator_table
+from frontrace_app.window.instance_box import InstanceBox
+from frontrace_app.window.jobs import Latest
+from frontrace_app.window.plots.box_plot import BoxPlot
+from frontrace_app.window.saving import ask_to_save_figure
+from frontrace_app.window.session import Session
+from frontrace_app.window.view import View
+from frontrace_app.window.widgets import (
+    button,
+    column,
+    combo,
+    fill_combo,
+    fill_table,
+    label,
+    row,
+    table,
+)
+
+_MOST_ROWS = 200
+_ABOUT = (
+    "Objectives are scaled to the box. IGD+ and epsilon measure the distance to the best points "
+    "of all runs together."
+)
+
+
+class IndicatorsView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.measurer = Latest(self)
+        self._found: IndicatorTable | None = None
+        self.indicator = combo("Indicator", self._plot, 28)
+        fill_combo(self.indicator, ((text, name) for name, text in INDICATORS.items()), None)
+        self.plot, self.table = BoxPlot(), table("Indicators by configuration")
+        panes = QSplitter(Qt.Orientation.Vertical)
+        panes.addWidget(self.plot)
+        panes.addWidget(self.table)
+        panes.setSizes([340, 220])
+        top = row(self.indicator, InstanceBox(session), 1, button("Save figure…", self.save_figure))
+        self.setLayout(column(top, (panes, 1), label(_ABOUT, "hint"), margin=8))
+        session.instance_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        contents, instance = self.session.contents, self.session.instance
+        self._found = None
+        self.plot.set_data({}, "")
+        self.plot.set_empty_text("Measuring…")
+        self.table.setRowCount(0)
+        if contents:
+            self.measurer.request(
+                lambda: indicator_table(contents, instance),
+                self._show,
+                lambda error: self.plot.set_empty_text(str(error)),
+            )
+
+    def _show(self, found: IndicatorTable) -> None:
+        self._found = found
+        fill_table(self.table, *found.summary(_MOST_ROWS))
+        self._plot()
+
+    def _plot(self) -> None:
+        if self._found:
+            self.plot.set_data(
+                self._found.leaders(self.indicator.currentData()), self.indicator.currentText()
+            )
+
+    def save_figure(self) -> None:
+        if self._found and self.session.contents:
+            name = self.indicator.currentData()
+            found = self._found
+            ask_to_save_figure(
+                self,
+                self.session.contents.path.with_name(name),
+                lambda path, greys: found.save(name, path, greys),
+            )

@@ -1,0 +1,67 @@
+"""The tabs under the grid: one run in full, the runs under way, and the failures."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QListWidget, QTabWidget
+
+from frontrace.archive.contents import Contents
+from frontrace.workflows.calls import Calls
+from frontrace_app.window.widgets import code_box, column, copy_button, holder, label, row
+
+MOST_FAILURES = 200
+
+
+class RunDetails(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__(documentMode=True)
+        self.tabBar().setDrawBase(False)
+        self._contents: Contents | None = None
+        self._failures: Sequence[int] = ()
+        self.summary = label("Select a run in the grid to see its command line and output.", "hint")
+        self.command, self.log = code_box("Command line", lines=2), code_box("Output")
+        self.log.setPlaceholderText("It printed nothing besides its result.")
+        copy = copy_button(self.command.toPlainText)
+        self._run = holder(column(row((self.command, 1), copy), (self.log, 1)))
+        self._run.hide()
+        self.running, self.failures = QListWidget(), QListWidget()
+        self.running.setAccessibleName("Runs under way")
+        self.failures.setAccessibleName("Failed runs")
+        self.failures.itemClicked.connect(self._show_failure)
+        self.failures.itemActivated.connect(self._show_failure)
+        self.addTab(holder(column(self.summary, (self._run, 100), 1, margin=4)), "Selected run")
+        self.addTab(self.running, "Running")
+        self.addTab(self.failures, "Failures")
+
+    def show_run(self, contents: Contents, number: int, cost: float | None = None) -> None:
+        run = contents.runs[number]
+        assert contents.scenario
+        calls = Calls(contents.scenario)
+        call, outcome = calls.call_of(contents, run), run.outcome
+        result = f"failed ({outcome.status}). {outcome.problem}" if outcome.failed else "finished."
+        if cost is not None and not outcome.failed:
+            result = f"score {-cost:.6g}." if len(contents.axes) > 1 else f"cost {cost:.6g}."
+        where = f"{contents.instances[run.instance]}, seed {run.seed}, {outcome.seconds:.3g} s"
+        self.summary.setText(f"{contents.name(run.configuration)} on {where}: {result}")
+        self.command.setPlainText(calls.describe(call) if call else "")
+        self.log.setPlainText(outcome.log)
+        self._run.show()
+        self.setCurrentIndex(0)
+
+    def show_running(self, running: Sequence[str]) -> None:
+        self.running.clear()
+        self.running.addItems(running)
+        self.setTabText(1, f"Running ({len(running)})" if running else "Running")
+
+    def show_failures(self, contents: Contents, failures: Sequence[int]) -> None:
+        self.setTabText(2, f"Failures ({len(failures):,})" if failures else "Failures")
+        self._contents, shown = contents, failures[-MOST_FAILURES:]
+        if shown != self._failures:
+            self._failures = shown
+            self.failures.clear()
+            for run in (contents.runs[number] for number in shown):
+                where = f"{contents.name(run.configuration)} on {contents.instances[run.instance]}"
+                self.failures.addItem(f"{where}: {run.outcome.problem}")
+
+    def _show_failure(self) -> None:
+        assert self._contents
+        self.show_run(self._contents, self._failures[self.failures.currentRow()])

@@ -1,0 +1,143 @@
+"""The winner, and what it gained and cost."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+
+from frontrace.archive.contents import Contents
+from frontrace.figures.palette import Role
+from frontrace.workflows.tuning_result import TuningResult, tuning_result
+from frontrace.workflows.validation import Validation, stored_validation
+from frontrace_app.window.jobs import Latest
+from frontrace_app.window.plots.box_plot import BoxPlot
+from frontrace_app.window.session import Session
+from frontrace_app.window.view import View
+from frontrace_app.window.widgets import (
+    button,
+    card,
+    code_box,
+    column,
+    copy_button,
+    fill_table,
+    holder,
+    label,
+    row,
+    table,
+)
+
+if TYPE_CHECKING:
+    from frontrace_app.window.commands import Commands
+
+_MEASURES = {
+    "share": "Share of the regions you chose (more is better)",
+    "hypervolume": "Overall quality: hypervolume (more is better)",
+    "cost": "Cost (less is better)",
+}
+_NO_WINNER = "No result yet. Choose a side under Compare and tune for it, or start under Race."
+_UNVALIDATED = (
+    "Validate to see what it gains over the baseline, on runs that played no part in tuning."
+)
+_STALE = "Your choices have changed since this tuning. Tune again to act on them."
+
+
+class Summary(View):
+    def __init__(self, session: Session, commands: "Commands") -> None:
+        super().__init__(session)
+        self._commands = commands
+        self._pair: tuple[int, int] | None = None
+        self.reader = Latest(self)
+        self.winner, self.findings, self._remark = label(role="title"), label(), label(role="hint")
+        self.findings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.arguments = code_box("The winner's arguments", lines=2)
+        copy = copy_button(self.arguments.toPlainText)
+        self.validate = button("Va&lidate", commands.validate, primary=True)
+        self.compare = button("&Compare with the baseline", self._compare)
+        self.ask = button(
+            "&Ask me the next question",
+            commands.ask,
+            "Find the two configurations that differ most, and add runs to them",
+        )
+        self.plots = [BoxPlot(), BoxPlot()]
+        self.elites = table("The best configurations")
+        self.elites.setMinimumHeight(80)
+        top = column(
+            self.winner,
+            row((self.arguments, 1), copy),
+            self.findings,
+            row(self.validate, self.compare, self.ask, 1),
+            margin=14,
+        )
+        plots = row(*((plot, 1) for plot in self.plots))
+        self._body = holder(column(card(top), (plots, 3), (self.elites, 2), self._remark))
+        self._empty = label(_NO_WINNER, "hint")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body.hide()
+        self.setLayout(column((self._empty, 1), (self._body, 1), margin=8))
+        session.scoring_changed.connect(self.invalidate)
+        session.running_changed.connect(self._enable)
+
+    def refresh(self) -> None:
+        contents = self.session.contents
+        if contents is None or not contents.elites:
+            self.reader.cancel()
+            self._body.hide()
+            self._empty.show()
+            return
+        self.reader.request(
+            lambda: (tuning_result(contents), stored_validation(contents)),
+            lambda found: self._show(contents, *found),
+        )
+
+    def _enable(self) -> None:
+        for widget in (self.validate, self.ask):
+            widget.setEnabled(self._commands.has_winner)
+
+    def _show(
+        self, contents: Contents, result: TuningResult, validation: Validation | None
+    ) -> None:
+        best, has_fronts = result.elites[0], len(contents.axes) > 1
+        self.winner.setText(f"{'Winner' if result.ending else 'Leading so far'}: {best.name}")
+        self.arguments.setPlainText(best.arguments)
+        findings = validation.findings() if validation else [_UNVALIDATED]
+        if best.failed:
+            findings.append(
+                f"⚠ In all, {best.name} failed in {best.failed} of its {best.runs} runs."
+            )
+        if contents.stages[-1].scoring != self.session.scoring.in_force():
+            findings.append(f"⚠ {_STALE}")
+        self.findings.setText("\n".join(findings))
+        self.validate.setVisible(validation is None)
+        self.ask.setVisible(has_fronts)
+        self._pair = None
+        if validation and has_fronts and validation.baseline.name != best.name:
+            self._pair = contents.find_configuration(validation.baseline.name), contents.elites[0]
+        self.compare.setVisible(self._pair is not None)
+        self._plot(validation)
+        header = ["Elite", "Runs", "Failed", *best.values]
+        rows = [(e.name, e.runs, e.failed, *e.values.values()) for e in result.elites]
+        fill_table(self.elites, header, rows)
+        extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
+        self._remark.setText(
+            f"{result.runs:,} tuning runs, {result.failed:,} failed; method {result.method}, "
+            f"seed {result.seed}." + (f" Extra runs: {extra}." if extra else "")
+        )
+        self._enable()
+        self._empty.hide()
+        self._body.show()
+
+    def _plot(self, validation: Validation | None) -> None:
+        measures = [name for name in _MEASURES if validation and name in validation.best.samples]
+        measures = measures[:-1] or measures  # For fronts, the cost only repeats the other two.
+        for position, plot in enumerate(self.plots):
+            plot.setVisible(position < len(measures))
+        for plot, measure in zip(self.plots, measures, strict=False):
+            assert validation
+            roles: dict[str, Role] = {"Baseline": "left", "Winner": "right"}
+            sides = zip(roles, (validation.baseline, validation.best), strict=True)
+            plot.set_data(
+                {n: side.samples[measure] for n, side in sides}, _MEASURES[measure], roles
+            )
+
+    def _compare(self) -> None:
+        if self._pair:
+            self._commands.workspace.show_pair(*self._pair)

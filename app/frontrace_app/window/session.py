@@ -1,0 +1,216 @@
+"""The open archive, and the one job at a time that may write to it."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from frontrace.archive.archive import read_archive
+from frontrace.archive.contents import Contents
+from frontrace.archive.watching import last_written
+from frontrace.preferences.scoring import Scoring
+from frontrace.workflows.choosing import set_scoring
+from frontrace.workflows.driver import Resources
+from frontrace.workflows.progress import Paused, Progress, Work
+from frontrace_app.window.jobs import Job, Latest
+
+T = TypeVar("T")
+
+_WATCH_INTERVAL = 1500
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    function: Callable[[], Any]
+    done: Callable[[Any], object] | None
+    resources: Resources | None
+
+
+class Session(QObject):
+    """What the views share. Use it from the GUI thread.
+
+    Attributes
+    ----------
+    scoring
+        The choices as the user last left them, which may not have been saved yet.
+    instance
+        The instance on show.
+    """
+
+    changed = Signal()
+    """`contents` was replaced, other than by a running job's progress."""
+    scoring_changed = Signal()
+    instance_changed = Signal()
+    progressed = Signal(object)
+    running_changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.contents: Contents | None = None
+        self.scoring = Scoring()
+        self.instance = 0
+        self.workers: int | None = None
+        self.undo = QUndoStack(self)
+        self._tasks: deque[_Task] = deque()
+        self._job: Job | None = None
+        self._watcher = Latest(self)
+        self._stamp: object = None
+        timer = QTimer(self, interval=_WATCH_INTERVAL)
+        timer.timeout.connect(self._watch)
+        timer.start()
+
+    @property
+    def idle(self) -> bool:
+        return not self._tasks
+
+    @property
+    def running(self) -> bool:
+        """Whether targets are being run, or are about to be."""
+        return any(task.resources for task in self._tasks)
+
+    def show(self, contents: Contents | None) -> None:
+        """Take newer contents of this archive, or open another."""
+        old, self.contents = self.contents, contents
+        if contents is None or old is None or old.path != contents.path:
+            self.undo.clear()
+            self.scoring, self.instance = contents.scoring if contents else Scoring(), -1
+        elif len(self._tasks) <= 1 and contents.scoring != self.scoring:  # Changed elsewhere.
+            self.undo.clear()
+            self.scoring = contents.scoring
+        if contents and self.instance not in contents.groups:
+            self.instance = contents.busiest_instance or 0
+        self.changed.emit()
+
+    def pick_instance(self, instance: int) -> None:
+        if instance != self.instance:
+            self.instance = instance
+            self.instance_changed.emit()
+
+    def load(
+        self, function: Callable[[], Contents], done: Callable[[], object] | None = None
+    ) -> None:
+        """Read or change an archive in the background, then show it."""
+
+        def loaded(contents: Contents) -> None:
+            self.show(contents)
+            if done:
+                done()
+
+        self._queue(_Task(lambda: _indexed(function()), loaded, None))
+
+    def run(
+        self, work: Callable[[Resources], Work[T]], done: Callable[[T], object] | None = None
+    ) -> None:
+        """Do work that runs targets. `done` is not called if it fails, pauses or is stopped."""
+        resources = Resources(self.workers)
+        self._queue(_Task(lambda: work(resources), done, resources))
+        self.running_changed.emit()
+
+    def pause(self) -> None:
+        for task in self._tasks:
+            if task.resources:
+                task.resources.pause.set()
+
+    def stop(self) -> None:
+        self.pause()
+        if self._job and self._tasks[0].resources:
+            self._job.cancel()
+
+    def shut_down(self) -> None:
+        """Stop running targets, and finish saving."""
+        self.stop()
+        if self._job:
+            self._job.finished.disconnect(self._finished)
+            self._job.wait()
+        for task in list(self._tasks)[1:]:
+            if task.resources is None:
+                task.function()
+        self._tasks.clear()
+        self._job = None
+
+    def change_scoring(self, scoring: Scoring, description: str) -> None:
+        """Change the choices or their strength, so that the change can be undone."""
+        if scoring != self.scoring:
+            self.undo.push(_ScoringChange(self, scoring, description))
+
+    def apply_scoring(self, scoring: Scoring) -> None:
+        assert self.contents
+        path, old, self.scoring = self.contents.path, self.scoring, scoring
+        self._queue(_Task(lambda: _indexed(set_scoring(path, old, scoring)), self._saved, None))
+        self.scoring_changed.emit()
+
+    def _saved(self, contents: Contents) -> None:
+        if self.contents and self.contents.path == contents.path:
+            self.contents = contents
+
+    def _queue(self, task: _Task) -> None:
+        self._tasks.append(task)
+        self._watcher.cancel()
+        self._start()
+
+    def _start(self) -> None:
+        if self._job is None and self._tasks:
+            self._job = Job(self._tasks[0].function, self)
+            self._job.progressed.connect(self._progress)
+            self._job.finished.connect(self._finished)
+            self._job.start()
+
+    def _progress(self, progress: Progress) -> None:
+        if progress.contents and (
+            not self.contents or self.contents.path != progress.contents.path
+        ):
+            self.show(progress.contents)
+        self.contents = progress.contents or self.contents
+        self.progressed.emit(progress)
+
+    def _finished(self) -> None:
+        job, task = self._job, self._tasks[0]
+        assert job is not None
+        job.wait()
+        job.deleteLater()
+        if task.resources:
+            self.show(self.contents)
+        if job.error and not isinstance(job.error, Paused):
+            self.failed.emit(job.error)
+        succeeded = job.error is None and not job.cancelled
+        if succeeded and task.done:
+            task.done(job.result)
+        self._tasks.popleft()
+        self._job, self._stamp = None, _stamp(self.contents) if succeeded else None
+        self._start()
+        self.running_changed.emit()
+        self._watch()
+
+    def _watch(self) -> None:
+        """Read the archive again if another process, or work cut short, has changed it."""
+        contents = self.contents
+        if contents and self.idle and (stamp := _stamp(contents)) != self._stamp:
+            self._stamp = stamp
+            if contents.path.exists():
+                self._watcher.refresh(lambda: _indexed(read_archive(contents.path)), self.show)
+
+
+class _ScoringChange(QUndoCommand):
+    def __init__(self, session: Session, scoring: Scoring, description: str) -> None:
+        super().__init__(description)
+        self._session, self._before, self._after = session, session.scoring, scoring
+
+    def redo(self) -> None:
+        self._session.apply_scoring(self._after)
+
+    def undo(self) -> None:
+        self._session.apply_scoring(self._before)
+
+
+def _indexed(contents: Contents) -> Contents:
+    """Build the indexes on the worker's time rather than the window's."""
+    _ = contents.busiest_instance, contents.axes
+    return contents
+
+
+def _stamp(contents: Contents | None) -> object:
+    return contents and last_written(contents.path)

@@ -1,0 +1,32 @@
+"""The base of the workspace's tabs."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from frontrace_app.window.session import Session
+
+
+class View(QWidget):
+    """A view of the open archive that does no work while it is hidden."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+        session.changed.connect(self.invalidate)
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def save_figure(self) -> None:
+        """Offer to save what is on show, if it is a figure."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._stale = False
+            self.refresh()
