@@ -59,6 +59,9 @@ def test_every_doubtful_column_must_be_settled(opened, imported, settle, pick):
     pick(dialog.mapper.boxes[0], "Configuration")
     settle(dialog)
     assert asks(dialog, "site")
+    pick(dialog.mapper.boxes[1], "Configuration")
+    settle(dialog)
+    assert asks(dialog, "Keep one")
     pick(dialog.mapper.boxes[1], "Instance")
     found = [(run.configuration, run.instance, *run.front[0]) for run in imported(dialog).runs]
     assert found == [("u", "p", 1, 9), ("u", "q", 2, 8), ("v", "p", 3, 7), ("v", "q", 4, 6)]
@@ -121,7 +124,9 @@ def test_the_open_archive_lends_its_directions_or_is_left(opened, imported, rety
     assert asks(dialog, "open.h5 exists")
 
 
-@pytest.mark.parametrize("name", ["fronts/wrots_l10w100_dat", "formats/jmetal", "formats/pymoo"])
+@pytest.mark.parametrize(
+    "name", ["fronts/wrots_l10w100_dat", "fronts/tpls50x20_1_MWT.csv", "formats/coco"]
+)
 def test_real_files_are_read_as_the_reader_reads_them(opened, imported, data, name):
     expected = read_results([data / name])
     results = imported(opened({data / name: None}))

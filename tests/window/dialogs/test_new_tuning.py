@@ -4,7 +4,7 @@ import sys
 import pytest
 from msgspec import structs
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QHeaderView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
 from frontrace.archive.archive import read_archive
 from frontrace.scenarios.drafting import Draft
@@ -220,7 +220,7 @@ def test_it_fits_a_small_screen_and_names_its_fields(opened, irace):
     assert dialog.minimumSizeHint().height() < 680
     for widget in dialog.findChildren(QWidget):
         tabbed = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
-        if tabbed and not isinstance(widget, QAbstractButton | QHeaderView):
+        if tabbed and widget.window() is dialog and not isinstance(widget, QAbstractButton):
             assert widget.accessibleName() or widget.parent().accessibleName(), widget
 
 

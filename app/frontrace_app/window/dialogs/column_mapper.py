@@ -1,4 +1,4 @@
-"""The first rows of a table, with a drop-down list above each column for what it holds."""
+"""The first rows of a table, with a drop-down list under each heading for what it holds."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,6 +36,7 @@ class ColumnMapper(QWidget):
         self.boxes: list[QComboBox] = []
         self.table = table("First rows")
         self.table.setShowGrid(True)
+        self.table.setSelectionMode(self.table.SelectionMode.NoSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(label("What each column holds"), (self.table, 1)))
 
@@ -49,7 +50,11 @@ class ColumnMapper(QWidget):
         if not self._edited:
             return ""
         for k in _having(self._roles, Role.UNSURE):
-            return f"Say what “{self._preview.columns[k]}” holds, above its values."
+            return f"Say what “{self._preview.columns[k]}” holds, in the list under its heading."
+        for role in _SINGLE:
+            columns = _having(self._roles, role)
+            if len(columns) > 1 and columns != _having(self._preview.roles, role):
+                return f"Several columns are marked “{_WORDS[role]}”. Keep one."
         return "" if self.objective_names else "Mark the columns that hold objectives."
 
     def show_preview(self, preview: Preview | None, after: QWidget) -> None:
@@ -114,10 +119,7 @@ class ColumnMapper(QWidget):
                 fill_combo(box, ((text, each.value) for each, text in words.items()), role.value)
 
     def _pick(self, index: int) -> None:
-        role = Role(self.boxes[index].currentData())
-        if role in _SINGLE:
-            self._roles = [Role.IGNORED if old is role else old for old in self._roles]
-        self._roles[index] = role
+        self._roles[index] = Role(self.boxes[index].currentData())
         self._show_roles()
         self.changed.emit()
 

@@ -14,7 +14,10 @@ from frontrace.workflows.importing import merge_objectives
 
 # The readers' remedies name command-line options. These name the dialog's controls instead.
 _REMEDIES = (
-    (r"(Say what they are with|Give) --\w+-column.*", "Say what it holds, above its values."),
+    (
+        r"(Say what they are with|Give) --\w+-column.*",
+        "Say what it holds, in the list under its heading.",
+    ),
     (r"Choose one with --time-column", "Mark only one as Time"),
     (r"Name the decimal mark with --decimal.*", "Choose the decimal mark."),
     (r" \(see --decimal\)", ""),
@@ -77,7 +80,7 @@ def examine(
             results = _fitted(results, paths, options, archive)
     except InputError as error:
         option = re.search(r" --([a-z-]+)", str(error))
-        problem = in_dialog_words(str(error), paths)
+        problem = in_dialog_words(str(error), [*paths, archive] if archive else paths)
         return Findings(table, results, problem, option[1] if option else "", _summary(results))
     notes = tuple(in_dialog_words(note, paths) for note in results.notes)
     return Findings(table, replace(results, notes=notes), summary=_summary(results))
@@ -103,7 +106,10 @@ def _fitted(
     results: Results, paths: Sequence[Path], options: ImportOptions, archive: Path
 ) -> Results:
     """Return the results with the directions of the archive that they are to join."""
-    merged = merge_objectives(read_archive(archive), results.objectives, "the files")
+    contents = read_archive(archive)
+    if contents.scenario and not contents.header.objectives:
+        raise InputError(f"{archive.name} tunes a plain cost. Import into a new archive.")
+    merged = merge_objectives(contents, results.objectives, "the files")
     maximise = tuple(k for k, objective in enumerate(merged) if objective.maximise)
     if differing := [merged[k].name for k in maximise if not results.objectives[k].maximise]:
         if options.maximise is not None:

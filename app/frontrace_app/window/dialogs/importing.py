@@ -228,6 +228,7 @@ class ImportDialog(QDialog):
         header = ("Configuration", "Instances", "Runs", "Points")
         fill_table(self.summary, header, summary[:_MOST_LISTED])
         self.summary.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.summary.setVisible(results is not None or not self._findings.table)
         self.notes.setPlainText("\n".join(results.notes if results else ()))
         self.notes.setVisible(bool(results and results.notes))
         if results is None:

@@ -51,7 +51,7 @@ class TrialPanel(QFrame):
         self.reading = Notice()
         self.accept_status = button("", self._accept_status)
         self.markers = combo("The number that is the cost", self._pick_marker)
-        self._picker = holder(row(label("The cost is", wrap=False), (self.markers, 1)))
+        self._picker = holder(row(label("Cost to minimise", wrap=False), (self.markers, 1)))
         self.output = code_box("Output of the run")
         self.output.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._parts = column(
