@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -135,7 +136,7 @@ class _Worker:
 
     def kill(self) -> None:
         self._lifeline.close()
-        if sys.platform == "win32":
+        if sys.platform == "win32" or self._process.poll() == -signal.SIGKILL:  # No supervisor.
             self._tree.kill()
 
     def reap(self) -> tuple[int, str, bool]:

@@ -1,5 +1,6 @@
 """Reading what a target printed or returned."""
 
+import codecs
 import re
 from dataclasses import dataclass
 
@@ -52,7 +53,9 @@ class Expected:
 
 def read_output(output: bytes, expected: Expected) -> Outcome:
     """Return the outcome that a target's standard output, or its output file, stands for."""
-    output = output.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if output.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's files.
+        output = output.decode("utf-16", "replace").encode()
+    output = output.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if expected.cost_after:
         return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
     kind = expected.kind or _guess_kind(output)

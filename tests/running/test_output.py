@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from frontrace.running.output import Expected, read_output
+from frontrace.runs import Status
+
+FRONT = [[1.5, 20.0], [3.0, -4.25]]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        b"1.5 20\n3 -4.25\n",
+        b"1.5,20\r\n3,-4.25",
+        b"\xef\xbb\xbf 1.5\t20\t\n\n\n+3.0 ,  -425e-2\n",
+        b"1.5;20\r3;-4.25\r",
+        b"Solving 3 items\n1.5 20\n# 7 7\ncaf\xe9 50%\n3 -4.25\nDone in 2 s\n",
+        b"[1] 0x1.8p0 20\n[1] 3 -4.25\n",
+        "1.5 20\r\n3 -4.25\r\n".encode("utf-16"),
+    ],
+)
+def test_a_front_is_read_however_it_is_printed(output):
+    assert read_output(output, Expected("front", 2)).front.tolist() == FRONT
+
+
+@pytest.mark.parametrize(
+    ("output", "cost", "time"),
+    [
+        (b"7\n", 7, None),
+        (b"1 2 3\nlog\n-1e3 0.5\n\n", -1000, 0.5),
+        (b"7,0.5", 7, 0.5),
+        (b"10%\r99%\r7\n# bye\n", 7, None),
+    ],
+)
+def test_a_cost_is_the_last_line(output, cost, time):
+    outcome = read_output(output, Expected("cost"))
+    assert (outcome.cost, outcome.time) == (cost, time)
+
+
+@pytest.mark.parametrize(
+    ("kind", "output"), [("cost", b"12,5\n"), ("front", b"1,5 2,5\n"), ("front", b"1,5;2\n")]
+)
+def test_decimal_commas_are_never_taken_for_separators(kind, output):
+    outcome = read_output(output, Expected(kind))
+    assert outcome.status is Status.JUNK
+    assert "decimal commas" in outcome.problem
+
+
+def test_text_between_points_becomes_the_log():
+    outcome = read_output(b"start\n0.1 9\nbetter\n0.5 7\n", Expected("trace", 1))
+    np.testing.assert_array_equal(outcome.trace, [[0.1, 9], [0.5, 7]])
+    assert outcome.log == "start\nbetter"
