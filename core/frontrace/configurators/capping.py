@@ -1,13 +1,12 @@
 """Adaptive capping (Pérez Cáceres et al. 2017): stop a run once it cannot beat the elites."""
 
 from collections.abc import Callable, Sequence
-from math import ceil
 
 import numpy as np
 
 from frontrace.arrays import Flags, Floats
 from frontrace.configurators.protocol import Entry
-from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.configurators.scoreboard import Scoreboard, round_up
 from frontrace.scenarios.scenario import Capping
 from frontrace.spaces.space import Values
 
@@ -18,10 +17,6 @@ _AGGREGATES: dict[str, Callable[[Floats], np.floating]] = {
     "worst": np.max,
 }
 _MARGIN = 1e-5
-
-
-def round_up(time: float, digits: int) -> float:
-    return float(ceil(round(time * 10**digits, 6)) / 10**digits)
 
 
 def bounds(

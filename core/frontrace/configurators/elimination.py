@@ -23,6 +23,21 @@ class Judgement(NamedTuple):
     p_values: Floats
     test: str
 
+    def reasons(self, entries: int) -> dict[int, str]:
+        """Return a sentence for each loser."""
+        after = after_runs(entries)
+        return {
+            k: f"Worse than {{rival}} {after} ({self.test}, p = {p:.2g})."
+            if p
+            else f"Never better than {{rival}} {after}."
+            for k, p in enumerate(self.p_values.tolist())
+            if not self.survivors[k]
+        }
+
+
+def after_runs(count: int) -> str:
+    return f"after {count} run{'s' * (count != 1)}"
+
 
 def merits(costs: Floats, test: TestName) -> Floats:
     """Return what the test orders by: rank sums or means. Lower is better."""

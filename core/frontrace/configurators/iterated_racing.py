@@ -1,11 +1,12 @@
 """Elitist iterated racing, the algorithm of irace (López-Ibáñez et al. 2016)."""
 
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
 import numpy as np
 
-from frontrace.configurators.capping import round_up
+from frontrace.configurators.diversity import choose_elites
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.configurators.race import Race, Rules
 from frontrace.configurators.sampling import Sampler
@@ -37,7 +38,7 @@ class _IteratedRacing:
         self._former_elites: list[Values] = []
         self._raced: set[Values] = set()
         self._seen = 0
-        self._note = ""
+        self._choose = partial(choose_elites, problem.space, problem.settings.elites, self._random)
 
     def run(self) -> Steps[str]:
         board, done = self._board, len(self._problem.past_races)
@@ -73,7 +74,7 @@ class _IteratedRacing:
         allowed = ceil(settings.estimation_share * (settings.time_budget or 0))
         entries = self._stream.first(self._schedule.first_test)
         queue, count = list(self._problem.initial), 2
-        self._lower_bound(allowed / (count * len(entries)))
+        board.lower_bound(allowed / (count * len(entries)))
         while count > 0:
             queue += self._sampler.evenly(max(0, count - len(queue)), {*board.outcomes, *queue})
             batch, queue = queue[:count], queue[count:]
@@ -82,13 +83,7 @@ class _IteratedRacing:
             affordable = int((allowed - board.time) / (board.time / tried))
             count = min(affordable, tried, MOST_CANDIDATES - tried) if batch else 0
         self._elites, self._seen = board.ranking(), len(entries)
-        self._lower_bound(2 * board.time / board.runs)
-
-    def _lower_bound(self, time: float) -> None:
-        bound = round_up(time, self._settings.bound_digits)
-        if self._board.bound is not None and bound < self._board.bound:
-            self._board.bound = bound
-            self._note = f"The time limit of a run was lowered to {bound:g} to suit the budget."
+        board.lower_bound(2 * board.time / board.runs)
 
     def _first_race(self) -> Steps[None]:
         """Race the given configurations and an even sample.
@@ -177,7 +172,8 @@ class _IteratedRacing:
             )
             board.rescore()
             race = Race(board, rules, [], field, seen, self._stream.after(self._seen))
-            yield from race.run("The final, between the best so far.")
+            runners_up = self._schedule.places - 1
+            yield from race.run("The final, between the best so far.", runners_up=runners_up)
 
     def _race(self, rules: Rules, newcomers: list[Values], new_entries: int) -> Steps[None]:
         board, stream, elites = self._board, self._stream, self._elites
@@ -194,10 +190,9 @@ class _IteratedRacing:
             race = Race(board, rules, [], [*elites, *newcomers], [], stream.after(start))
         self._former_elites = elites + self._former_elites
         self._raced.update(elites, newcomers)
-        self._elites = yield from race.run(self._note)
+        self._elites = yield from race.run(board.take_note(), self._choose)
         opened = min(new_entries, len(race.entries)) if start == 0 and elites else 0
         self._seen = len(stream.first(max(self._seen + opened, start + len(race.entries))))
-        self._note = ""
 
     def _rules(self, runs: int) -> Rules:
         return Rules(

@@ -5,16 +5,41 @@ from pkgutil import resolve_name
 
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.errors import InputError
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios.scenario import Scenario, TuningSettings
 
 # Given as text, so that only the method in use is imported.
 METHODS = {
     "race": "frontrace.configurators.iterated_racing:iterated_racing",
+    "guided": "frontrace.configurators.guided_racing:guided_racing",
 }
 
 
+# A scenario that sets any of these describes irace's algorithm.
+_RACING_OPTIONS = (
+    "first_test",
+    "each_test",
+    "block_size",
+    "mu",
+    "iterations",
+    "runs_per_iteration",
+    "candidates",
+    "survivors",
+    "elites",
+    "elitist",
+    "elitist_new_instances",
+    "elitist_limit",
+    "soft_restart",
+    "soft_restart_threshold",
+)
+
+
 def default_method(scenario: Scenario) -> str:
-    return "race"
+    """Return "guided", unless the scenario has an evaluator or options that only "race" follows."""
+    usual = TuningSettings()
+    changed = any(
+        getattr(scenario.tuning, name) != getattr(usual, name) for name in _RACING_OPTIONS
+    )
+    return "race" if changed or scenario.target.evaluator else "guided"
 
 
 def find_method(name: str) -> Callable[[Problem], Configurator]:

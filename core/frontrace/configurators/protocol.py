@@ -88,6 +88,9 @@ class Problem:
         Configurations that must be tried first.
     history
         Every run of the earlier stages, in the order asked.
+    prior
+        Runs of the same target from elsewhere. They inform a model and cost no budget. Their
+        instances may be any that `metric` can score.
     elites
         The elites that the last stage ended with, best first.
     past_races
@@ -104,5 +107,6 @@ class Problem:
     stage: int = 0
     initial: tuple[Values, ...] = ()
     history: Sequence[tuple[Request, Outcome]] = ()
+    prior: Sequence[tuple[Request, Outcome]] = ()
     elites: tuple[Values, ...] = ()
     past_races: tuple[int, ...] = ()

@@ -1,6 +1,6 @@
 """One race: run the living on entry after entry, and drop those that fall behind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from frontrace.arrays import Flags
 from frontrace.configurators import capping
-from frontrace.configurators.elimination import judge, merits
+from frontrace.configurators.elimination import after_runs, judge, merits
 from frontrace.configurators.protocol import Eliminated, Entry, RaceBegan, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
@@ -39,6 +39,13 @@ class Rules:
     budget: int
     patience: int = 0
     evaluator: bool = False
+
+
+Choose = Callable[[list[Values], int], list[Values]]
+
+
+def _best(ranked: list[Values], places: int) -> list[Values]:
+    return ranked[:places]
 
 
 def _where(flags: Flags) -> list[int]:
@@ -77,6 +84,7 @@ class Race:
         self._test: TestName = board.settings.test or ("t-test" if self._capping else "F-test")
         self._course = chain(opening, further)
         self._alive = [*elites, *newcomers]
+        self._fallen: list[Values] = []
         self._costs = np.empty((0, len(self._alive)))
         stored = np.array(
             [[board.has(elite, entry) for entry in opening] for elite in elites], bool
@@ -87,8 +95,16 @@ class Race:
         self._protected_until[: len(elites)] = (stored * steps).max(axis=1, initial=0)
         self._earliest_end = int(steps[~stored.any(axis=0)].max(initial=1)) if elites else 1
 
-    def run(self, note: str = "") -> Steps[list[Values]]:
-        """Return the new elites, best first."""
+    def run(self, note: str, choose: Choose = _best, runners_up: int = 0) -> Steps[list[Values]]:
+        """Return the new elites, best first.
+
+        Parameters
+        ----------
+        choose
+            Picks the elites from the ranked survivors.
+        runners_up
+            How many of those that lasted longest join the elites, behind them.
+        """
         yield RaceBegan(tuple(self._alive), note)
         start, idle = self._board.runs, 0
         while block := list(islice(self._course, self._block_length())):
@@ -103,7 +119,7 @@ class Race:
                 dropped = yield from self._eliminate()
                 if len(self.entries) > self._rules.first_test and not self._protected().any():
                     idle = 0 if dropped else idle + self._test_is_due()
-        return (yield from self._finish())
+        return (yield from self._finish(choose, runners_up))
 
     def warm_up(self) -> Steps[None]:
         """Run everybody on the opening entries, and judge nobody."""
@@ -170,43 +186,40 @@ class Race:
     def _eliminate(self) -> Steps[bool]:
         """Drop those that have lost, and return whether there were any."""
         costs, protected = failures_last(self._costs), self._protected()
-        after = f"after {len(costs)} run{'s' * (len(costs) != 1)}"
         reasons: dict[int, str] = {}
         best = int(costs.mean(axis=0).argmin())
         if self._test_is_due():
-            survivors, best, p_values, test = judge(
-                costs, self._test, self._board.settings.confidence
-            )
-            for k in _where(~survivors):
-                p = p_values[k]
-                reasons[k] = (
-                    f"Worse than {{rival}} {after} ({test}, p = {p:.2g})."
-                    if p
-                    else f"Never better than {{rival}} {after}."
-                )
+            judgement = judge(costs, self._test, self._board.settings.confidence)
+            best, reasons = judgement.best, judgement.reasons(len(costs))
             succeeded = np.isfinite(self._costs.min(axis=0))
             if succeeded[best]:
                 reasons |= dict.fromkeys(_where(~succeeded), "Failed on every run.")
         if self._capping and len(self._alive) > self._rules.places:
             means = costs.mean(axis=0)
             kept = capping.within_reach(means, protected, self._capping, self._rules.places)
-            slow = dict.fromkeys(_where(~kept), f"Slower than the elites {after}.")
+            slow = dict.fromkeys(_where(~kept), f"Slower than the elites {after_runs(len(costs))}.")
             reasons = slow if len(reasons | slow) == len(self._alive) else reasons | slow
         keep = protected.copy()
         keep[[k for k in range(len(keep)) if k not in reasons]] = True
-        for k in _where(~keep):
+        merit = merits(costs, self._test) if not keep.all() else np.zeros(len(keep))
+        for k in sorted(_where(~keep), key=lambda k: -merit[k]):
+            self._fallen.append(self._alive[k])
             yield Eliminated(self._alive[k], reasons[k], self._alive[best])
         self._alive = [values for values, kept in zip(self._alive, keep, strict=True) if kept]
         self._costs, self._protected_until = self._costs[:, keep], self._protected_until[keep]
         return not keep.all()
 
-    def _finish(self) -> Steps[list[Values]]:
-        ordered = [v for v in self._order() if self._board.mean_cost(v) is not None]
-        elites = ordered[: self._rules.places]
-        for place, values in enumerate(ordered[len(elites) :], len(elites) + 1):
-            reason = f"Survived, but came number {place}; only the best {len(elites)} go on."
-            yield Eliminated(values, reason)
-        yield self._board.result(elites)
+    def _finish(self, choose: Choose, runners_up: int) -> Steps[list[Values]]:
+        board = self._board
+        ordered = [v for v in self._order() if board.mean_cost(v) is not None]
+        elites = choose(ordered, self._rules.places)
+        others = (v for v in (*ordered, *reversed(self._fallen)) if v not in elites)
+        elites += islice((v for v in others if board.mean_cost(v) is not None), runners_up)
+        for place, values in enumerate(ordered, 1):
+            if values not in elites:
+                reason = f"Survived, but came number {place}, and only {len(elites)} go on."
+                yield Eliminated(values, reason)
+        yield board.result(elites)
         return elites
 
     def _order(self) -> Iterator[Values]:

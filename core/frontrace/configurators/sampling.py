@@ -16,6 +16,7 @@ from frontrace.spaces.space import Space, Values
 
 _SPREAD = 0.5
 _ROUNDS = 30
+_MOST_DRAWS = 2**16
 # Each round of redrawing widens the models by this factor, so a crowded corner cannot stall it.
 _WIDENING = 1.25
 _ENUMERATION_LIMIT = 4096
@@ -65,23 +66,24 @@ class Sampler:
         self._models: dict[Values, Model] = {}
 
     def evenly(self, count: int, taken: Collection[Values]) -> list[Values]:
-        """Return up to `count` new configurations from a scrambled Sobol sequence."""
-        from scipy.stats.qmc import Sobol  # Slow to import, and not every command needs it.
-
-        sequence = Sobol(len(self._space.parameters), rng=self._random)
+        """Return up to `count` new configurations from Latin hypercubes."""
         found: dict[Values, None] = {}
-        power = max(4, count.bit_length())
-        while len(found) < count and sequence.num_generated < 2**16:
-            for units in sequence.random_base2(power).tolist():
+        size, tried, width = count, 0, len(self._space.parameters)
+        while len(found) < count and tried < max(_MOST_DRAWS, 4 * count):
+            cells = self._random.permuted(np.tile(np.arange(size), (width, 1)), axis=1).T
+            for units in ((cells + self._random.random(cells.shape)) / size).tolist():
                 values = self._space.from_unit(units)
                 if values is not None and values not in taken and len(found) < count:
                     found[values] = None
-            power = sequence.num_generated.bit_length() - 1
+            tried += size
+            size = min(tried, _MOST_DRAWS // 16)
             if self.everything is not None:
                 break
+        if len(found) >= count:
+            return list(found)
         rest = (v for v in self._shuffled_space() if v not in taken and v not in found)
-        drawn = [*found, *islice(rest, max(0, count - len(found)))]
-        if count > 0 and not drawn and not taken:
+        drawn = [*found, *islice(rest, count - len(found))]
+        if not drawn and not taken:
             raise InputError(
                 "Every configuration tried is forbidden. Loosen the [forbidden] rules."
             )

@@ -1,7 +1,7 @@
 """A configurator's results so far, and what they have cost."""
 
 from collections.abc import Sequence
-from math import inf, isfinite
+from math import ceil, inf, isfinite
 from statistics import fmean
 
 import numpy as np
@@ -14,6 +14,12 @@ from frontrace.metrics.effects import adjusted_means
 from frontrace.metrics.ranks import failures_last
 from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
+
+_BEYOND_CAP = 1.5
+
+
+def round_up(time: float, digits: int) -> float:
+    return float(ceil(round(time * 10**digits, 6)) / 10**digits)
 
 
 def time_taken(outcome: Outcome, least: float) -> float:
@@ -40,7 +46,8 @@ class Scoreboard:
         self.bound = max(bounds, default=self.settings.bound)
         self._metric, self._evaluator = problem.metric, problem.evaluator
         self._costs: dict[tuple[Values, Entry], float] = {}
-        self._longest = 0.0
+        self._limits: dict[tuple[Values, Entry], float] = {}
+        self._longest, self._note = 0.0, ""
         for request, outcome in problem.history:
             self.record(request, outcome)
 
@@ -57,6 +64,8 @@ class Scoreboard:
         time = time_taken(outcome, self.settings.min_time)
         self.time += time
         self._longest = max(self._longest, time)
+        if request.bound and self.bound and request.bound < self.bound and time >= request.bound:
+            self._limits[request.values, request.entry] = request.bound
         results[request.entry] = self._penalised(outcome, request.bound)
         self._metric.observe(request.entry.instance, outcome)
 
@@ -68,6 +77,17 @@ class Scoreboard:
         if bound <= outcome.cost < self.bound and self.settings.bound_as_timeout:
             return structs.replace(outcome, cost=self.bound)
         return outcome
+
+    def lower_bound(self, time: float) -> None:
+        bound = round_up(time, self.settings.bound_digits)
+        if self.bound is not None and bound < self.bound:
+            self.bound = bound
+            self._note = f"The time limit of a run was lowered to {bound:g} to suit the budget."
+
+    def take_note(self) -> str:
+        """Return, once, what the user should be told with the next race."""
+        note, self._note = self._note, ""
+        return note
 
     def rescore(self) -> None:
         """Let the metric move its boxes. Call this only between races."""
@@ -85,6 +105,11 @@ class Scoreboard:
             cost = inf if unscored else self._metric.cost(entry.instance, outcome)
             self._costs[values, entry] = cost
         return cost
+
+    def likely_cost(self, values: Values, entry: Entry) -> float:
+        """Return the cost, but for a capped run a guess at what it would have been."""
+        cost, limit = self.cost(values, entry), self._limits.get((values, entry))
+        return min(cost, _BEYOND_CAP * limit) if limit else cost
 
     def costs(self, members: Sequence[Values], entries: Sequence[Entry]) -> Floats:
         """Return stored costs, shape (entries, members)."""
@@ -116,7 +141,7 @@ class Scoreboard:
         means = adjusted_means(member, group, cost)
         residuals = cost - means[member]
         residuals -= (np.bincount(group, residuals) / np.bincount(group))[group]
-        doubt = residuals.std() / np.sqrt(np.bincount(member))
+        doubt = np.abs(residuals).mean() * 1.25 / np.sqrt(np.bincount(member))
         return [members[k] for k in np.argsort(means + doubt, kind="stable")]
 
     def runs_left(self) -> int:
@@ -129,11 +154,11 @@ class Scoreboard:
     def affordable(self) -> int:
         """Return how many runs can start together without risking the budget.
 
-        A run is assumed to take no longer than its bound, nor than twice the longest so far.
+        A run is assumed to take no longer than its bound, or without one, than twice the longest so far.
         """
         if self.settings.time_budget is None or not self.runs:
             return max(self.runs_left(), not self.runs)
-        worst = min(self.bound or inf, 2 * self._longest)
+        worst = self.bound or 2 * self._longest
         return max(0, int((self.settings.time_budget - self.time) / worst))
 
     def run(self, requests: Sequence[Request]) -> Steps[bool]:

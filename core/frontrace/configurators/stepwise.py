@@ -1,4 +1,4 @@
-"""Lets a method be written as a plain loop that yields batches of runs."""
+"""Lets a method be written as a plain loop that yields runs."""
 
 from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
@@ -8,8 +8,8 @@ from frontrace.runs import Outcome
 
 T = TypeVar("T")
 
-# Yielding a list waits until all its runs have been recorded.
-Steps = Generator[list[Request] | News, None, T]
+# A list of runs waits until no run is out, a single run does not wait, and None waits for one.
+Steps = Generator[list[Request] | Request | News | None, None, T]
 
 
 class Stepwise:
@@ -18,22 +18,25 @@ class Stepwise:
     def __init__(self, steps: Steps[str], record: Callable[[Request, Outcome], None]) -> None:
         self._steps: Steps[str] | None = steps
         self._record = record
-        self._waiting = 0
+        self._out = self._allowed = 0
 
     def ask(self) -> Sequence[Request | News]:
         said: list[Request | News] = []
-        while self._steps and not self._waiting:
+        while self._steps and self._out <= self._allowed:
             try:
                 step = next(self._steps)
             except StopIteration as stop:
                 self._steps, step = None, Ended(stop.value)
-            if isinstance(step, list):
+            if step is None:
+                self._allowed = self._out - 1
+            elif isinstance(step, list):
                 said += step
-                self._waiting = len(step)
+                self._out, self._allowed = self._out + len(step), 0
             else:
                 said.append(step)
+                self._out = self._allowed = self._out + isinstance(step, Request)
         return said
 
     def tell(self, request: Request, outcome: Outcome) -> None:
-        self._waiting -= 1
+        self._out -= 1
         self._record(request, outcome)

@@ -1,0 +1,1 @@
+"""Comparing the tuning methods on synthetic landscapes and real solvers."""

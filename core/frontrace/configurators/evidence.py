@@ -1,0 +1,127 @@
+"""From raw costs to what a model can learn from: one estimate for each configuration.
+
+Runs are comparable only within a group, which is an entry. Each group has an unknown offset and its
+own noise level.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.sparse import csr_array
+
+from frontrace.arrays import Floats, Integers
+
+# The precision of a group's offset, relative to its noise: as good as unknown.
+_VAGUE = 1e-6
+# Costs are compressed from this many spreads above their group's median.
+_SOFT_FROM = 1.0
+_FAILURE_MARGIN = 1.0
+# A group's noise level is pulled towards the average as if by this many runs.
+_NOISE_PRIOR_RUNS = 4
+
+
+def inverse(matrix: Floats) -> tuple[Floats, float]:
+    """Return the inverse and the log-determinant of a positive definite matrix."""
+    factor = np.linalg.cholesky(matrix)
+    half, _ = lapack.dpotri(factor.T)
+    whole = half + half.T
+    np.fill_diagonal(whole, half.diagonal())
+    return whole, 2 * float(np.log(factor.diagonal()).sum())
+
+
+def _medians(values: Floats, groups: Integers) -> Floats:
+    """Return for each value the median of its group."""
+    ordered, sizes = values[np.lexsort((values, groups))], np.bincount(groups)
+    starts, sizes = (np.cumsum(sizes) - sizes)[groups], sizes[groups]
+    middle: Floats = (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2
+    return middle
+
+
+def best_scale(costs: Floats, groups: Integers) -> Callable[[Floats], Floats]:
+    """Return the linear or a logarithmic scale: that on which the groups vary more alike.
+
+    This is Box and Cox's (1964) choice, with asinh for the logarithm so that any sign will do.
+    """
+    sizes = np.abs(costs[costs != 0])
+    if not len(sizes):
+        return np.asarray
+    one_signed = (costs > 0).all() or (costs < 0).all()
+    unit = float(np.quantile(sizes, 0.05)) / (10 if one_signed else 1)
+
+    def logarithmic(values: Floats) -> Floats:
+        return np.arcsinh(values / unit)
+
+    def spread(values: Floats) -> float:
+        return float(np.abs(values - _medians(values, groups)).mean())
+
+    slope = np.exp(np.log(np.hypot(costs, unit)).mean())
+    return logarithmic if spread(logarithmic(costs)) * slope < spread(costs) else np.asarray
+
+
+@dataclass(frozen=True, slots=True)
+class Estimates:
+    """Generalised least-squares estimates of the configurations' scores.
+
+    Attributes
+    ----------
+    covariance
+        Of the means' errors, in units of the noise variance.
+    scatter, freedom
+        The weighted squares that the means leave unexplained, and their degrees of freedom.
+    """
+
+    means: Floats
+    covariance: Floats
+    scatter: float
+    freedom: int
+
+
+class Evidence:
+    """Runs as scores: centred in each group, of unit spread, and with the bad tail softened.
+
+    A failure has no cost. It scores a little worse than every success.
+
+    Parameters
+    ----------
+    members, groups, costs
+        One entry a run. Members and groups count from 0 without gaps, and every group has a finite
+        cost.
+    """
+
+    def __init__(self, members: Integers, groups: Integers, costs: Floats) -> None:
+        self.members, self.groups = members, groups
+        good = np.isfinite(costs)
+        scaled = best_scale(costs[good], groups[good])(costs[good])
+        gaps = scaled - _medians(scaled, groups[good])
+        self._spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
+        gaps /= self._spread
+        soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
+        soft = np.maximum(soft, -4) - np.log1p(np.maximum(-4 - soft, 0))
+        self.scores = np.full(len(costs), max(1, np.quantile(soft, 0.98)) + _FAILURE_MARGIN)
+        self.scores[good] = soft
+        self.scores /= self.scores.std() or 1
+
+    def estimates(self, noise: Floats) -> Estimates:
+        """Return the estimates, given each group's relative noise variance."""
+        members, groups, sizes = self.members, self.groups, np.bincount(self.groups) + _VAGUE
+        weights = 1 / noise[groups]
+        shared = csr_array((np.sqrt(weights / sizes[groups]), (groups, members)))
+        precision = np.diag(np.bincount(members, weights)) - (shared.T @ shared).toarray()
+        centred = weights * (self.scores - (np.bincount(groups, self.scores) / sizes)[groups])
+        totals = np.bincount(members, centred)
+        covariance, _ = inverse(precision)
+        means = covariance @ totals
+        scatter = max(0, float(centred @ self.scores - means @ totals))
+        return Estimates(means, covariance, scatter, len(members) - len(means) - len(sizes))
+
+    def noise(self, predictions: Floats) -> Floats:
+        """Return each group's relative noise variance, from a prediction for each member."""
+        groups, sizes = self.groups, np.bincount(self.groups)
+        errors = self.scores - predictions[self.members]
+        errors -= (np.bincount(groups, errors) / sizes)[groups]
+        squares = np.bincount(groups, errors**2)
+        usual = squares.sum() / max(1, (sizes - 1).sum()) or 1
+        relative: Floats = (squares / usual + _NOISE_PRIOR_RUNS) / (sizes - 1 + _NOISE_PRIOR_RUNS)
+        return relative

@@ -1,0 +1,47 @@
+"""Who leads a guided race: its own runs and the model's opinion together decide."""
+
+import numpy as np
+
+from frontrace.arrays import Floats
+from frontrace.configurators.elimination import judge
+from frontrace.configurators.evidence import best_scale
+from frontrace.metrics.ranks import failures_last
+from frontrace.scenarios.scenario import TuningSettings
+
+# The model's opinion weighs as much as this many entries of the race.
+_MODEL_RUNS = 50
+
+
+def standing(
+    costs: Floats, expected: Floats | None, settings: TuningSettings
+) -> tuple[list[int], dict[int, str]]:
+    """Return the survivors, best first, and why each of the others is out.
+
+    The model can order those that the race's test cannot tell apart, but never save a loser.
+
+    Parameters
+    ----------
+    costs
+        Shape (entries, members), with infinity for a failure.
+    expected
+        The model's scores in units of a run's noise, or None to go by mean cost alone.
+    """
+    entries, size = costs.shape
+    good = np.isfinite(costs)
+    reasons = {int(k): "Failed on every run." for k in np.flatnonzero(~good.any(axis=0))}
+    if len(reasons) == size:
+        return [], reasons
+    merit = failures_last(costs).mean(axis=0)
+    if expected is not None and not np.isnan(expected).any():
+        scaled = costs.copy()
+        scaled[good] = best_scale(costs[good], np.nonzero(good)[0])(costs[good])
+        scaled = failures_last(scaled)
+        gaps = scaled - scaled.mean(axis=1, keepdims=True)
+        noise = (gaps - gaps.mean(axis=0)).std() * np.sqrt(size / max(1, size - 1)) or 1e-12
+        merit = gaps.sum(axis=0) / noise + _MODEL_RUNS * expected
+        if size > 1 and entries >= settings.first_test:
+            test = judge(failures_last(costs), settings.test or "F-test", settings.confidence)
+            reasons = test.reasons(entries) | reasons
+    order = [int(k) for k in np.argsort(merit, kind="stable")]
+    survivors = [k for k in order if k not in reasons]
+    return survivors, reasons
