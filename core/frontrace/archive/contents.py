@@ -6,14 +6,17 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import structs
+
 from frontrace.archive.records import Configuration, Header, Purpose, Race, Run, Stage, Verdict
 from frontrace.arrays import Floats
+from frontrace.attainment.box import MARGIN
 from frontrace.errors import InputError
+from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings
+from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
 from frontrace.preferences.scoring import Scoring
 from frontrace.scenarios.scenario import Scenario
-
-TIME = Objective("time", ideal=0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +45,45 @@ class Contents:
         """Whether runs are judged by their traces, so that time is the first axis."""
         if self.scenario:
             return self.scenario.target.output == "trace"
-        return len(self.header.objectives) == 1 and any(len(r.outcome.trace) for r in self.runs)
+        return len(self.header.objectives) == 1 and self.has_traces
+
+    @cached_property
+    def has_traces(self) -> bool:
+        """Whether runs record their progress, as some that are judged by their fronts do too."""
+        declared = self.scenario is not None and self.scenario.target.output == "trace"
+        return declared or any(len(run.outcome.trace) for run in self.runs)
 
     @property
+    def metric_names(self) -> tuple[MetricName, ...]:
+        """The metrics that can score these runs, the default first."""
+        if self.over_time:
+            return METRICS_BY_OUTPUT["trace"]
+        own = METRICS_BY_OUTPUT["front" if len(self.header.objectives) > 1 else "cost"]
+        return own + METRICS_BY_OUTPUT["trace"] * self.has_traces
+
+    def metric(self, scoring: Scoring | None = None) -> MetricSettings:
+        """Return the metric in force under a scoring (default: the archive's), with its name."""
+        seed = self.scenario.metric if self.scenario else MetricSettings()
+        metric = (scoring or self.scoring).metric or seed
+        return structs.replace(metric, name=metric.name or self.metric_names[0])
+
+    @cached_property
     def axes(self) -> tuple[Objective, ...]:
         """The columns of `points`. Fewer than two when runs give a plain cost."""
-        return (TIME, *self.header.objectives) if self.over_time else self.header.objectives
+        if not self.over_time:
+            return self.header.objectives
+        horizon = self.scenario.metric.horizon if self.scenario else None
+        time = Objective("time", ideal=0.0, ref=horizon and MARGIN * horizon)
+        return (time, *self.header.objectives)
 
     @property
     def maximise(self) -> tuple[bool, ...]:
         return tuple(axis.maximise for axis in self.axes)
 
     def points(self, run: int) -> Floats:
-        """Return the front of a run, or its trace if `over_time`; shape (n, axes)."""
+        """Return the front of a run, or its improvements if `over_time`; shape (n, axes)."""
         outcome = self.runs[run].outcome
-        return outcome.trace if self.over_time else outcome.front
+        return improvements(outcome.trace, self.maximise[1:]) if self.over_time else outcome.front
 
     @cached_property
     def groups(self) -> dict[int, dict[int, list[int]]]:

@@ -1,25 +1,75 @@
-"""Quality over time."""
+"""Quality over time, and the measures that sum it up."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.attainment.box import MARGIN
+
+STEEPNESS = 5.0
+TARGETS = 100
 
 
-def best_so_far(trace: Floats, times: Floats, maximise: bool) -> Floats:
-    """Return the best value of a single-objective trace at each time; ±∞ before its first line.
+def _plain(x: Floats) -> Floats:
+    return x
 
-    The lines may be unordered, repeated or not improving.
+
+def _fading(x: Floats) -> Floats:
+    return np.expm1(-STEEPNESS * x) * (MARGIN / np.expm1(-STEEPNESS * MARGIN))
+
+
+def _growing(x: Floats) -> Floats:
+    return np.expm1(STEEPNESS * x) * (MARGIN / np.expm1(STEEPNESS * MARGIN))
+
+
+# The cumulative weight along time and along quality. Each maps 0 to 0 and 1.1 to 1.1.
+WEIGHTINGS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]] = {
+    "none": (_plain, _plain),
+    "early": (_fading, _plain),
+    "late": (_growing, _plain),
+    "quality": (_plain, _fading),
+}
+
+
+def anytime_hypervolume(times: Floats, costs: Floats, weighting: str = "none") -> float:
+    """Return the area between a falling curve and (1.1, 1.1) (López-Ibáñez and Stützle 2014).
+
+    Times and costs are scaled to 0–1.
+
+    Examples
+    --------
+    >>> round(anytime_hypervolume(np.array([0.1, 0.5]), np.array([0.5, 0.2])), 9)
+    0.78
     """
-    sign = -1 if maximise else 1
-    trace = trace[np.argsort(trace[:, 0], kind="stable")]
-    best = np.minimum.accumulate(np.append(np.inf, sign * trace[:, 1]))
-    return sign * best[np.searchsorted(trace[:, 0], times, "right")]
+    along_time, along_quality = WEIGHTINGS[weighting]
+    edges = along_time(np.concatenate((times, [MARGIN])))
+    return float(((edges[1:] - edges[:-1]) * (MARGIN - along_quality(costs))).sum())
 
 
-def hypervolume_so_far(trace: Floats, times: Floats, box: Box) -> Floats:
-    """Return the hypervolume, as a fraction of the box, of all points found by each time."""
-    trace = trace[np.argsort(trace[:, 0], kind="stable")]
-    counts, repeats = np.unique(np.searchsorted(trace[:, 0], times, "right"), return_inverse=True)
-    return np.array([hypervolume(trace[:count, 1:], box) for count in counts])[repeats]
+def expected_running_time(hits: Floats, horizons: Floats | float) -> Floats:
+    """Return the time spent for each success, over axis 0 of hitting times; ∞ without a success."""
+    successes = np.isfinite(hits).sum(axis=0)
+    spent = np.where(np.isfinite(hits), hits, horizons).sum(axis=0)
+    return np.where(successes, spent / np.maximum(successes, 1), np.inf)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Curve:
+    """One run's best quality so far: `values[k]` holds from `times[k]`."""
+
+    times: Floats
+    values: Floats
+    maximise: bool
+
+    def at(self, times: Floats | Sequence[float]) -> Floats:
+        """Return the quality at each time; infinitely bad before the first line."""
+        values = np.concatenate(([-np.inf if self.maximise else np.inf], self.values))
+        return values[np.searchsorted(self.times, times, "right")]
+
+    def hits(self, targets: Floats | Sequence[float]) -> Floats:
+        """Return when each target was first reached, or ∞."""
+        sign = 1 if self.maximise else -1
+        first = np.searchsorted(sign * self.values, np.multiply(sign, targets))
+        return np.concatenate((self.times, [np.inf]))[first]

@@ -7,6 +7,8 @@ import numpy as np
 
 from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
+from frontrace.metrics.metric import Metric
+from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
 from frontrace.preferences.choices import recency_weights
 from frontrace.preferences.hypervolume import hypervolume
@@ -44,7 +46,7 @@ class Stated:
 class FrontMetric:
     """Cost = −(hypervolume / box volume + strength × share), in one box per instance.
 
-    A trace is a front whose first objective is time, and its hypervolume the anytime hypervolume.
+    A trace is a front whose first objective is time.
 
     Parameters
     ----------
@@ -52,6 +54,8 @@ class FrontMetric:
         Oldest first.
     strength
         None scores by each preference's own published formula.
+    base
+        A metric whose cost takes the place of the negated hypervolume.
     """
 
     def __init__(
@@ -60,7 +64,9 @@ class FrontMetric:
         over_time: bool,
         stated: Sequence[Stated] = (),
         strength: float | None = 10.0,
+        base: Metric | None = None,
     ) -> None:
+        self.base = base
         self._axes, self._over_time = axes, over_time
         self._stated, self._strength = stated, strength
         self._seen: dict[int, list[Floats]] = {}
@@ -68,13 +74,16 @@ class FrontMetric:
         self._weights: dict[int, list[tuple[float, Preference]]] = {}
 
     def observe(self, instance: int, outcome: Outcome) -> None:
+        if self.base:
+            self.base.observe(instance, outcome)
         if len(points := self.points(outcome)):
             self._seen.setdefault(instance, []).append(points)
 
     def refresh(self) -> bool:
+        moved = self.base is not None and self.base.refresh()
         boxes = {instance: self._current_box(instance) for instance in self._boxes}
         if boxes == self._boxes:
-            return False
+            return moved
         self._boxes, self._weights = boxes, {}
         return True
 
@@ -82,10 +91,18 @@ class FrontMetric:
         points = self.points(outcome)
         if self._strength is None:
             return -sum(w * preference.score(points) for w, preference in self.weights(instance))
-        return -self.hypervolume(instance, points) - self._strength * self.share(instance, points)
+        return -self.quality(instance, outcome) - self._strength * self.share(instance, points)
+
+    def quality(self, instance: int, outcome: Outcome) -> float:
+        """Return the part of the score that owes nothing to the choices."""
+        if self.base:
+            return -self.base.cost(instance, outcome)
+        return self.hypervolume(instance, self.points(outcome))
 
     def points(self, outcome: Outcome) -> Floats:
-        return outcome.trace if self._over_time else outcome.front
+        if self._over_time:
+            return improvements(outcome.trace, [axis.maximise for axis in self._axes[1:]])
+        return outcome.front
 
     def hypervolume(self, instance: int, points: Floats) -> float:
         """Return the hypervolume as a fraction of the instance's box."""

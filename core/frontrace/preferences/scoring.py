@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from frontrace.attainment.box import Box
+from frontrace.metric_settings import MetricSettings
 
 Side = Literal["left", "right"]
 Area = tuple[tuple[float, float], ...]
@@ -41,7 +42,7 @@ class Choice(Struct, frozen=True):
 
 
 class Scoring(Struct, frozen=True):
-    """Everything that the decision maker has said about how to score fronts.
+    """Everything that the decision maker has said about how to score runs.
 
     Attributes
     ----------
@@ -49,11 +50,14 @@ class Scoring(Struct, frozen=True):
         Oldest first.
     published
         Use the formula of Diaz and López-Ibáñez (2021), which has no strength.
+    metric
+        The metric that the choices add to. None is the scenario's.
     """
 
     choices: tuple[Choice, ...] = ()
     strength: float = 10.0
     published: bool = False
+    metric: MetricSettings | None = None
 
     def with_choice(self, choice: Choice) -> "Scoring":
         return structs.replace(self, choices=(*self.choices, choice))
@@ -70,4 +74,4 @@ class Scoring(Struct, frozen=True):
     def in_force(self) -> "Scoring":
         """Return this without what has no effect, so that equal values give equal scores."""
         enabled = tuple(choice for choice in self.choices if choice.enabled)
-        return structs.replace(self, choices=enabled) if enabled else Scoring()
+        return structs.replace(self, choices=enabled) if enabled else Scoring(metric=self.metric)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from frontrace.errors import InputError
+from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings, Weighting
 from frontrace.scenarios.scenario import Capping, OutputKind, Scenario, TargetSettings, TestName
 from frontrace.spaces.messages import closest, quote
 
@@ -34,6 +35,8 @@ _TYPE_NAMES = {
 }
 _CHOICES = {
     "target.output": OutputKind,
+    "metric.name": MetricName,
+    "metric.weighting": Weighting,
     "tuning.test": TestName,
     "tuning.capping.aggregate": Capping.__annotations__["aggregate"],
     "tuning.capping.bound_type": Capping.__annotations__["bound_type"],
@@ -74,6 +77,7 @@ def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Pro
     """Yield (key, problem) for each fault. `spell` gives the file's name for a dotted key."""
     yield from _target(scenario.target)
     yield from _objectives(scenario)
+    yield from _metric(scenario)
     tuning = scenario.tuning
 
     def named(field: str) -> str:
@@ -120,6 +124,20 @@ def _target(target: TargetSettings) -> Problems:
             meant = IRACE_PLACEHOLDERS.get(name) or closest(name, PLACEHOLDERS, 0.75)
             if meant not in (None, name):
                 yield key, f"there is no placeholder {{{name}}}. Did you mean {{{meant}}}?"
+
+
+def _metric(scenario: Scenario) -> Problems:
+    metric, output = scenario.metric, scenario.target.output
+    for kind, names in METRICS_BY_OUTPUT.items():
+        if metric.name in names and output != kind:
+            yield (
+                "metric.name",
+                f'{metric.name} scores a {kind}. Set output = "{kind}" in [target].',
+            )
+    if output != "trace" and metric != MetricSettings(name=metric.name):
+        yield "metric", 'these options are for traces. Set output = "trace" in [target].'
+    for key, problem in metric.problems(scenario.objectives):
+        yield f"metric.{key}", problem
 
 
 def _objectives(scenario: Scenario) -> Problems:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import structs
 
 from frontrace.errors import InputError
+from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
 from frontrace.scenarios.checks import PLACEHOLDER, contradictions, explain
 from frontrace.scenarios.instances import distinct
@@ -120,6 +121,7 @@ class Draft:
             parameters=parameters,
             target=target,
             tuning=self._tuning(),
+            metric=self._metric(),
             objectives=self.objectives,
             instances=self.instances,
             test_instances=distinct(self.test_instances, self.instances),
@@ -154,6 +156,10 @@ class Draft:
             deterministic=self.deterministic,
             timeout=self.timeout.strip() or None,
         )
+
+    def _metric(self) -> MetricSettings:
+        kept = self.base and self.base.target.output == self.output
+        return self.base.metric if self.base and kept else MetricSettings()
 
     def _tuning(self) -> TuningSettings:
         return _typed(

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
 
 Count = Annotated[int, Meta(ge=1)]
@@ -124,6 +125,7 @@ class Scenario(Section, frozen=True, kw_only=True):
     parameters: str
     target: TargetSettings
     tuning: TuningSettings = TuningSettings()
+    metric: MetricSettings = MetricSettings()
     objectives: tuple[Objective, ...] = ()
     instances: tuple[Instance, ...] = ()
     test_instances: tuple[Instance, ...] = ()

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from frontrace.errors import InputError
+from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
 from frontrace.scenarios.checks import contradictions, explain
 from frontrace.scenarios.configurations import read_configurations
@@ -48,6 +49,7 @@ class _Document(Section, frozen=True, kw_only=True):
     initial: str | list[dict[str, bool | int | float | str]] | None = None
     objectives: tuple[Objective, ...] = ()
     tuning: TuningSettings = TuningSettings()
+    metric: MetricSettings = MetricSettings()
 
 
 _TABLES: dict[str, type[Struct]] = {
@@ -56,6 +58,7 @@ _TABLES: dict[str, type[Struct]] = {
     "tuning": TuningSettings,
     "tuning.capping": Capping,
     "objectives": Objective,
+    "metric": MetricSettings,
 }
 _HEADER = re.compile(r"\s*\[\[?\s*([\w.]+)\s*\]\]?\s*(#.*)?$")
 _KEY = re.compile(r"""\s*["']?([\w.-]+)["']?\s*=""")
@@ -121,6 +124,7 @@ def read_toml_scenario(path: Path) -> Scenario:
         parameters=parameters,
         target=document.target,
         tuning=document.tuning,
+        metric=document.metric,
         objectives=document.objectives,
         instances=instances,
         test_instances=distinct(tests, instances),
@@ -173,7 +177,8 @@ def _check_keys(value: Any, table: str, source: _Source) -> None:
 
 def _remedy(name: str, table: str) -> str:
     fields = _TABLES[table].__struct_fields__
-    homes = {field: home for home, struct in _TABLES.items() for field in struct.__struct_fields__}
+    tables = reversed(_TABLES.items())  # A key that several tables have belongs to the first.
+    homes = {field: home for home, struct in tables for field in struct.__struct_fields__}
     name = IRACE_KEYS.get(name, name).rpartition(".")[2]
     meant = name if name in homes else closest(name, fields) or closest(name, homes, 0.8)
     if meant is None:

@@ -41,6 +41,7 @@ def write_scenario(scenario: Scenario, path: str | PathLike[str]) -> None:
                 for configuration in scenario.initial
             ],
             "target": _changed(scenario.target),
+            "metric": _changed(scenario.metric),
             "tuning": _changed(scenario.tuning),
         }
         text = tomli_w.dumps({key: value for key, value in document.items() if value})

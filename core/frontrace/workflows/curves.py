@@ -7,8 +7,7 @@ import numpy as np
 
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
-from frontrace.metrics.anytime import best_so_far, hypervolume_so_far
-from frontrace.metrics.front_metric import box_of
+from frontrace.metrics.scales import Extent
 
 _TIMES = 60
 _MOST_RUNS = 15
@@ -23,6 +22,11 @@ class Bands:
     quartiles: dict[str, Floats]
 
 
+def quality_name(contents: Contents) -> str:
+    objectives = contents.header.objectives
+    return objectives[0].name if len(objectives) == 1 else "Hypervolume"
+
+
 def anytime_bands(contents: Contents, configurations: Sequence[int]) -> Bands | None:
     """Return curves on the instance where these have the most traces, or None without any."""
     by_instance = [
@@ -34,20 +38,19 @@ def anytime_bands(contents: Contents, configurations: Sequence[int]) -> Bands | 
         for group in contents.groups.values()
     ]
     found = max(by_instance, key=lambda each: (len(each), sum(map(len, each.values()))), default={})
-    traces = [trace for runs in found.values() for trace in runs]
-    if not traces:
+    if not found:
         return None
-    times = np.linspace(0, max(trace[:, 0].max() for trace in traces), _TIMES)
-    objectives = contents.header.objectives
-    box = box_of(objectives, [trace[:, 1:] for trace in traces])
-
-    def quality(trace: Floats) -> Floats:
-        if len(objectives) == 1:
-            return best_so_far(trace, times, objectives[0].maximise)
-        return hypervolume_so_far(trace, times, box)
-
+    extent = Extent(contents.header.objectives, contents.metric())
+    found = {name: list(map(extent.lines, traces)) for name, traces in found.items()}
+    for runs in found.values():
+        for lines in runs:
+            extent.add(lines)
+    scale = extent.scale(targets=False)
+    times = np.linspace(0, scale.horizon, _TIMES)
     quartiles = {
-        name: np.quantile([quality(t) for t in runs], [0.25, 0.5, 0.75], axis=0, method="nearest")
+        name: np.quantile(
+            [scale.curve(lines).at(times) for lines in runs], [0.25, 0.5, 0.75], 0, method="nearest"
+        )
         for name, runs in found.items()
     }
-    return Bands(objectives[0].name if len(objectives) == 1 else "Hypervolume", times, quartiles)
+    return Bands(quality_name(contents), times, quartiles)

@@ -1,18 +1,23 @@
 """Scoring an archive's runs by its choices. Nothing here runs a target."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose
+from frontrace.archive.records import Purpose, Run
 from frontrace.arrays import Floats, Integers
+from frontrace.metrics.catalogue import METRICS
 from frontrace.metrics.effects import adjusted_means
 from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
-from frontrace.metrics.metric import Metric, ReportedCost
+from frontrace.metrics.metric import Metric
 from frontrace.preferences.comparison import eaf_difference
 from frontrace.preferences.preference import Preference
 from frontrace.preferences.scoring import Choice, Scoring
+
+M = TypeVar("M", bound=Metric)
 
 
 def preference_of(contents: Contents, choice: Choice, published: bool = False) -> Preference:
@@ -28,9 +33,20 @@ def metric_of(
     contents: Contents, scoring: Scoring | None = None, runs: int | None = None
 ) -> Metric:
     """Return the archive's metric, scaled by its first `runs` runs (default: all)."""
-    if len(contents.axes) < 2:
-        return ReportedCost(any(contents.maximise))
-    return front_metric_of(contents, scoring, runs)
+    if (scoring or contents.scoring).in_force().choices:
+        return front_metric_of(contents, scoring, runs)
+    return _observing(_plain_metric(contents, scoring), contents.runs[:runs])
+
+
+def _plain_metric(contents: Contents, scoring: Scoring | None) -> Metric:
+    settings = contents.metric(scoring)
+    return METRICS[settings.name or ""](contents.header.objectives, settings)
+
+
+def _observing(metric: M, runs: Sequence[Run]) -> M:
+    for run in runs:
+        metric.observe(run.instance, run.outcome)
+    return metric
 
 
 def front_metric_of(
@@ -52,10 +68,10 @@ def front_metric_of(
         for choice in scoring.choices
     ]
     strength = None if scoring.published else scoring.strength
-    metric = FrontMetric(contents.axes, contents.over_time, stated, strength)
-    for run in contents.runs[:runs]:
-        metric.observe(run.instance, run.outcome)
-    return metric
+    plain = _plain_metric(contents, scoring)
+    base = None if isinstance(plain, FrontMetric) else plain
+    metric = FrontMetric(contents.axes, contents.over_time, stated, strength, base)
+    return _observing(metric, contents.runs[:runs])
 
 
 def _fronts(contents: Contents, numbers: list[int], runs: int) -> list[Floats]:
@@ -71,7 +87,7 @@ class Standings:
     Attributes
     ----------
     quality
-        Hypervolume as a fraction of the box; for a plain cost, that cost negated.
+        The metric's cost, negated: for fronts, the hypervolume as a fraction of the box.
     """
 
     quality: Floats
@@ -100,10 +116,9 @@ def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
         if outcome.failed:
             failed[run.configuration] += 1
         elif isinstance(metric, FrontMetric):
-            points = metric.points(outcome)
-            values = metric.hypervolume(instance, points), metric.share(instance, points)
-            rows.append((run.configuration, instance, *values))
-        elif outcome.cost is not None:
+            share = metric.share(instance, metric.points(outcome))
+            rows.append((run.configuration, instance, metric.quality(instance, outcome), share))
+        elif outcome.cost is not None or len(outcome.trace):
             rows.append((run.configuration, instance, -metric.cost(instance, outcome), 0.0))
     means = np.full((2, size), np.nan)
     if rows:

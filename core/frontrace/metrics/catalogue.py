@@ -1,0 +1,31 @@
+"""The metrics, by the names that scenarios give them."""
+
+from collections.abc import Callable, Sequence
+
+from frontrace.metric_settings import MetricSettings
+from frontrace.metrics.front_metric import FrontMetric
+from frontrace.metrics.metric import Metric, ReportedCost
+from frontrace.metrics.trace_metrics import TRACE_METRICS
+from frontrace.objectives import Objective
+
+METRICS: dict[str, Callable[[Sequence[Objective], MetricSettings], Metric]] = {
+    "cost": lambda objectives, _: ReportedCost(any(each.maximise for each in objectives)),
+    "hypervolume": lambda objectives, _: FrontMetric(objectives, over_time=False),
+    **TRACE_METRICS,
+}
+
+
+def describe_metric(settings: MetricSettings) -> str:
+    """Return a metric's name in words, with the options that change it."""
+    metric = TRACE_METRICS.get(settings.name or "")
+    if metric is None:
+        return settings.name or ""
+    details = {
+        "weighting": settings.weighting != "none" and f"{settings.weighting} counts more",
+        "log_time": settings.log_time and "log time",
+        "floor": settings.floor is not None and f"floor {settings.floor:g}",
+        "target": settings.target is not None and f"target {settings.target:g}",
+        "horizon": settings.horizon is not None and f"horizon {settings.horizon:g}",
+    }
+    used = ", ".join(text for key, text in details.items() if text and key in metric.options)
+    return f"{metric.title} ({used})" if used else metric.title

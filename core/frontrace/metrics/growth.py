@@ -1,0 +1,144 @@
+"""An unbounded archive that takes points one by one, and its hypervolume. All is minimised."""
+
+import moocore
+import numpy as np
+
+from frontrace.arrays import Flags, Floats, Integers
+from frontrace.compiled import kernel
+
+# Beyond three objectives, the hypervolume is measured at this many evenly spaced times.
+CHECKPOINTS = 100
+_REFUSED = -1.0
+
+
+def entering(times: Floats, points: Floats) -> Flags:
+    """Return which points no other weakly dominates by their time. `times` is ascending."""
+    if points.shape[1] > 3:
+        return np.asarray(moocore.is_nondominated(np.column_stack((times, points))))
+    top = float(points.max())
+    kept = _gains(points, top + abs(top) + 1) != _REFUSED
+    tied = np.flatnonzero(kept)
+    if (np.diff(times[tied]) == 0).any():  # A later line of the same moment may dominate.
+        tied = tied[np.lexsort((points[tied].sum(axis=1), times[tied]))]
+        kept[tied] = _gains(points.take(tied, axis=0), top + abs(top) + 1) != _REFUSED
+    return kept
+
+
+def growth(times: Floats, points: Floats, ref: float) -> tuple[Floats, Floats]:
+    """Return ascending times, and the hypervolume of all points up to each. It never falls."""
+    points = np.minimum(points, ref)
+    if points.shape[1] <= 3 or not len(points):
+        return times, np.cumsum(np.maximum(_gains(points, ref), 0)) if len(points) else times
+    checkpoints = np.linspace(times[0], times[-1], CHECKPOINTS)
+    ends = np.unique(np.searchsorted(times, checkpoints, "right"))
+    volumes = [moocore.hypervolume(points[:end], ref=ref) for end in ends]
+    return times[ends - 1], np.maximum.accumulate(volumes)
+
+
+def _gains(points: Floats, ref: float) -> Floats:
+    """Return the volume that each point adds, or `_REFUSED` if an earlier one covers it."""
+    points = np.ascontiguousarray(points)
+    if points.shape[1] == 2:
+        return _plane_gains(points, np.argsort(points[:, 0]), ref)
+    return _solid_gains(points, ref)
+
+
+@kernel
+def _plane_gains(points: Floats, by_x: Integers, ref: float) -> Floats:
+    """Take O(n log n): the staircase is a linked list, entered through a Fenwick tree.
+
+    Points are known by their rank in x, from 1. Ranks 0 and n + 1 are the staircase's two ends.
+    """
+    n = len(points)
+    x, y = np.full(n + 2, ref), np.full(n + 2, ref)
+    ranks, rank = np.zeros(n, np.int64), 0
+    for k in range(n):
+        if k == 0 or points[by_x[k], 0] > x[rank]:
+            rank += 1
+            x[rank] = points[by_x[k], 0]
+        ranks[by_x[k]] = rank
+    y[n + 1] = -np.inf
+    following, lowest = np.zeros(n + 2, np.int64), np.zeros(n + 2, np.int64)
+    following[0] = n + 1
+    gains = np.full(n, _REFUSED)
+    for k in range(n):
+        rank, height, before = ranks[k], points[k, 1], 0
+        node = rank
+        while node:
+            other = lowest[node]
+            if y[other] < y[before] or (y[other] == y[before] and other < before):
+                before = other
+            node &= node - 1
+        if y[before] <= height:
+            continue
+        after = following[before]
+        gain = (x[after] - x[rank]) * (y[before] - height)
+        while y[after] >= height:
+            gain += (x[following[after]] - x[after]) * (y[after] - height)
+            after = following[after]
+        following[before] = rank
+        following[rank], y[rank], gains[k] = after, height, gain
+        node = rank
+        while node <= n:
+            other = lowest[node]
+            if height < y[other] or (height == y[other] and rank < other):
+                lowest[node] = rank
+            node += node & -node
+    return gains
+
+
+@kernel
+def _solid_gains(points: Floats, ref: float) -> Floats:
+    """Take O(archive) a point: sweep the archive upwards, shrinking what only the point covers.
+
+    That part of each level is a row of columns: number j spans `edges[j : j + 2]` up to `tops[j]`.
+    """
+    n, size = len(points), 0
+    xs, ys, zs = np.full(n + 1, ref), np.full(n + 1, ref), np.full(n + 1, ref)
+    edges, tops = np.full(n + 2, ref), np.full(n + 2, ref)
+    gains = np.full(n, _REFUSED)
+    for k in range(n):
+        x, y, z = points[k, 0], points[k, 1], points[k, 2]
+        edges[0], edges[1], tops[0], columns = x, ref, ref, 1
+        area, level, gain = (ref - x) * (ref - y), z, 0.0
+        right, top, covered = ref, ref, False
+        for m in range(size):
+            if (xs[m] >= right) | (ys[m] >= top):
+                continue
+            if zs[m] > level:
+                gain, level = gain + area * (zs[m] - level), zs[m]
+            a, b = max(xs[m], x), max(ys[m], y)
+            if a == x and b == y:
+                area, covered = 0.0, zs[m] <= z
+                break
+            first = 0
+            while edges[first + 1] <= a:
+                first += 1
+            if tops[first] <= b:
+                continue
+            last = first
+            while last < columns and tops[last] >= b:
+                area -= (edges[last + 1] - max(edges[last], a)) * (tops[last] - b)
+                last += 1
+            first += edges[first] < a
+            shift = first + 1 - last
+            for step in range(columns + 1 - last):
+                j = columns - step if shift > 0 else last + step
+                edges[j + shift], tops[j + shift] = edges[j], tops[j]
+            edges[first], tops[first], columns = a, b, columns + shift
+            right, top = a if b == y else right, tops[0]
+        if covered:
+            continue
+        gains[k] = max(gain + area * (ref - level), 0.0)
+        place = size
+        while place and zs[place - 1] >= z:
+            place -= 1
+        kept = place
+        for m in range(place, size + 1):  # Shift up to make room, dropping what it dominates.
+            a, b, c = xs[m], ys[m], zs[m]
+            if m == place or (x < points[k, 0]) | (y < points[k, 1]):
+                xs[kept], ys[kept], zs[kept] = x, y, z
+                kept += 1
+            x, y, z = a, b, c
+        size = kept
+    return gains

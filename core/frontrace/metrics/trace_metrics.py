@@ -1,0 +1,153 @@
+"""The metrics that score a run by its progress over time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import ClassVar
+
+import numpy as np
+
+from frontrace.arrays import Floats
+from frontrace.attainment.box import MARGIN
+from frontrace.metric_settings import MetricSettings
+from frontrace.metrics.anytime import Curve, anytime_hypervolume, expected_running_time
+from frontrace.metrics.scales import Extent, Scale
+from frontrace.objectives import Objective
+from frontrace.runs import Outcome
+
+# What a run that misses the target costs, in horizons: its own, and about as much for a restart.
+MISS_PENALTY = 2.0
+
+Runs = Sequence[tuple[int, Outcome]]
+
+
+class TraceMetric:
+    """A `Metric` of curves, each on the scale of its instance. A subclass gives `score`.
+
+    Attributes
+    ----------
+    title
+        Its name in a sentence.
+    options
+        The settings that it uses.
+    """
+
+    title: ClassVar[str]
+    options: ClassVar[tuple[str, ...]]
+
+    def __init__(self, objectives: Sequence[Objective], settings: MetricSettings) -> None:
+        self.settings = settings
+        self._extents: dict[int, Extent] = defaultdict(lambda: Extent(objectives, settings))
+        self._scales: dict[int, Scale] = {}
+        self._changed: set[int] = set()
+        self._lines: dict[Outcome, Floats] = {}
+
+    def observe(self, instance: int, outcome: Outcome) -> None:
+        extent = self._extents[instance]
+        self._lines[outcome] = extent.lines(outcome.trace)
+        extent.add(self._lines[outcome])
+        self._changed.add(instance)
+
+    def refresh(self) -> bool:
+        old = {k: self._scales.pop(k) for k in self._changed if k in self._scales}
+        self._changed = set()
+        return old != {instance: self.scale(instance) for instance in old}
+
+    def scale(self, instance: int) -> Scale:
+        """Return the instance's scale, which stays as it is until the next `refresh`."""
+        if instance not in self._scales:
+            self._scales[instance] = self._extents[instance].scale(targets="target" in self.options)
+        return self._scales[instance]
+
+    def curve(self, instance: int, outcome: Outcome) -> Curve:
+        lines = self._lines.get(outcome)
+        if lines is None:
+            lines = self._extents[instance].lines(outcome.trace)
+        return self.scale(instance).curve(lines)
+
+    def cost(self, instance: int, outcome: Outcome) -> float:
+        return -self.score(self.curve(instance, outcome), self.scale(instance))
+
+    def score(self, curve: Curve, scale: Scale) -> float:
+        """Return how good one run is. More is better, and 1 is a large difference."""
+        raise NotImplementedError
+
+    def value(self, instance: int, outcome: Outcome) -> float:
+        """Return one run's figure, as a report shows it."""
+        return -self.cost(instance, outcome)
+
+    def summary(self, runs: Runs) -> float:
+        """Return the figure of some runs together. A failed run is one that reached nothing."""
+        return fmean(self.value(*run) for run in runs)
+
+
+class AnytimeHypervolume(TraceMetric):
+    title = "anytime hypervolume"
+    options = ("horizon", "weighting", "log_time")
+
+    def score(self, curve: Curve, scale: Scale) -> float:
+        times = np.minimum(scale.elapsed(curve.times, self.settings.log_time), MARGIN)
+        return anytime_hypervolume(times, scale.costs(curve.values), self.settings.weighting)
+
+
+class FinalQuality(TraceMetric):
+    """The quality at the horizon. Reports give it in its own units."""
+
+    title = "final quality"
+    options = ("horizon",)
+
+    def score(self, curve: Curve, scale: Scale) -> float:
+        if not len(curve.values):
+            return 1 - MARGIN
+        return 1 - float(scale.costs(curve.values[-1:])[0])
+
+    def value(self, instance: int, outcome: Outcome) -> float:
+        return float(self.curve(instance, outcome).at([np.inf])[0])
+
+
+class ExpectedRunningTime(TraceMetric):
+    """ERT is a ratio over many runs, but a race compares single ones.
+
+    So a run costs its hitting time, as a fraction of the horizon. One that misses costs
+    `MISS_PENALTY`, plus up to 1 for how far it fell short: it loses to every success, and a race
+    without any still moves towards the target.
+    """
+
+    title = "expected running time"
+    options = ("horizon", "target")
+
+    def score(self, curve: Curve, scale: Scale) -> float:
+        if (hit := float(curve.hits([scale.target])[0])) < np.inf:
+            return -min(hit / scale.horizon, MISS_PENALTY)
+        if not len(curve.values):
+            return -MISS_PENALTY - 1
+        gap = abs(float(curve.values[-1]) - scale.target)
+        return -MISS_PENALTY - gap / (gap + (abs(scale.floor - scale.target) or 1))
+
+    def value(self, instance: int, outcome: Outcome) -> float:
+        """Return the hitting time, or ∞."""
+        return float(self.curve(instance, outcome).hits([self.scale(instance).target])[0])
+
+    def summary(self, runs: Runs) -> float:
+        hits = np.array([self.value(*run) for run in runs])
+        horizons = np.array([self.scale(instance).horizon for instance, _ in runs])
+        return float(expected_running_time(hits, horizons))
+
+
+class AreaUnderEcdf(TraceMetric):
+    """The fraction of (target, budget) pairs that a run meets (Ye, Doerr, Wang and Bäck 2022)."""
+
+    title = "area under the ECDF"
+    options = ("horizon", "target", "floor", "log_time")
+
+    def score(self, curve: Curve, scale: Scale) -> float:
+        too_short = curve.hits(scale.targets) - scale.counts  # A count's budgets are 1, 2, …
+        return 1 - float(np.minimum(scale.elapsed(too_short, self.settings.log_time), 1).mean())
+
+
+TRACE_METRICS: dict[str, type[TraceMetric]] = {
+    "anytime": AnytimeHypervolume,
+    "final": FinalQuality,
+    "ert": ExpectedRunningTime,
+    "auc": AreaUnderEcdf,
+}
