@@ -228,7 +228,7 @@ def _lock(path: Path) -> Iterator[None]:
 def _replace(path: Path, stored: Stored) -> None:
     temporary = Path(f"{path}.saving")
     try:
-        with temporary.open("w+b") as file:
+        with temporary.open("wb") as file:
             layout.write(file, stored)
             file.flush()
             os.fsync(file.fileno())

@@ -1,6 +1,7 @@
 """The SQLite journal, which holds every change made since the HDF5 file was written."""
 
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -18,6 +19,9 @@ from frontrace.runs import NO_POINTS
 
 # A write-ahead log needs shared memory, which these file systems do not share between machines.
 _NETWORKED = ("nfs", "cifs", "smb", "afs", "lustre", "gpfs", "beegfs", "ceph", "fuse", "9p")
+# Every commit survives a kill. Surviving a power cut takes a flush, which costs more than a quick
+# run does, so a commit this many seconds after a flush, or sooner, leaves that to the next one.
+_FLUSH_INTERVAL = 0.1
 
 
 class Change(NamedTuple):
@@ -47,6 +51,7 @@ class Journal:
     def __init__(self, archive: Path, token: str) -> None:
         self.path = archive.with_name(f"{archive.name}.{token}.journal")
         self._connection: sqlite3.Connection | None = None
+        self._networked, self._flushed = False, 0.0
         self._encoder = msgspec.msgpack.Encoder(enc_hook=_pack)
 
     def changes(self) -> Iterator[Change]:
@@ -70,12 +75,18 @@ class Journal:
                 raise InputError.at(self.path, None, problem) from error
 
     def commit(self, changes: Iterable[Change]) -> None:
-        """Store the changes durably: all of them or none."""
+        """Store the changes: all of them or none."""
         if self._connection is None:
             self._connection = self._connect()
         rows = [(c.table, c.position, self._encoder.encode(c.record)) for c in changes]
+        flush = not self._networked and time.monotonic() - self._flushed > _FLUSH_INTERVAL
+        if flush:
+            self._connection.execute("PRAGMA synchronous = FULL")
         with self._connection:
             self._connection.executemany("INSERT INTO changes VALUES (?, ?, ?)", rows)
+        if flush:
+            self._connection.execute("PRAGMA synchronous = NORMAL")
+            self._flushed = time.monotonic()
 
     def close(self) -> None:
         if self._connection is not None:
@@ -99,11 +110,11 @@ class Journal:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=60)
-        if _is_networked(self.path):
+        self._networked = _is_networked(self.path)
+        if self._networked:
             connection.execute("PRAGMA synchronous = EXTRA")
         else:
             connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = FULL")
         connection.execute("CREATE TABLE IF NOT EXISTS changes (list, position, record)")
         return connection
 

@@ -39,10 +39,10 @@ class Stored:
 
 
 def write(file: IO[bytes], stored: Stored) -> None:
-    """Write a whole archive. A Python file object turns a full disk into an ordinary error."""
-    encoder = msgspec.json.Encoder()
+    """Write a whole archive. It is built in memory, since a failed write can crash HDF5."""
+    encoder, image = msgspec.json.Encoder(), BytesIO()
     # HDF5 1.10 has checksums on all its structure, except strings of variable length.
-    with h5py.File(file, "w", libver=("v110", "v110")) as root:
+    with h5py.File(image, "w", libver=("v110", "v110")) as root:
         texts = {"format": FORMAT, "token": stored.token, "previous_token": stored.previous_token}
         root.attrs.update({key: np.bytes_(text) for key, text in texts.items()}, version=VERSION)
         for name, records in stored.tables.items():
@@ -50,6 +50,7 @@ def write(file: IO[bytes], stored: Stored) -> None:
                 lines = b"".join(encoder.encode(record) + b"\n" for record in records)
                 _store(root, name, np.frombuffer(lines, np.uint8))
         _write_runs(root.create_group("runs"), stored.tables["runs"])
+    file.write(image.getbuffer())
 
 
 def read(path: Path) -> Stored:

@@ -6,22 +6,19 @@ import re
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import IO
 
 from msgspec import structs
 
 from frontrace.running.command_line import fill, locate
 from frontrace.running.output import Expected, read_output
-from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit, end_descendants
-from frontrace.running.target import LOG_BYTES, LOG_LIMIT, OUTPUT_LIMIT, OVERFLOW, Call, log_tail
+from frontrace.running.process_tree import SUSPENDED
+from frontrace.running.supervision import supervise
+from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, log_tail
 from frontrace.runs import Outcome, Status
 
-# After the target exits, how long what it left in the background may go on writing, in seconds.
-_GRACE = 1.0
 _BATCH_SYNTAX = re.compile(r'[&|<>^%!"\r\n]')
 _located = cache(locate)
 
@@ -53,7 +50,7 @@ class CommandTarget:
         except (OSError, ValueError) as error:
             problem = _explain(error, words[0], self.folder)
             return Outcome(Status.CRASH, exit_status=127, problem=problem)
-        outcome, output, log = _supervise(process, self.timeout, self.success_codes)
+        outcome, output, log = supervise(process, self.timeout, self.success_codes)
         if file:
             output, log = _read_file(file), output + log
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome
@@ -101,53 +98,6 @@ def _explain(error: OSError | ValueError, program: str, folder: str) -> str:
     if isinstance(error, FileNotFoundError):
         return f"{program} is neither in {folder} nor on PATH. Check the command."
     return f"{program} cannot start: {error}."
-
-
-@cache
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(3)
-
-
-def _supervise(
-    process: subprocess.Popen[bytes], timeout: float | None, success_codes: tuple[int, ...]
-) -> tuple[Outcome, bytes, bytes]:
-    """Wait for a process and end what it leaves behind. Return how it ended, and its output."""
-    assert process.stdout and process.stderr
-    tree = ProcessTree(process)
-    output = _threads().submit(_drain, process.stdout, OUTPUT_LIMIT, OUTPUT_LIMIT + 1, tree)
-    errors = _threads().submit(_drain, process.stderr, LOG_LIMIT, LOG_BYTES, tree)
-    timed_out = False
-    if timeout is not None:
-        ended = _threads().submit(process.wait)
-        if timed_out := not wait([ended], timeout).done:
-            tree.kill()
-    status = process.wait()
-    wait([output, errors], 0 if timed_out else _GRACE)
-    tree.kill()
-    end_descendants()
-    (printed, too_long), (log, too_loud) = output.result(), errors.result()
-    if too_long or too_loud:
-        outcome = OVERFLOW
-    elif timed_out:
-        outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")
-    elif status in success_codes:
-        outcome = Outcome()
-    else:
-        outcome = Outcome(Status.CRASH, problem=describe_exit(status))
-    return structs.replace(outcome, exit_status=status), printed, log
-
-
-def _drain(pipe: IO[bytes], limit: int, keep: int, tree: ProcessTree) -> tuple[bytes, bool]:
-    """Return the last `keep` bytes, and whether the tree was killed for passing the limit."""
-    kept, total = bytearray(), 0
-    with pipe:
-        while total <= limit and (chunk := pipe.read(2**16)):
-            total += len(chunk)
-            kept += chunk
-            del kept[:-keep]
-        if total > limit:
-            tree.kill()
-    return bytes(kept), total > limit
 
 
 def _read_file(file: Path) -> bytes:
