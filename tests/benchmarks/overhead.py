@@ -59,15 +59,20 @@ def tune(folder, runs, workers):
     return len(read_archive(archive).runs), *measured
 
 
+def irace(folder, rscript):
+    measured = timed([rscript, "-e", IRACE], folder)
+    return int((folder / "count").read_text()), *measured
+
+
 def compare(folder, runs, workers, rscript):
     wall, cpu = bare_loop(folder, runs, workers)
     print(f"Bare loop: {1e3 * wall:.2f} ms wall and {1e3 * cpu:.2f} ms CPU a run")
-    tools = {"Frontrace": tune(folder, runs, workers)}
+    tools = {"Frontrace": lambda: tune(folder, runs, workers)}
     if rscript:
-        measured = timed([rscript, "-e", IRACE], folder)
-        tools["irace"] = int((folder / "count").read_text()), *measured
+        tools["irace"] = lambda: irace(folder, rscript)
     above = {}
-    for name, (count, seconds, used, _) in tools.items():
+    for name, tool in tools.items():
+        count, seconds, used, _ = tool()
         above[name] = seconds / count - wall
         print(
             f"{name}: {count} runs in {seconds:.1f} s; above the loop, {1e3 * above[name]:.2f} ms "

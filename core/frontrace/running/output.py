@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +15,11 @@ from frontrace.scenarios.scenario import OutputKind
 
 _NUMBER = (
     rb"[-+]?+(?>0x[0-9a-f]++\.?+[0-9a-f]*+(?:p[-+]?\d++)?"
-    rb"|(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?\d++)?|inf(?:inity)?|nan(?:\(\w*\))?|na)"
+    rb"|(?:\d++\.?+\d*+|\.\d++)(?:[ed][-+]?\d++)?|inf(?:inity)?|nan(?:\(\w*\))?|na)"
 )
 # A line of nothing but numbers. R puts "[1]" before what it prints.
 _DATA_LINE = re.compile(
-    rb"^(?:\[1\])?[ \t]*+(%b(?:[ \t,;]++%b)*+)[ \t,;]*+$\n?" % (_NUMBER, _NUMBER),
+    rb'^(?:\[1\])?[ \t"]*+(%b(?:[ \t,;"]++%b)*+)[ \t,;"]*+$\n?' % (_NUMBER, _NUMBER),
     re.MULTILINE | re.IGNORECASE,
 )
 # A comma between digits, on a line whose values are separated by something else.
@@ -29,6 +30,7 @@ _COMMENT_LINES = re.compile(rb"^[ \t]*+#.*\n?", re.MULTILINE)
 _NUMBER_IN_TEXT = re.compile(
     rb"(?<![\w.])(%b)(?:(?<![a-z])|(?![a-z]))(,\d[\d,.]*+)?" % _NUMBER, re.IGNORECASE
 )
+_SEPARATORS = bytes.maketrans(b',;"', b"   ")
 _TAIL_BYTES = 2**16
 
 
@@ -58,6 +60,7 @@ def read_output(output: bytes, expected: Expected) -> Outcome:
     output = output.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if expected.cost_after:
         return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
+    output = output.replace("−".encode(), b"-")  # Java prints this minus in some locales.
     kind = expected.kind or _guess_kind(output)
     if kind == "cost":
         tail = _COMMENT_LINES.sub(b"", output[-_TAIL_BYTES:]).rstrip()
@@ -109,7 +112,7 @@ def _guess_kind(output: bytes) -> OutputKind:
 
 
 def _words(line: bytes) -> list[bytes]:
-    return line.replace(b",", b" ").replace(b";", b" ").split()
+    return line.translate(_SEPARATORS).split()
 
 
 def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
@@ -140,7 +143,13 @@ def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
 
 def _rare_number(word: bytes) -> float:
     text = word.decode().lower()
-    return np.nan if "na" in text else float.fromhex(text) if "x" in text else float(text)
+    if "na" in text:
+        return np.nan
+    if "x" in text:
+        with suppress(OverflowError):
+            return float.fromhex(text)
+        return np.inf
+    return float(text.replace("d", "e"))  # Fortran's exponent.
 
 
 def _shown(line: bytes) -> str:
