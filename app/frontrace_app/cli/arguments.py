@@ -1,6 +1,13 @@
 """The commands and their options. A handler is named, not imported, to keep start-up quick."""
 
-from argparse import REMAINDER, Action, ArgumentParser, ArgumentTypeError
+from argparse import (
+    REMAINDER,
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+)
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -39,6 +46,10 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _or_auto(text: str) -> str | None:
+    return None if text == "auto" else text
+
+
 def build_parser() -> tuple[Parser, list[str]]:
     """Return the parser and the names of its commands."""
     parser = Parser(
@@ -70,14 +81,19 @@ def build_parser() -> tuple[Parser, list[str]]:
     _choose_options(add("choose", "choosing:choose", "record which side you prefer", "archive"))
     _choices_options(add("choices", "choosing:choices", "list or change the choices", "archive"))
     _indicator_options(add("indicators", "comparing:indicators", "tabulate quality", "archive"))
+    _anytime_options(add("anytime", "anytime:anytime", "show quality over time", "archive"))
+    metric = add("metric", "anytime:metric", "show or change the metric, and rescore", "archive")
+    _metric_options(metric)
+    metric.add_argument("--reset", action="store_true", help="go back to the scenario's metric")
     check = add("check", "tuning:check", "try a scenario's target", "scenario")
     _resources(check)
     _tune_options(add("tune", "tuning:tune", "tune a scenario", "scenario"))
     resume = add(
-        "resume", "tuning:resume", "continue a tuning, under its latest choices", "archive"
+        "resume", "anytime:resume", "continue a tuning, under its latest choices", "archive"
     )
     resume.add_argument("--budget", type=_count, metavar="N", help="the new total")
     resume.add_argument("--retry-failed", action="store_true", help="first repeat the failed runs")
+    _metric_options(resume)
     _resources(resume)
     validate = add("validate", "tuning:validate", "test the winner on fresh runs", "archive")
     validate.add_argument("--runs", type=_count, metavar="N", help="for each side (default: 30)")
@@ -162,6 +178,33 @@ def _indicator_options(command: ArgumentParser) -> None:
     _figure(command)
     names = ("hypervolume", "igd+", "epsilon")
     command.add_argument("--indicator", choices=names, default=names[0], help="the one to plot")
+
+
+def _metric_options(command: ArgumentParser) -> None:
+    """Add options that are absent from the result unless given, named as in `MetricSettings`."""
+    add = command.add_argument_group("metric", argument_default=SUPPRESS).add_argument
+    add("--metric", dest="name", metavar="NAME", help="anytime, final, ert, auc or hypervolume")
+    add("--weighting", choices=("none", "early", "late", "quality"), help="what counts more")
+    add("--log-time", action=BooleanOptionalAction, help="weigh time logarithmically")
+    add("--horizon", type=_or_auto, metavar="T", help="the cut-off time, or auto")
+    add("--target", type=_or_auto, metavar="X", help="the quality to reach, or auto")
+    add("--floor", type=_or_auto, metavar="X", help="the easiest target of the AUC, or auto")
+
+
+def _anytime_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    summary = "default: the initial configuration and each metric's winner"
+    add("configurations", nargs="*", metavar="CONFIGURATION", help=summary)
+    _instance(command)
+    add("--top-up", type=_count, metavar="N", help="first give each this many fresh runs")
+    _resources(command)
+    add("--times", type=float, nargs="+", metavar="T", help="for the fixed-budget table")
+    add("--targets", type=float, nargs="+", metavar="X", help="for the fixed-target table")
+    _figure(command)
+    add("--kind", choices=("quality", "ecdf", "ert", "fronts"), default="quality", help="to plot")
+    add("--log", action="store_true", help="a logarithmic time axis")
+    add("--at", type=float, metavar="T", help="the moment of the fronts (default: the horizon)")
+    _metric_options(command)
 
 
 def _choices_options(command: ArgumentParser) -> None:

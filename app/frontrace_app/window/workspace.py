@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
+from frontrace_app.window.anytime.anytime_view import AnytimeView
 from frontrace_app.window.archive_panel import ArchivePanel
 from frontrace_app.window.compare.compare_view import CompareView
 from frontrace_app.window.indicators_view import IndicatorsView
@@ -39,6 +40,9 @@ class Workspace(QSplitter):
         self.race = RaceView(session, commands)
         self.tabs.addTab(self.race, "Race")
         yield
+        self.anytime = AnytimeView(session, commands)
+        self.tabs.addTab(self.anytime, "Anytime")
+        yield
         self.indicators = IndicatorsView(session)
         self.tabs.addTab(self.indicators, "Indicators")
         yield
@@ -71,3 +75,5 @@ class Workspace(QSplitter):
         self.preferences.setVisible(has_fronts)
         for view in (self.compare, self.indicators):
             self.tabs.setTabVisible(self.tabs.indexOf(view), has_fronts)
+        has_traces = contents is not None and contents.has_traces
+        self.tabs.setTabVisible(self.tabs.indexOf(self.anytime), has_traces)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import expm1
 
 import numpy as np
 
@@ -17,11 +18,11 @@ def _plain(x: Floats) -> Floats:
 
 
 def _fading(x: Floats) -> Floats:
-    return np.expm1(-STEEPNESS * x) * (MARGIN / np.expm1(-STEEPNESS * MARGIN))
+    return np.expm1(-STEEPNESS * x) * (MARGIN / expm1(-STEEPNESS * MARGIN))
 
 
 def _growing(x: Floats) -> Floats:
-    return np.expm1(STEEPNESS * x) * (MARGIN / np.expm1(STEEPNESS * MARGIN))
+    return np.expm1(STEEPNESS * x) * (MARGIN / expm1(STEEPNESS * MARGIN))
 
 
 # The cumulative weight along time and along quality. Each maps 0 to 0 and 1.1 to 1.1.
@@ -56,7 +57,7 @@ def expected_running_time(hits: Floats, horizons: Floats | float) -> Floats:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Curve:
+class Trajectory:
     """One run's best quality so far: `values[k]` holds from `times[k]`."""
 
     times: Floats

@@ -21,7 +21,7 @@ def describe_metric(settings: MetricSettings) -> str:
     if metric is None:
         return settings.name or ""
     details = {
-        "weighting": settings.weighting != "none" and f"{settings.weighting} counts more",
+        "weighting": settings.weighting != "none" and f"favouring {settings.weighting}",
         "log_time": settings.log_time and "log time",
         "floor": settings.floor is not None and f"floor {settings.floor:g}",
         "target": settings.target is not None and f"target {settings.target:g}",
@@ -29,3 +29,14 @@ def describe_metric(settings: MetricSettings) -> str:
     }
     used = ", ".join(text for key, text in details.items() if text and key in metric.options)
     return f"{metric.title} ({used})" if used else metric.title
+
+
+def written(value: float) -> str:
+    """Return a metric's figure as text.
+
+    Examples
+    --------
+    >>> written(1234.5678), written(float("inf"))
+    ('1,234.57', '∞')
+    """
+    return f"{value:,.6g}".replace("inf", "∞")

@@ -16,7 +16,7 @@ def entering(times: Floats, points: Floats) -> Flags:
     if points.shape[1] > 3:
         return np.asarray(moocore.is_nondominated(np.column_stack((times, points))))
     top = float(points.max())
-    kept = _gains(points, top + abs(top) + 1) != _REFUSED
+    kept: Flags = _gains(points, top + abs(top) + 1) != _REFUSED
     tied = np.flatnonzero(kept)
     if (np.diff(times[tied]) == 0).any():  # A later line of the same moment may dominate.
         tied = tied[np.lexsort((points[tied].sum(axis=1), times[tied]))]

@@ -9,7 +9,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.attainment.box import MARGIN, Box
 from frontrace.metric_settings import MetricSettings
-from frontrace.metrics.anytime import TARGETS, Curve
+from frontrace.metrics.anytime import TARGETS, Trajectory
 from frontrace.metrics.front_metric import box_of
 from frontrace.metrics.growth import growth
 from frontrace.metrics.traces import improvements
@@ -49,12 +49,12 @@ class Scale:
     def targets(self) -> Floats:
         return np.linspace(self.floor, self.target, TARGETS)
 
-    def curve(self, lines: Floats) -> Curve:
+    def curve(self, lines: Floats) -> Trajectory:
         """Return the curve of a trace's improvements."""
         if self.single:
-            return Curve(lines[:, 0], lines[:, 1], self.maximise)
+            return Trajectory(lines[:, 0], lines[:, 1], self.maximise)
         times, volumes = growth(lines[:, 0], self._unit(lines[:, 1:]), MARGIN)
-        return Curve(times, volumes / MARGIN ** len(self.fixed), True)
+        return Trajectory(times, volumes / MARGIN ** len(self.fixed), True)
 
     def costs(self, values: Floats) -> Floats:
         """Map qualities so that the best of interest is 0, and the worst 1."""
@@ -92,13 +92,15 @@ class Extent:
         lines, horizon = improvements(trace, self._maximise), self._settings.horizon
         return lines if horizon is None else lines[: np.searchsorted(lines[:, 0], horizon, "right")]
 
-    def add(self, lines: Floats) -> None:
-        if len(lines):
+    def add(self, trace: Floats) -> Floats:
+        """Take note of a trace, and return its `lines`."""
+        if len(lines := self.lines(trace)):
             self._traces.append(lines)
             columns = np.ascontiguousarray(lines.T)
             self._low = np.minimum(self._low, columns.min(axis=1))
             self._high = np.maximum(self._high, columns.max(axis=1))
             self._counts = self._counts and bool((columns[0] == np.rint(columns[0])).all())
+        return lines
 
     def scale(self, *, targets: bool) -> Scale:
         """Return the scale of all that was added. Finding its `targets` can take a while."""

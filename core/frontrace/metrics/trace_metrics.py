@@ -10,7 +10,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.attainment.box import MARGIN
 from frontrace.metric_settings import MetricSettings
-from frontrace.metrics.anytime import Curve, anytime_hypervolume, expected_running_time
+from frontrace.metrics.anytime import Trajectory, anytime_hypervolume, expected_running_time
 from frontrace.metrics.scales import Extent, Scale
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
@@ -18,7 +18,7 @@ from frontrace.runs import Outcome
 # What a run that misses the target costs, in horizons: its own, and about as much for a restart.
 MISS_PENALTY = 2.0
 
-Runs = Sequence[tuple[int, Outcome]]
+Runs = Sequence[tuple[Trajectory, Scale]]
 
 
 class TraceMetric:
@@ -26,13 +26,14 @@ class TraceMetric:
 
     Attributes
     ----------
-    title
-        Its name in a sentence.
+    title, heading
+        Its name in a sentence, and above a column.
     options
         The settings that it uses.
     """
 
     title: ClassVar[str]
+    heading: ClassVar[str]
     options: ClassVar[tuple[str, ...]]
 
     def __init__(self, objectives: Sequence[Objective], settings: MetricSettings) -> None:
@@ -43,9 +44,7 @@ class TraceMetric:
         self._lines: dict[Outcome, Floats] = {}
 
     def observe(self, instance: int, outcome: Outcome) -> None:
-        extent = self._extents[instance]
-        self._lines[outcome] = extent.lines(outcome.trace)
-        extent.add(self._lines[outcome])
+        self._lines[outcome] = self._extents[instance].add(outcome.trace)
         self._changed.add(instance)
 
     def refresh(self) -> bool:
@@ -59,7 +58,7 @@ class TraceMetric:
             self._scales[instance] = self._extents[instance].scale(targets="target" in self.options)
         return self._scales[instance]
 
-    def curve(self, instance: int, outcome: Outcome) -> Curve:
+    def curve(self, instance: int, outcome: Outcome) -> Trajectory:
         lines = self._lines.get(outcome)
         if lines is None:
             lines = self._extents[instance].lines(outcome.trace)
@@ -68,13 +67,13 @@ class TraceMetric:
     def cost(self, instance: int, outcome: Outcome) -> float:
         return -self.score(self.curve(instance, outcome), self.scale(instance))
 
-    def score(self, curve: Curve, scale: Scale) -> float:
+    def score(self, curve: Trajectory, scale: Scale) -> float:
         """Return how good one run is. More is better, and 1 is a large difference."""
         raise NotImplementedError
 
-    def value(self, instance: int, outcome: Outcome) -> float:
+    def value(self, curve: Trajectory, scale: Scale) -> float:
         """Return one run's figure, as a report shows it."""
-        return -self.cost(instance, outcome)
+        return self.score(curve, scale)
 
     def summary(self, runs: Runs) -> float:
         """Return the figure of some runs together. A failed run is one that reached nothing."""
@@ -82,27 +81,29 @@ class TraceMetric:
 
 
 class AnytimeHypervolume(TraceMetric):
-    title = "anytime hypervolume"
+    title, heading = "anytime hypervolume", "Anytime HV"
     options = ("horizon", "weighting", "log_time")
 
-    def score(self, curve: Curve, scale: Scale) -> float:
+    def score(self, curve: Trajectory, scale: Scale) -> float:
         times = np.minimum(scale.elapsed(curve.times, self.settings.log_time), MARGIN)
         return anytime_hypervolume(times, scale.costs(curve.values), self.settings.weighting)
 
 
 class FinalQuality(TraceMetric):
-    """The quality at the horizon. Reports give it in its own units."""
+    """The cost is the scaled gap to the best at the horizon. Reports give the quality itself."""
 
-    title = "final quality"
+    title, heading = "final quality", "Final"
     options = ("horizon",)
 
-    def score(self, curve: Curve, scale: Scale) -> float:
-        if not len(curve.values):
-            return 1 - MARGIN
-        return 1 - float(scale.costs(curve.values[-1:])[0])
+    def score(self, curve: Trajectory, scale: Scale) -> float:
+        return -float(scale.costs(curve.values[-1:])[0]) if len(curve.values) else -MARGIN
 
-    def value(self, instance: int, outcome: Outcome) -> float:
-        return float(self.curve(instance, outcome).at([np.inf])[0])
+    def value(self, curve: Trajectory, scale: Scale) -> float:
+        return float(curve.at([np.inf])[0])
+
+    def summary(self, runs: Runs) -> float:
+        """Return the mean over the runs that found anything."""
+        return super().summary([run for run in runs if len(run[0].values)] or runs)
 
 
 class ExpectedRunningTime(TraceMetric):
@@ -113,34 +114,34 @@ class ExpectedRunningTime(TraceMetric):
     without any still moves towards the target.
     """
 
-    title = "expected running time"
+    title, heading = "expected running time", "ERT"
     options = ("horizon", "target")
 
-    def score(self, curve: Curve, scale: Scale) -> float:
-        if (hit := float(curve.hits([scale.target])[0])) < np.inf:
-            return -min(hit / scale.horizon, MISS_PENALTY)
+    def score(self, curve: Trajectory, scale: Scale) -> float:
+        if (hit := self.value(curve, scale) / scale.horizon) < np.inf:
+            return -hit if hit <= 1 else 1 / hit - MISS_PENALTY  # An open horizon lags in a race.
         if not len(curve.values):
             return -MISS_PENALTY - 1
         gap = abs(float(curve.values[-1]) - scale.target)
         return -MISS_PENALTY - gap / (gap + (abs(scale.floor - scale.target) or 1))
 
-    def value(self, instance: int, outcome: Outcome) -> float:
+    def value(self, curve: Trajectory, scale: Scale) -> float:
         """Return the hitting time, or ∞."""
-        return float(self.curve(instance, outcome).hits([self.scale(instance).target])[0])
+        return float(curve.hits([scale.target])[0])
 
     def summary(self, runs: Runs) -> float:
         hits = np.array([self.value(*run) for run in runs])
-        horizons = np.array([self.scale(instance).horizon for instance, _ in runs])
+        horizons = np.array([scale.horizon for _, scale in runs])
         return float(expected_running_time(hits, horizons))
 
 
 class AreaUnderEcdf(TraceMetric):
     """The fraction of (target, budget) pairs that a run meets (Ye, Doerr, Wang and Bäck 2022)."""
 
-    title = "area under the ECDF"
+    title, heading = "area under the ECDF", "AUC"
     options = ("horizon", "target", "floor", "log_time")
 
-    def score(self, curve: Curve, scale: Scale) -> float:
+    def score(self, curve: Trajectory, scale: Scale) -> float:
         too_short = curve.hits(scale.targets) - scale.counts  # A count's budgets are 1, 2, …
         return 1 - float(np.minimum(scale.elapsed(too_short, self.settings.log_time), 1).mean())
 

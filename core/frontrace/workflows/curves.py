@@ -7,7 +7,7 @@ import numpy as np
 
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
-from frontrace.metrics.scales import Extent
+from frontrace.metrics.scales import Extent, Scale
 
 _TIMES = 60
 _MOST_RUNS = 15
@@ -27,6 +27,10 @@ def quality_name(contents: Contents) -> str:
     return objectives[0].name if len(objectives) == 1 else "Hypervolume"
 
 
+def time_name(scale: Scale) -> str:
+    return "Evaluations or iterations" if scale.counts else "Time"
+
+
 def anytime_bands(contents: Contents, configurations: Sequence[int]) -> Bands | None:
     """Return curves on the instance where these have the most traces, or None without any."""
     by_instance = [
@@ -41,10 +45,7 @@ def anytime_bands(contents: Contents, configurations: Sequence[int]) -> Bands | 
     if not found:
         return None
     extent = Extent(contents.header.objectives, contents.metric())
-    found = {name: list(map(extent.lines, traces)) for name, traces in found.items()}
-    for runs in found.values():
-        for lines in runs:
-            extent.add(lines)
+    found = {name: list(map(extent.add, traces)) for name, traces in found.items()}
     scale = extent.scale(targets=False)
     times = np.linspace(0, scale.horizon, _TIMES)
     quartiles = {

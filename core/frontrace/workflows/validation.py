@@ -11,9 +11,11 @@ from frontrace.archive.contents import Contents
 from frontrace.archive.records import Purpose, Run
 from frontrace.configurators.protocol import Entry
 from frontrace.errors import InputError
+from frontrace.metrics.catalogue import describe_metric, written
 from frontrace.metrics.front_metric import FrontMetric
 from frontrace.metrics.metric import Metric
 from frontrace.metrics.ranks import failures_last, rank_sum_p, signed_rank_p
+from frontrace.metrics.trace_metrics import AnytimeHypervolume, ExpectedRunningTime, TraceMetric
 from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.driver import Driver, Resources, open_driver
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
@@ -34,11 +36,15 @@ class Performance:
     cost
         Lower is better. For fronts it is the score, negated.
     hypervolume
-        As a fraction of the box.
+        As a fraction of the box; for traces, the anytime hypervolume.
     share
         Of the regions that the decision maker chose.
     samples
         The values behind each mean, by the mean's name.
+    value
+        The figure of a metric over time, such as the ERT, which is ∞ without a success.
+    successes
+        For ERT, the runs that reached the target.
     """
 
     name: str
@@ -48,16 +54,23 @@ class Performance:
     hypervolume: float | None
     share: float | None
     samples: dict[str, list[float]]
+    value: float | None = None
+    successes: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Validation:
-    """`p_value` is two-sided: Wilcoxon's signed-rank test if `paired`, else his rank-sum test."""
+    """`p_value` is two-sided: Wilcoxon's signed-rank test if `paired`, else his rank-sum test.
+
+    `metric` is the metric in words, and `maximise` whether a larger `value` is better.
+    """
 
     baseline: Performance
     best: Performance
     p_value: float
     paired: bool
+    metric: str = ""
+    maximise: bool = True
 
     def findings(self) -> list[str]:
         """Return what was gained, what it cost and how sure that is, in plain words."""
@@ -71,7 +84,9 @@ class Validation:
                 f"{word}: {new.name} reaches {new.share:.1%} of the regions you chose, "
                 f"where {old.name} reached {old.share:.1%}."
             )
-        if old.hypervolume and new.hypervolume is not None:
+        if old.value is not None and new.value is not None:
+            found.append(self._over_time(old.value, new.value))
+        elif old.hypervolume and new.hypervolume is not None:
             change = new.hypervolume / old.hypervolume - 1
             word = "Cost" if change < 0 else "Gained" if old.share is None else "No cost"
             found.append(
@@ -90,6 +105,20 @@ class Validation:
             f"The difference {sure} (p = {self.p_value:.2g}, {runs}).",
             *self._failures(),
         ]
+
+    def _over_time(self, before: float, after: float) -> str:
+        old, new = self.baseline, self.best
+        better, remark = (after > before) == self.maximise, ""
+        if old.successes is not None:
+            remark = (
+                f" The target was reached in {new.successes} of {new.runs} runs, "
+                f"against {old.successes} of {old.runs}."
+            )
+        word = "No change" if after == before else "Gained" if better else "Lost"
+        return (
+            f"{word}: the {self.metric} is {written(after)} for {new.name}, "
+            f"against {written(before)} for {old.name}.{remark}"
+        )
 
     def _failures(self) -> list[str]:
         sides = {side.name: side for side in (self.best, self.baseline) if side.failed}
@@ -156,8 +185,18 @@ def stored_validation(contents: Contents, runs: int | None = None) -> Validation
     else:
         p_value = rank_sum_p(np.array(costs[0]), np.array(costs[1]))
     return Validation(
-        _performance(contents, metric, old), _performance(contents, metric, new), p_value, paired
+        _performance(contents, metric, old),
+        _performance(contents, metric, new),
+        p_value,
+        paired,
+        describe_metric(contents.metric()),
+        _more_is_better(contents),
     )
+
+
+def _more_is_better(contents: Contents) -> bool:
+    name, objectives = contents.metric().name, contents.header.objectives
+    return objectives[0].maximise if name == "final" and len(objectives) == 1 else name != "ert"
 
 
 def _sides(contents: Contents) -> tuple[int, int]:
@@ -193,12 +232,25 @@ def _performance(contents: Contents, metric: Metric, runs: Sequence[Run]) -> Per
     samples = {"cost": [metric.cost(run.instance, run.outcome) for run in good]}
     if isinstance(metric, FrontMetric):
         fronts = [(run.instance, metric.points(run.outcome)) for run in good]
-        samples["hypervolume"] = [metric.hypervolume(*front) for front in fronts]
+        if metric.base is None:
+            samples["hypervolume"] = [metric.hypervolume(*front) for front in fronts]
         if contents.scoring.in_force().choices:
             samples["share"] = [metric.share(*front) for front in fronts]
+    plain = metric.base if isinstance(metric, FrontMetric) else metric
+    value = successes = None
+    if isinstance(plain, TraceMetric):
+        curves = [(plain.curve(r.instance, r.outcome), plain.scale(r.instance)) for r in runs]
+        values = [
+            plain.value(*c) for c, r in zip(curves, runs, strict=True) if not r.outcome.failed
+        ]
+        value = plain.summary(curves)
+        samples["hypervolume" if isinstance(plain, AnytimeHypervolume) else "value"] = values
+        if isinstance(plain, ExpectedRunningTime):
+            successes = int(np.isfinite(values).sum())
     cost, hypervolume, share = (
         fmean(samples[name]) if samples.get(name) else None
         for name in ("cost", "hypervolume", "share")
     )
     name = contents.name(runs[0].configuration)
-    return Performance(name, len(runs), len(runs) - len(good), cost, hypervolume, share, samples)
+    failed = len(runs) - len(good)
+    return Performance(name, len(runs), failed, cost, hypervolume, share, samples, value, successes)

@@ -1,44 +1,37 @@
 """Step curves, such as the best score so far or quality over time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from frontrace.arrays import Floats
+from frontrace.figures.chart import Chart, Curve
 from frontrace.figures.picture import Key
 from frontrace.figures.viewport import Span, Viewport
 from frontrace_app.window.plots.canvas import Axis, Caption, Painted, Plot
 from frontrace_app.window.plots.painting import pen, polyline, translucent
 from frontrace_app.window.theme import colours
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Curve:
-    """Values `y`, each holding from its ascending `x` until the next, with an optional band.
-
-    Values that are not finite leave a gap.
-    """
-
-    name: str
-    x: ArrayLike
-    y: ArrayLike
-    low: ArrayLike | None = None
-    high: ArrayLike | None = None
+__all__ = ["Curve", "CurvePlot"]
 
 
 class CurvePlot(Plot):
     """Curves on shared axes. Painting takes time in proportion to its width, not to the data."""
+
+    picked = Signal(float)
+    """The x at which the user clicked."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__("Curves", "Progress will appear here once runs finish.", parent)
         self._names: list[str] = []
         self._tables: list[Floats] = []  # Rows x and y, then low and high if there is a band.
         self._viewport = Viewport(Span(0, 1), Span(0, 1))
+        self._dots = False
+        self._cursor: float | None = None
         self._x_axis, self._y_axis = Axis("bottom"), Axis("left")
         self._x_label, self._y_label = Caption(), Caption(upright=True)
         self._area = Painted(self._paint)
@@ -46,28 +39,40 @@ class CurvePlot(Plot):
             self.canvas.addItem(item, 0, column)
         self.canvas.addItem(self._x_axis, 1, 2)
         self.canvas.addItem(self._x_label, 2, 2)
+        self.canvas.scene().sigMouseClicked.connect(self._clicked)
         self.setMinimumSize(220, 140)
 
     def set_curves(
         self, curves: Sequence[Curve], x_label: str, y_label: str, *, log_x: bool = False
     ) -> None:
         """Show these curves instead of the last. A legend names them if there are several."""
-        self._names = [curve.name for curve in curves]
-        self._tables = [_table(curve) for curve in curves]
-        xs = np.concatenate([[], *(table[0] for table in self._tables)])
-        ys = np.concatenate([[], *(table[1:].ravel() for table in self._tables)])
-        log_x = log_x and bool((xs > 0).any())
-        self._viewport = Viewport(Span.around(xs[xs > 0] if log_x else xs, log_x), Span.around(ys))
+        chart = Chart(tuple(curves), x_label, y_label, (log_x, False))
+        self.set_chart(chart, legend=len(curves) > 1)
+
+    def set_chart(self, chart: Chart, *, legend: bool = True) -> None:
+        self._names = [curve.name for curve in chart.curves] if legend else []
+        self._tables = [curve.table() for curve in chart.curves]
+        self._viewport, self._dots = chart.viewport(), chart.marks == "dots"
         self._x_axis.set_span(self._viewport.x)
         self._y_axis.set_span(self._viewport.y)
-        self._x_label.set_text(x_label)
-        self._y_label.set_text(y_label)
-        self.setAccessibleDescription(f"{y_label} against {x_label}: " + ", ".join(self._names))
+        self._x_label.set_text(chart.x_label)
+        self._y_label.set_text(chart.y_label)
+        names = ", ".join(curve.name for curve in chart.curves)
+        self.setAccessibleDescription(f"{chart.y_label} against {chart.x_label}: {names}")
         self._restyle()
-        self._show_content(bool(np.isfinite(ys).any()))
+        self._show_content(any(np.isfinite(table[1:]).any() for table in self._tables))
+
+    def set_cursor(self, x: float | None) -> None:
+        """Mark one value of x with an upright line."""
+        self._cursor = x
+        self._area.update()
+
+    def _clicked(self, event: Any) -> None:
+        across = self._area.mapFromScene(event.scenePos()).x() / self._area.size().width()
+        self.picked.emit(float(self._viewport.x.values(across)))
 
     def _restyle(self) -> None:
-        keys = [Key(name, "solid") for name in self._names] if len(self._names) > 1 else []
+        keys = [Key(name, "solid") for name in self._names]
         self.legend.set_entries(None, keys, [colours().serial(n) for n in range(len(keys))])
         self._area.update()
 
@@ -76,6 +81,23 @@ class CurvePlot(Plot):
         for place, _ in self._y_axis.places():
             y = frame.bottom() - place * frame.height()
             painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
+        if self._cursor is not None:
+            x = (
+                frame.left()
+                + float(self._viewport.x.fractions(self._cursor).clip(0, 1)) * frame.width()
+            )
+            painter.setPen(pen(colours().muted))
+            painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
+        (self._paint_dots if self._dots else self._paint_steps)(painter, frame)
+
+    def _paint_dots(self, painter: QPainter, frame: QRectF) -> None:
+        for number, (x, y) in reversed(list(enumerate(self._tables))):
+            across = frame.left() + self._viewport.x.fractions(x).clip(-1, 2) * frame.width()
+            up = frame.bottom() - self._viewport.y.fractions(y).clip(-1, 2) * frame.height()
+            painter.setPen(pen(translucent(colours().serial(number), 0.75), 3))
+            painter.drawPoints(polyline(np.column_stack((across, up))))
+
+    def _paint_steps(self, painter: QPainter, frame: QRectF) -> None:
         ratio = painter.device().devicePixelRatioF()
         # Last to first, so that the first curve lies on top, and every band under every line.
         numbered = list(enumerate(self._tables))[::-1]
@@ -103,9 +125,3 @@ class CurvePlot(Plot):
         vertices = np.vstack((treads, ys.repeat(2, axis=1)))
         breaks = np.flatnonzero(np.diff(np.isfinite(vertices[1]), prepend=False, append=False))
         return [vertices[:, start:stop] for start, stop in breaks.reshape(-1, 2)]
-
-
-def _table(curve: Curve) -> Floats:
-    band = [] if curve.low is None or curve.high is None else [curve.low, curve.high]
-    table = np.array([curve.x, curve.y, *band], np.float64)
-    return table[:, np.isfinite(table[0])]

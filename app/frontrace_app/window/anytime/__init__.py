@@ -1,0 +1,1 @@
+"""Quality over time, and the metric that a tuning aims at."""

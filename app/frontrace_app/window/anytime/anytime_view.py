@@ -1,0 +1,188 @@
+"""Quality over time: curves, the fronts at a moment, and tables."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
+
+from frontrace.archive.contents import Contents
+from frontrace.arrays import Floats
+from frontrace.figures.chart import Chart
+from frontrace.preferences.scoring import Scoring
+from frontrace.workflows import winners
+from frontrace.workflows.anytime import CHARTS, TABLES, Study, Table, study, tables
+from frontrace.workflows.comparing import ENOUGH_RUNS
+from frontrace.workflows.progress import Progress
+from frontrace_app.window.anytime.metric_picker import MetricPicker
+from frontrace_app.window.anytime.moment_pane import MomentPane
+from frontrace_app.window.anytime.tick_list import TickList
+from frontrace_app.window.instance_box import InstanceBox
+from frontrace_app.window.jobs import Latest
+from frontrace_app.window.plots.curves import CurvePlot
+from frontrace_app.window.saving import ask_to_save_figure
+from frontrace_app.window.session import Session
+from frontrace_app.window.view import View
+from frontrace_app.window.widgets import (
+    button,
+    column,
+    combo,
+    fill_combo,
+    fill_table,
+    holder,
+    label,
+    row,
+    table,
+)
+
+if TYPE_CHECKING:
+    from frontrace_app.window.commands import Commands
+
+_MOST_LISTED = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Sight:
+    study: Study
+    listed: dict[int, str]
+    shown: list[int]
+    times: Floats
+    charts: dict[str, Chart]
+    tables: dict[str, Table]
+
+
+def _look(
+    contents: Contents, scoring: Scoring, instance: int, picked: list[int] | None, log: bool
+) -> _Sight:
+    shown = winners.notable(contents, instance) if picked is None else picked
+    listed = winners.labels(contents, winners.ranked(contents, instance)[:_MOST_LISTED] + shown)
+    found = study(contents, shown, instance, scoring)
+    charts = {kind: build(found, log) for kind, (_, build) in CHARTS.items()}
+    return _Sight(
+        found, listed, shown, found.times(log), charts, tables(found, *found.columns(log))
+    )
+
+
+class AnytimeView(View):
+    def __init__(self, session: Session, commands: "Commands") -> None:
+        super().__init__(session)
+        self._commands = commands
+        self._sight: _Sight | None = None
+        self._path: Path | None = None
+        self.looker = Latest(self)
+        self.picker, self.ticks = MetricPicker(session), TickList()
+        self.kind = combo("Chart", self._plot, 20)
+        fill_combo(self.kind, ((title, kind) for kind, (title, _) in CHARTS.items()), None)
+        self.log = QCheckBox("Log time")
+        self.add_runs = button(
+            "Add runs", self._add_runs, f"Give each ticked configuration {ENOUGH_RUNS} fresh runs"
+        )
+        self.plot, self.moment = CurvePlot(), MomentPane()
+        self.plot.setAccessibleName("Quality over time")
+        self.remark = label(role="hint")
+        self.tables = {title: table(title) for title in TABLES}
+        tabs = QTabWidget(documentMode=True)
+        tabs.tabBar().setDrawBase(False)
+        for title, widget in self.tables.items():
+            tabs.addTab(widget, title)
+        lower = QSplitter()
+        lower.addWidget(self.ticks)
+        lower.addWidget(tabs)
+        lower.setSizes([260, 600])
+        panes = QSplitter(Qt.Orientation.Vertical)
+        panes.addWidget(holder(row((self.plot, 3), (self.moment, 2))))
+        panes.addWidget(lower)
+        panes.setSizes([380, 160])
+        save = button("Save figure…", self.save_figure)
+        top = row(self.kind, self.log, InstanceBox(session), 1, self.add_runs, save)
+        self.setLayout(column(top, self.remark, (panes, 1), self.picker, margin=8))
+        self.moment.moved.connect(self._place_cursor)
+        self.plot.picked.connect(self._pick_time)
+        for signal in (self.ticks.ticked, session.instance_changed, session.scoring_changed):
+            signal.connect(self.invalidate)
+        self.log.clicked.connect(self.invalidate)
+        session.progressed.connect(self._progressed)
+        session.running_changed.connect(self._enable)
+
+    def refresh(self) -> None:
+        contents = self.session.contents
+        if (path := contents.path if contents else None) != self._path:
+            self._path, self._sight, self.ticks.picked = path, None, None
+            self.ticks.clear()
+            self.plot.set_curves([], "", "")
+            self.plot.set_empty_text("Measuring…")
+            self.moment.hide()
+            self.remark.hide()
+            for widget in self.tables.values():
+                widget.setRowCount(0)
+        self._enable()
+        if contents and contents.has_traces:
+            self.looker.request(self._looking(contents), self._show)
+        else:
+            self.looker.cancel()
+
+    def save_figure(self) -> None:
+        if sight := self._sight:
+            kind = self.kind.currentData()
+            ask_to_save_figure(
+                self, sight.study.contents.path.with_name(kind), sight.charts[kind].save
+            )
+
+    def _looking(self, contents: Contents) -> "partial[_Sight]":
+        scoring, instance = self.session.scoring, self.session.instance
+        return partial(_look, contents, scoring, instance, self.ticks.picked, self.log.isChecked())
+
+    def _progressed(self, progress: Progress) -> None:
+        if progress.contents and progress.contents.has_traces and self.isVisible():
+            self.looker.refresh(self._looking(progress.contents), self._show)
+
+    def _enable(self) -> None:
+        contents = self.session.contents
+        self.add_runs.setVisible(contents is not None and contents.scenario is not None)
+        self.add_runs.setEnabled(
+            not self.session.running and bool(self._sight and self._sight.shown)
+        )
+
+    def _add_runs(self) -> None:
+        if self._sight:
+            self._commands.top_up(self._sight.shown, self.session.instance)
+
+    def _show(self, sight: _Sight) -> None:
+        self._sight, found = sight, sight.study
+        self.ticks.fill(sight.listed, sight.shown)
+        self.picker.show_scale(found.scale)
+        for title, (header, rows) in sight.tables.items():
+            fill_table(self.tables[title], header, rows)
+        absent = ", ".join(found.contents.name(c) for c in sight.shown if c not in found.labels)
+        self.remark.setText(f"No runs on this instance yet: {absent}.")
+        self.remark.setVisible(bool(absent))
+        self.moment.setVisible(not found.scale.single and bool(found.labels))
+        if not found.scale.single:
+            self.moment.set_study(found, sight.times)
+        self.plot.set_empty_text(
+            "No run has got this far. Add runs, or ease the horizon or the targets."
+            if found.labels
+            else "Tick a configuration below."
+            if sight.listed
+            else "Curves will appear here once runs finish."
+        )
+        self._enable()
+        self._plot()
+
+    def _plot(self) -> None:
+        if self._sight:
+            self.plot.set_chart(self._sight.charts[self.kind.currentData()])
+            self._place_cursor()
+
+    @property
+    def _has_cursor(self) -> bool:
+        return not self.moment.isHidden() and self.kind.currentData() != "ert"
+
+    def _place_cursor(self) -> None:
+        self.plot.set_cursor(self.moment.time if self._has_cursor else None)
+
+    def _pick_time(self, time: float) -> None:
+        if self._has_cursor:
+            self.moment.move_to(time)

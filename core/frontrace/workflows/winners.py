@@ -1,0 +1,51 @@
+"""The configurations worth seeing side by side: the default, and each tuning's winner."""
+
+from collections.abc import Iterable
+
+from frontrace.archive.contents import Contents
+from frontrace.metrics.catalogue import describe_metric
+from frontrace.preferences.scoring import Scoring
+from frontrace.workflows.calls import Calls
+
+# How many are shown at first where no tuning singles any out.
+_SOME = 5
+
+
+def roles(contents: Contents) -> dict[int, str]:
+    """Return the default and the latest winner under each scoring, with words that say so."""
+    holders = {}
+    known = [configuration.values for configuration in contents.configurations]
+    if (scenario := contents.scenario) and scenario.initial:
+        default = Calls(scenario).space.values_of(scenario.initial[0])
+        if default in known:
+            holders["default"] = known.index(default)
+    aims = [_aim(contents, stage.scoring) for stage in contents.stages]
+    holders |= {aims[race.stage]: race.elites[0] for race in contents.races if race.elites}
+    return {
+        holder: "; ".join(role for role in holders if holders[role] == holder)
+        for holder in holders.values()
+    }
+
+
+def labels(contents: Contents, configurations: Iterable[int]) -> dict[int, str]:
+    """Return each configuration's name, followed by its roles."""
+    held = roles(contents)
+    return {c: contents.name(c) + (f": {held[c]}" if c in held else "") for c in configurations}
+
+
+def ranked(contents: Contents, instance: int) -> list[int]:
+    """Return those with a role, then the instance's others by their number of runs."""
+    group = contents.groups.get(instance, {})
+    return list(dict.fromkeys([*roles(contents), *sorted(group, key=lambda c: -len(group[c]))]))
+
+
+def notable(contents: Contents, instance: int) -> list[int]:
+    """Return the configurations to show until the user picks others."""
+    count = max(2, len(roles(contents))) if contents.elites else _SOME
+    return ranked(contents, instance)[:count]
+
+
+def _aim(contents: Contents, scoring: Scoring) -> str:
+    metric = describe_metric(contents.metric(scoring))
+    sides = ", ".join(contents.name(choice.chosen) for choice in scoring.choices)
+    return f"tuned for {metric}" + (f" and the side of {sides}" if sides else "")
