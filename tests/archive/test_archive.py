@@ -109,6 +109,15 @@ def test_an_error_keeps_only_what_was_committed(tmp_path):
     assert read_archive(archive.path).instances == ("b",)
 
 
+def test_a_file_name_that_is_not_utf_8_is_named(tmp_path):
+    with (
+        pytest.raises(InputError, match="caf"),
+        edit_archive(tmp_path / "a.h5", create=True) as new,
+    ):
+        new.instance("caf\udce9.txt")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_journal_that_outlived_its_fold_is_not_applied_again(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Journal, "delete", Journal.close)

@@ -165,6 +165,9 @@ class Archive:
     def _saving(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeEncodeError as error:
+            problem = f"cannot hold the name {error.object!r:.200}, which is not UTF-8. Rename it."
+            raise InputError.at(self.path, None, problem) from error
         except (OSError, sqlite3.Error) as error:
             raise WorkError(
                 f"{self.path}: cannot be saved ({getattr(error, 'strerror', None) or error}). "
