@@ -1,7 +1,6 @@
 import pkgutil
 import subprocess
 import sys
-import tomllib
 
 import moocore
 import numpy as np
@@ -12,15 +11,31 @@ from frontrace.algorithms.catalogue import ALGORITHMS
 from frontrace.algorithms.examples import EXAMPLES, write_example
 from frontrace.errors import InputError
 from frontrace.preferences.comparison import eaf_difference
+from frontrace.scenarios.toml_file import read_toml_scenario
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_holds_every_file_it_names(tmp_path, name):
+def test_an_example_is_a_scenario_whose_function_runs(tmp_path, monkeypatch, name):
+    if name == "scip-anytime":
+        pytest.importorskip("pyscipopt")
     path = write_example(name, tmp_path / "new")
-    scenario = tomllib.loads(path.read_text("utf-8"))
-    named = [scenario["parameters"], *scenario["instances"], *scenario.get("test_instances", [])]
-    assert all((path.parent / file).is_file() for file in named)
     assert write_example(name, tmp_path / "new") == path
+    scenario = read_toml_scenario(path)
+    target = scenario.target
+    if target.function and scenario.initial:
+        monkeypatch.chdir(path.parent)
+        instance = scenario.instances[0].words[0] if scenario.instances else None
+        run = pkgutil.resolve_name(target.function)
+        outcome = run(scenario.initial[0], instance, 1, **target.options)
+        width = len(scenario.objectives) + (target.output == "trace")
+        assert getattr(outcome, target.output).shape[1] == width
+
+
+def test_a_missing_package_gives_the_install_command_and_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyscipopt", None)
+    with pytest.raises(InputError, match=r"pyscipopt.*pip install '\.\[scip\]'"):
+        write_example("scip-anytime", tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_edited_file_stops_the_whole_example(tmp_path):

@@ -135,7 +135,7 @@ def test_weights_halve_the_gaps():
 @pytest.mark.parametrize(
     ("parameters", "options", "message"),
     [
-        ({}, {}, "length = None"),
+        ({}, {}, "needs length"),
         ({"length": 0}, {}, "length = 0"),
         ({"length": 1.5}, {}, "length = 1.5"),
         ({"length": 1}, {"iterations": 0}, "iterations = 0"),

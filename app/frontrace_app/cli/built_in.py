@@ -30,21 +30,26 @@ def target(arguments: Namespace) -> None:
         description=algorithm.summary,
         argument_default=SUPPRESS,
     )
-    parser.add_argument("--instance", required=True)
+    parser.set_defaults(instance=None)
+    if algorithm.instance:
+        parser.add_argument("--instance", required=True, help=algorithm.instance)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--json", action="store_true", default=arguments.json)
     parser.add_argument("--output", choices=("cost", "front", "trace"), default=algorithm.output)
     for parameter in space.parameters:
-        parser.add_argument(
-            parameter.switch.strip(), dest=parameter.name, help=parameter.domain_text
-        )
+        default = algorithm.defaults.get(parameter.name)
+        summary = parameter.domain_text + ("" if default is None else f" (default: {default})")
+        parser.add_argument(parameter.switch.strip(), dest=parameter.name, help=summary)
     for name, option in algorithm.options.items():
         how: dict[str, Any] = (
             {"action": "store_true"} if option.kind is bool else {"type": option.kind}
         )
         parser.add_argument(f"--{name.replace('_', '-')}", help=option.summary, **how)
     given = parser.parse_args(arguments.words)
-    values = space.values_of({name: getattr(given, name, None) for name in space.names})
+    chosen = {name: getattr(given, name) for name in space.names if name in given}
+    # A default may be inactive beside the chosen values, but a chosen value may not.
+    complete = space.as_dict(space.values_of({**algorithm.defaults, **chosen}, prune=True))
+    values = space.values_of(complete | chosen)
     options = {name: getattr(given, name) for name in algorithm.options if name in given}
     run = resolve_name(algorithm.function)
     outcome = run(space.as_dict(values), given.instance, given.seed, **options)

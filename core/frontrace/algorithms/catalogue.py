@@ -1,9 +1,12 @@
 """The built-in targets, described without importing them."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.resources import files
 
 from frontrace.scenarios.scenario import OutputKind
+from frontrace.spaces.parameter import Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,10 @@ class Algorithm:
         `module:name`, called as `name(parameters, instance, seed, **options)`.
     parameters
         Its parameter space, in irace's format.
+    defaults
+        The values of the parameters that a command line leaves out.
+    instance
+        What an instance is, or None if it takes none.
     """
 
     function: str
@@ -31,6 +38,37 @@ class Algorithm:
     parameters: str
     output: OutputKind
     options: Mapping[str, Option] = field(default_factory=dict)
+    defaults: Mapping[str, Value] = field(default_factory=dict)
+    instance: str | None = "the path of a problem file"
+
+
+def _as_in(
+    example: str, summary: str, instance: str | None, options: Mapping[str, Option]
+) -> Algorithm:
+    """Describe the target of an example. Its initial configuration is the default."""
+    folder = files("frontrace_resources") / "examples" / example
+    scenario = tomllib.loads((folder / "scenario.toml").read_text("utf-8"))
+    return Algorithm(
+        function=scenario["target"]["function"],
+        summary=summary,
+        parameters=(folder / scenario["parameters"]).read_text("utf-8"),
+        output=scenario["target"]["output"],
+        options=options,
+        defaults=scenario["initial"][0],
+        instance=instance,
+    )
+
+
+def _moea(name: str, title: str) -> Algorithm:
+    return _as_in(
+        f"{name}-anytime",
+        f"{title} on the ZDT and DTLZ test problems",
+        "a problem and its number of variables, such as zdt1-30",
+        {
+            "evaluations": Option(int, "total evaluations (default: 100 for each variable)"),
+            "improvements": Option(bool, "trace the archive's new points, not its quality"),
+        },
+    )
 
 
 ALGORITHMS = {
@@ -44,5 +82,26 @@ ALGORITHMS = {
             "seconds": Option(float, "stop after this many seconds"),
             "archive_all": Option(bool, "archive every visited solution, not each search's best"),
         },
+    ),
+    "nsga2": _moea("nsga2", "NSGA-II"),
+    "spea2": _moea("spea2", "SPEA2"),
+    "ibea": _moea("ibea", "IBEA"),
+    "ga": _as_in(
+        "ga-ert",
+        "A (mu + lambda) genetic algorithm on the pseudo-Boolean problems of IOHprofiler",
+        "a problem and its number of bits, such as onemax-100",
+        {"evaluations": Option(int, "the most evaluations (default: 50000)")},
+    ),
+    "scip": _as_in(
+        "scip-anytime",
+        "The SCIP solver, logging each better solution",
+        "the path of a model that SCIP reads, such as an LP or MPS file",
+        {"seconds": Option(float, "stop after this much processor time (default: 2)")},
+    ),
+    "planning": _as_in(
+        "planning",
+        "Production planning for a synthetic plant that breaks down",
+        None,
+        {"simulations": Option(int, "total simulations (default: 20000)")},
     ),
 }

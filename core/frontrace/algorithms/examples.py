@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from frontrace.algorithms.bqap import format_instance, uniform_instance
+from frontrace.algorithms.scip_example import scip_files
 from frontrace.errors import InputError
 
 
@@ -22,7 +23,7 @@ class Example:
     """
 
     summary: str
-    generate: Callable[[], dict[str, str]]
+    generate: Callable[[], dict[str, str]] = dict
 
 
 def _wrots_instance() -> dict[str, str]:
@@ -47,6 +48,13 @@ EXAMPLES = {
     "script": Example(
         "Tune a small stand-alone program: the pattern to copy for your own", _project_lists
     ),
+    "planning": Example("Tune a production planner for a synthetic plant: profit against risk"),
+    "nsga2-anytime": Example("Tune NSGA-II to be good whenever it is stopped"),
+    "spea2-anytime": Example("Tune SPEA2 to be good whenever it is stopped"),
+    "ibea-anytime": Example("Tune IBEA to be good whenever it is stopped"),
+    "scip-anytime": Example("Tune the SCIP solver to find good solutions early", scip_files),
+    "ga-ert": Example("Tune a genetic algorithm to reach the optimum in the fewest evaluations"),
+    "ga-auc": Example("Tune a genetic algorithm to reach every level of fitness early"),
 }
 
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from frontrace.algorithms.bqap import Instance, read_instance
 from frontrace.algorithms.rots import advance
+from frontrace.algorithms.settings import Settings, generator
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
 from frontrace.formats.logs import front_and_trace
@@ -50,12 +51,13 @@ def run(
         Its `front` has shape (points, 2). Its `trace` has a row for each improvement of the
         archive: iterations so far, then both objectives.
     """
-    length = _count("length", parameters.get("length"))
+    settings = Settings("W-RoTS", {**parameters, "iterations": iterations})
+    length = settings.count("length")
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise InputError(f"W-RoTS cannot run for {seconds!r} seconds. Give a positive number.")
     problem = _load(instance)
     if iterations is not None:
-        budget: float = _count("iterations", iterations)
+        budget: float = settings.count("iterations")
     else:
         budget = math.inf if seconds else ITERATIONS_PER_FACILITY * problem.size
     log = _search(problem, length * problem.size, seed, budget, seconds or math.inf, archive_all)
@@ -75,7 +77,7 @@ def _search(
 ) -> Floats:
     """Return what the archive is offered, as rows of iterations and both objectives."""
     n = problem.size
-    rng = np.random.default_rng(seed % 2**64)
+    rng = generator(seed)
     state = np.zeros((n + 2, n), dtype=np.int64)
     best = np.empty((1, 2))
     # Load the compiled code before the clock starts.
@@ -100,12 +102,6 @@ def _search(
         if finished:
             break
     return np.vstack([*visited, np.array(bests)])
-
-
-def _count(name: str, value: object) -> int:
-    if isinstance(value, int | float | np.integer) and value >= 1 and float(value).is_integer():
-        return int(value)
-    raise InputError(f"W-RoTS cannot use {name} = {value!r}. Give a whole number, 1 or more.")
 
 
 def _load(instance: str) -> Instance:
