@@ -59,7 +59,7 @@ def validate(arguments: Namespace) -> None:
 def demo(arguments: Namespace) -> None:
     from frontrace.workflows.choosing import choose
     from frontrace.workflows.comparing import compare
-    from frontrace.workflows.demo import prepare_demo
+    from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
 
     side: Side = arguments.choose or "right"
     contents = follow(prepare_demo(arguments.output, arguments.seed, resources(arguments)))
@@ -71,7 +71,7 @@ def demo(arguments: Namespace) -> None:
     )
     choose(compared, side)
     result = follow(tuning.resume(contents.path, resources(arguments)))
-    validated = follow(validation.validate(contents.path, resources(arguments)))
+    validated = follow(validation.validate(contents.path, resources(arguments), VALIDATION_RUNS))
     lines = [*_describe_tuning(result), "", *_describe_validation(validated)]
     extras = {"validation": validated, "archive": str(contents.path)}
     report(arguments, asdict(result) | extras, [*lines, "", f"Archive: {contents.path}"])

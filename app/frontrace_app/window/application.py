@@ -18,11 +18,11 @@ _COLLECT_INTERVAL = 100
 
 
 def run_window(paths: Sequence[Path]) -> int:
-    return _run(lambda window: window.open_paths(paths))
+    return run(lambda window: window.open_paths(paths))
 
 
 def run_demo(archive: Path | None, seed: int | None, workers: int | None) -> int:
-    return _run(lambda window: window.command(lambda c: c.demo(archive, seed, workers)))
+    return run(lambda window: window.command(lambda c: c.demo(archive, seed, workers)))
 
 
 def configure(app: QApplication) -> None:
@@ -41,7 +41,8 @@ def configure(app: QApplication) -> None:
     timer.start()
 
 
-def _run(begin: Callable[[MainWindow], None]) -> int:
+def run(begin: Callable[[MainWindow], None]) -> int:
+    """Show the window, hand it to `begin`, and return once it has been closed."""
     app = QApplication(["frontrace"])
     configure(app)
     window = MainWindow()

@@ -28,21 +28,20 @@ class ArchivePanel(View):
         self.tree = QTreeWidget(columnCount=3)
         self.tree.setAccessibleName("Configurations by instance, best first")
         self.tree.setUniformRowHeights(True)
-        self.tree.setIndentation(12)
+        self.tree.setIndentation(8)
         self.tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.tree.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(1, 44)
+        header.resizeSection(1, 42)
         header.resizeSection(2, 58)
-        self._hint = label("Select two with Ctrl to compare them.", "hint")
+        self._hint = label("Ctrl+click two to compare them.", "hint")
         self.setLayout(column((self.tree, 1), self._hint, margin=8))
         self.scorer = Latest(self)
         self._scored: tuple[Contents, Standings] | None = None
         self._order: list[int] = []
         self._scores = np.empty(0)
-        self._races = 0
         self.tree.itemExpanded.connect(self._expanded)
         self.tree.itemSelectionChanged.connect(self._selected)
         self.tree.verticalScrollBar().valueChanged.connect(self._scrolled)
@@ -54,7 +53,6 @@ class ArchivePanel(View):
         if contents:
             if self._scored and self._scored[0].path != contents.path:
                 self.tree.clear()
-            self._races = len(contents.races)
             self.scorer.request(lambda: (contents, standings(contents, scoring)), self._show)
 
     def rank(self, strength: float) -> None:
@@ -74,8 +72,7 @@ class ArchivePanel(View):
 
     def _progressed(self, progress: Progress) -> None:
         contents, scoring = progress.contents, self.session.scoring
-        if contents and len(contents.races) != self._races:
-            self._races = len(contents.races)
+        if contents:
             self.scorer.refresh(lambda: (contents, standings(contents, scoring)), self._show)
 
     def _show(self, scored: tuple[Contents, Standings]) -> None:
@@ -110,6 +107,7 @@ class ArchivePanel(View):
         instance = branch.data(0, _NUMBER)
         group = None if instance == _EVERYWHERE else contents.groups[instance]
         members = list(islice((c for c in self._order if group is None or c in group), count))
+        winner = contents.elites[:1]
         while branch.childCount() > len(members):
             branch.takeChild(len(members))
         for position, member in enumerate(members[start:], start):
@@ -118,7 +116,7 @@ class ArchivePanel(View):
             if item.data(0, _NUMBER) != member:
                 item.setSelected(False)
                 item.setData(0, _NUMBER, member)
-            item.setText(0, contents.name(member))
+            item.setText(0, "★ " * (member in winner) + contents.name(member))
             item.setText(1, str(found.runs[member] if group is None else len(group[member])))
             item.setText(2, "failed" if np.isnan(score) else f"{score:.4g}" + "!" * bool(failed))
             item.setToolTip(

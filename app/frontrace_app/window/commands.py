@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtGui import QKeySequence
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog
 from frontrace.archive.archive import read_archive
 from frontrace.archive.contents import Contents
 from frontrace.workflows import extra_runs, importing, questions, sharing, tuning, validation
-from frontrace.workflows.demo import prepare_demo
+from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
 from frontrace.workflows.driver import Resources
 from frontrace.workflows.file_kinds import kind_of
 from frontrace.workflows.progress import Progress, Work
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_CHEAP_SECONDS = 60
 _ARCHIVES = "Archives (*.h5 *.hdf5)"
 
 
@@ -40,6 +42,9 @@ class Commands:
         self.workspace = Workspace(self.session)
         self._background = Latest(window)
         self._shown: Path | None = None
+        self._demo: Path | None = None
+        # A scenario that has not got past pre-flight. New tuning opens on it, ready to be mended.
+        self._unproven: Path | None = None
         self.say = window.status.say
 
     @classmethod
@@ -56,6 +61,7 @@ class Commands:
         session.undo.indexChanged.connect(window.update_actions)
         for latest in window.findChildren(Latest):
             latest.progressed.connect(partial(window.status.show_progress, latest.cancel))
+            latest.refused.connect(window.banner.show_error)
         for k in range(workspace.tabs.count()):
             show = partial(workspace.tabs.setCurrentIndex, k)
             window.view_menu.addAction(
@@ -117,8 +123,10 @@ class Commands:
             self._background.request(lambda: kind_of(paths), lambda kind: actions[kind]())
 
     def import_results(self, paths: Sequence[Path]) -> None:
+        if not self._is_free():
+            return
         dialog = ImportDialog(self._window, paths, self._shown)
-        if self._is_free() and dialog.exec():
+        if dialog.exec():
             archive, results = dialog.archive, dialog.results
             self.session.load(lambda: importing.add_results(archive, results)[0])
         dialog.deleteLater()
@@ -151,6 +159,7 @@ class Commands:
         def ready(contents: Contents) -> None:
             assert contents.scenario
             trust.trust(contents.scenario)
+            self._demo = contents.path
             self.workspace.show_pair(0, 1)
 
         if self._is_free():
@@ -158,8 +167,11 @@ class Commands:
             self.session.run(lambda resources: prepare_demo(archive, seed, resources), ready)
 
     def new_tuning(self, scenario: Path | None = None, archive: Path | None = None) -> None:
-        dialog = NewTuningDialog(self._window, scenario, archive)
-        if self._is_free() and dialog.exec():
+        if not self._is_free():
+            return
+        dialog = NewTuningDialog(self._window, scenario or self._unproven, archive)
+        if dialog.exec():
+            self._unproven = dialog.scenario_path
             trust.trust(dialog.scenario)
             self.workspace.tabs.setCurrentWidget(self.workspace.race)
             self.session.run(partial(tuning.tune, dialog.scenario, dialog.archive), self._tuned)
@@ -180,6 +192,7 @@ class Commands:
 
         if self._run(work, self._tuned):
             self.workspace.tabs.setCurrentWidget(self.workspace.race)
+            self.workspace.race.grid.setFocus()
 
     def extend(self) -> None:
         contents = self._contents
@@ -193,7 +206,8 @@ class Commands:
         def show(_: object) -> None:
             self.workspace.tabs.setCurrentWidget(self.workspace.results)
 
-        self._run(partial(validation.validate, self._contents.path), show)
+        runs = VALIDATION_RUNS if self._contents.path == self._demo else None
+        self._run(partial(validation.validate, self._contents.path, runs=runs), show)
 
     def ask(self) -> None:
         """Top up the configurations that differ most, then offer the best pair."""
@@ -210,8 +224,10 @@ class Commands:
         self._run(partial(extra_runs.top_up, self._contents.path, configurations, instance))
 
     def _tuned(self, _: object) -> None:
-        """Validate at once if that is cheap beside the tuning; otherwise leave it to the user."""
-        if self._contents.stages[-1].budget >= 2 * validation.DEFAULT_RUNS:
+        """Validate at once if that is quick, or small beside the tuning."""
+        seconds = [run.outcome.seconds for run in self._contents.runs[-200:]]
+        cheap = fmean(seconds) * 2 * validation.DEFAULT_RUNS < _CHEAP_SECONDS
+        if cheap or len(self._contents.runs) >= 10 * validation.DEFAULT_RUNS:
             self.validate()
         else:
             self.workspace.tabs.setCurrentWidget(self.workspace.results)
@@ -252,10 +268,14 @@ class Commands:
 
     def _show_progress(self, progress: Progress) -> None:
         self._window.status.show_progress(self.session.stop, progress)
-        if progress.notice and not progress.notice.startswith("Tuning should take"):
+        if progress.contents:
+            self._unproven = None
+        if progress.notice:
             self._window.banner.show_notice(progress.notice)
 
     def _show_running(self) -> None:
         working = Progress("Starting") if self.session.running else None
         self._window.status.show_progress(self.session.stop, working)
+        if working:
+            self.say("")
         self._window.update_actions()

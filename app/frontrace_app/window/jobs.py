@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
+from frontrace.errors import FrontraceError
 from frontrace.workflows.progress import Progress, Work, finish
 
 T = TypeVar("T")
@@ -70,11 +71,13 @@ def end_jobs(owner: QObject) -> None:
 class Latest(QObject):
     """Computes in the background, one thing at a time, and drops what has been superseded.
 
-    A failure goes to `failed` if the request gave one, and is otherwise raised on the GUI thread.
+    A failure goes to `failed` if the request gave one. Otherwise an expected error is signalled,
+    and a bug is raised on the GUI thread.
     """
 
     progressed = Signal(object)
     """A `Progress`, or None when nothing is being computed any more."""
+    refused = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -134,5 +137,7 @@ class Latest(QObject):
             done(job.result)
         elif failed:
             failed(job.error)
+        elif isinstance(job.error, FrontraceError):
+            self.refused.emit(job.error)
         else:
             raise job.error

@@ -1,5 +1,6 @@
 """Asking where to save a figure."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,5 +26,6 @@ def ask_to_save_figure(parent: QWidget, proposed: Path, save: Callable[[Path, bo
     if dialog.exec():
         path, greys = Path(dialog.selectedFiles()[0]), _KINDS[dialog.selectedNameFilter()][1]
         saver = Latest(parent)
+        saver.refused.connect(lambda error: sys.excepthook(type(error), error, None))
         saver.request(lambda: save(path, greys), lambda _: saver.deleteLater())
     dialog.deleteLater()

@@ -17,6 +17,7 @@ from frontrace.workflows.progress import Work
 from frontrace.workflows.tuning import load_scenario
 
 RUNS_A_SIDE = 30
+VALIDATION_RUNS = 100
 
 
 def prepare_demo(path: Path | None, seed: int | None, resources: Resources) -> Work[Contents]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 import h5py
+import numpy as np
 
 from frontrace.archive.layout import FORMAT
 from frontrace.hdf5 import open_checked
@@ -23,7 +24,7 @@ def kind_of(paths: Sequence[Path]) -> Literal["archive", "scenario", "results"]:
         return "scenario" if is_project else "results"
     if not path.exists():
         return "archive"
-    if h5py.is_hdf5(path):
+    if path.suffix.lower() == ".h5" or h5py.is_hdf5(path):
         with open_checked(path) as file:
-            return "archive" if str(file.attrs.get("format")) == FORMAT else "results"
+            return "archive" if np.array_equal(file.attrs.get("format"), np.bytes_(FORMAT)) else "results"
     return "scenario" if _SCENARIO_NAME.fullmatch(path.name) else "results"

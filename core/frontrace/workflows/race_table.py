@@ -78,8 +78,8 @@ def race_table(contents: Contents, number: int) -> RaceTable:
     finished = {m: f"Elite {place + 1}." if place else "Best." for m, place in standing.items()}
     remarks = tuple(finished.get(member) or fallen.get(member, "") for member in members)
     best = _best_costs(contents, number)
-    if not race.elites and np.isfinite(leader := costs[order[0]]).any():
-        best.append((spent, float(leader[np.isfinite(leader)].mean())))
+    since = best[-1][0] if best else 0
+    best += [(runs, cost) for runs, cost in _leads(costs, spent) if runs > since]
     curve = np.array(best, float).reshape(-1, 2)
     return RaceTable(
         contents, number, members, remarks, runs[order], costs[order], places[order], curve
@@ -114,6 +114,16 @@ def _mean_by_row(places: Floats) -> list[float]:
         counts, np.nansum(places, axis=1) / np.maximum(1, counts), 1
     ).tolist()
     return means
+
+
+def _leads(costs: Floats, spent: int) -> list[tuple[int, float]]:
+    """Return (runs spent, the lowest mean cost) as each column of an open race filled."""
+    steps = np.arange(1, costs.shape[1] + 1)
+    means = np.nan_to_num(costs.cumsum(axis=1) / steps, nan=np.inf, posinf=np.inf)
+    later = (~np.isnan(costs)).sum() - (~np.isnan(costs)).sum(axis=0).cumsum()
+    return list(
+        zip((spent - later).tolist(), means.min(axis=0, initial=np.inf).tolist(), strict=True)
+    )
 
 
 def _best_costs(contents: Contents, number: int) -> list[tuple[int, float]]:
