@@ -26,6 +26,7 @@ def tune(
     seed: int | None = None,
     workers: int | None = None,
     method: str | None = None,
+    earlier: StrPath | None = None,
     progress: Observer = None,
 ) -> TuningResult:
     """Tune a scenario into a new archive, or into one that holds runs and choices but no tuning.
@@ -34,11 +35,13 @@ def tune(
     ----------
     budget, seed, workers, method
         Override the scenario's.
+    earlier
+        An archive of the same target to start from.
     progress
         Called up to ten times a second. If it raises, the tuning stops and can be resumed.
     """
     loaded = tuning.load_scenario(scenario, budget, seed=seed, method=method)
-    return finish(tuning.tune(loaded, archive, Resources(workers)), progress)
+    return finish(tuning.tune(loaded, archive, Resources(workers), earlier), progress)
 
 
 def resume(

@@ -166,7 +166,13 @@ class Commands:
             self.session.workers = workers
             self.session.run(lambda resources: prepare_demo(archive, seed, resources), ready)
 
-    def new_tuning(self, scenario: Path | None = None, archive: Path | None = None) -> None:
+    def build_on(self) -> None:
+        """Set up a new tuning that starts from the open archive's runs."""
+        self.new_tuning(earlier=self._contents.path)
+
+    def new_tuning(
+        self, scenario: Path | None = None, archive: Path | None = None, earlier: Path | None = None
+    ) -> None:
         if not self._is_free():
             return
         dialog = NewTuningDialog(self._window, scenario or self._unproven, archive)
@@ -174,7 +180,9 @@ class Commands:
             self._unproven = dialog.scenario_path
             trust.trust(dialog.scenario)
             self.workspace.tabs.setCurrentWidget(self.workspace.race)
-            self.session.run(partial(tuning.tune, dialog.scenario, dialog.archive), self._tuned)
+            self.session.run(
+                partial(tuning.tune, dialog.scenario, dialog.archive, earlier=earlier), self._tuned
+            )
         dialog.deleteLater()
 
     def tune(self, more: float | None = None, *, retry: bool = False) -> None:

@@ -137,6 +137,13 @@ class MainWindow(QMainWindow):
         add(tuning, "&Extend…", lambda c: c.extend(), None, lambda c: c.has_winner)
         add(tuning, "&Validate", lambda c: c.validate(), None, lambda c: c.has_winner)
         add(tuning, "Ask me the &next question", lambda c: c.ask(), None, lambda c: c.has_winner)
+        add(
+            tuning,
+            "Ne&w tuning from these runs…",
+            lambda c: c.build_on(),
+            None,
+            lambda c: c.has_winner,
+        )
         demo = add(help_, "Try the &demo", lambda c: c.demo())
         demo.setStatusTip("Compare two settings, choose a side and watch the race. Half a minute.")
         help_.addAction("&Manual", QKeySequence(Key.HelpContents), self._show_help)

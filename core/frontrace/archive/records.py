@@ -15,6 +15,7 @@ class Purpose(StrEnum):
     """Why a run was made. Only `TUNING` counts towards the budget."""
 
     IMPORTED = "imported"
+    INHERITED = "inherited"
     TUNING = "tuning"
     EVALUATOR = "evaluator"
     TOP_UP = "top-up"

@@ -15,7 +15,7 @@ from frontrace.scenarios.scenario import OutputKind
 
 _NUMBER = (
     rb"[-+]?+(?>0x[0-9a-f]++\.?+[0-9a-f]*+(?:p[-+]?\d++)?"
-    rb"|(?:\d++\.?+\d*+|\.\d++)(?:[ed][-+]?\d++)?|inf(?:inity)?|nan(?:\(\w*\))?|na)"
+    rb"|(?:\d++\.?+\d*+|\.\d++)(?:[ed][-+]?\d++)?|inf(?:inity)?|nan(?:\(\w*\))?|n/?a)"
 )
 # A line of nothing but numbers. R puts "[1]" before what it prints.
 _DATA_LINE = re.compile(
@@ -143,7 +143,7 @@ def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
 
 def _rare_number(word: bytes) -> float:
     text = word.decode().lower()
-    if "na" in text:
+    if "na" in text or text == "n/a":
         return np.nan
     if "x" in text:
         with suppress(OverflowError):

@@ -64,7 +64,7 @@ def _readable(pipes: Collection[int]) -> list[int]:
         import msvcrt
 
         import win32api
-        import win32pipe  # type: ignore[import-untyped]
+        import win32pipe
 
         def is_ready(pipe: int) -> bool:
             with suppress(win32api.error):

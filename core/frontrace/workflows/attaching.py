@@ -80,7 +80,7 @@ def attach(archive: Archive, scenario: Scenario, samples: Sequence[Outcome] = ()
 
 
 def _on_same_scale(contents: Contents, samples: Sequence[Outcome]) -> bool:
-    """Whether, in some objective, the samples come within one range of the unnamed runs."""
+    """Whether, in some objective, the samples are near the unnamed runs and of like size."""
     unnamed = contents.instances.index("")
     stored = [
         r.outcome.front for r in contents.runs if r.instance == unnamed and len(r.outcome.front)
@@ -90,4 +90,5 @@ def _on_same_scale(contents: Contents, samples: Sequence[Outcome]) -> bool:
         return True
     old, new = np.concatenate(stored), np.concatenate(fresh)
     gap = np.maximum(new.min(axis=0) - old.max(axis=0), old.min(axis=0) - new.max(axis=0))
-    return bool((gap <= np.ptp(old, axis=0)).any())
+    smaller, larger = np.sort([np.abs(old).max(axis=0), np.abs(new).max(axis=0)], axis=0)
+    return bool(((gap <= np.ptp(old, axis=0)) & (larger <= 10 * smaller)).any())

@@ -91,7 +91,8 @@ class Compared:
 
 def fresh_runs(contents: Contents, runs: Sequence[int]) -> list[int]:
     """Return those that played no part in tuning."""
-    return [run for run in runs if contents.runs[run].purpose is not Purpose.TUNING]
+    biased = (Purpose.TUNING, Purpose.INHERITED)
+    return [run for run in runs if contents.runs[run].purpose not in biased]
 
 
 def compare(contents: Contents, left: int, right: int, instance: int | None = None) -> Compared:

@@ -82,7 +82,7 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
     WorkError
         If every configuration tried fails.
     """
-    calls, trials, warnings = Calls(scenario), [], []
+    calls, trials, warnings = Calls(scenario), [], list(scenario.notes)
     good: list[Trial] = []
     with closing(resources.executor(scenario)) as executor:
         for number, values in enumerate(first_configurations(calls, _ATTEMPTS)):

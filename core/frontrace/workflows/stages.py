@@ -82,6 +82,7 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
     tuning = scenario.tuning
     budget = {"time_budget": stage.budget} if tuning.time_budget else {"budget": int(stage.budget)}
     history = sorted((r for r in contents.runs if 0 <= r.stage < number), key=_position)
+    prior = [r for r in contents.runs[: stage.first_run] if r.purpose is Purpose.INHERITED]
     since = max(k for k, earlier in enumerate(contents.stages) if earlier.rescored)
     races = [race for race in contents.races if race.stage < number and race.elites]
     chosen = [contents.configurations[c.chosen].values for c in reversed(stage.scoring.choices)]
@@ -96,6 +97,7 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
         stage=number,
         initial=tuple(dict.fromkeys(initial)),
         history=[(request_of(contents, run), run.outcome) for run in history],
+        prior=[(request_of(contents, run), run.outcome) for run in prior],
         elites=tuple(values_of(contents, elite) for elite in races[-1].elites) if races else (),
         past_races=tuple(len(race.members) for race in races if race.stage >= since),
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from frontrace.archive.archive import Archive, StrPath, edit_archive
+from frontrace.archive.archive import Archive, StrPath, edit_archive, read_archive
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.scenarios.reading import read_scenario
@@ -18,6 +18,7 @@ from frontrace.workflows.preflight import check
 from frontrace.workflows.progress import Progress, Work
 from frontrace.workflows.stages import begin_stage, run_stage, spending
 from frontrace.workflows.tuning_result import TuningResult, tuning_result
+from frontrace.workflows.warm_start import inherit_runs, with_earlier_elites
 
 
 def load_scenario(path: StrPath, budget: int | None = None, **settings: object) -> Scenario:
@@ -31,13 +32,25 @@ def load_scenario(path: StrPath, budget: int | None = None, **settings: object) 
     return msgspec.structs.replace(scenario, tuning=tuning)
 
 
-def tune(scenario: Scenario, path: StrPath, resources: Resources) -> Work[TuningResult]:
-    """Add a tuning to a new archive, or to one that has none, using its runs and choices."""
+def tune(
+    scenario: Scenario, path: StrPath, resources: Resources, earlier: StrPath | None = None
+) -> Work[TuningResult]:
+    """Add a tuning to a new archive, or to one that has none, using its runs and choices.
+
+    Parameters
+    ----------
+    earlier
+        An archive of the same target, whose runs and elites the tuning starts from.
+    """
+    source = None if earlier is None else read_archive(earlier)
     scenario = settle(scenario, resources.worker_count(scenario))
     with edit_archive(path, create=True) as archive:
         check_attachable(archive.contents, scenario)
         checked = yield from check(scenario, resources)
-        attach(archive, checked.scenario, [trial.outcome for trial in checked.trials])
+        scenario = with_earlier_elites(checked.scenario, source) if source else checked.scenario
+        attach(archive, scenario, [trial.outcome for trial in checked.trials])
+        if source:
+            inherit_runs(archive, scenario, source)
         for sentence in (*checked.warnings, checked.forecast):
             yield Progress("Tuning", notice=sentence, contents=archive.contents)
         yield from continue_tuning(archive, resources)

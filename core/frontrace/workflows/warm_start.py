@@ -1,0 +1,65 @@
+"""Starting a tuning from what an earlier archive of the same target has learnt."""
+
+from contextlib import suppress
+
+from msgspec import structs
+
+from frontrace.archive.archive import Archive
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose
+from frontrace.errors import InputError
+from frontrace.scenarios.scenario import Scenario
+from frontrace.spaces.space import Values
+from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.tuning_result import scored_runs
+
+_INHERITED_ELITES = 3
+
+
+def with_earlier_elites(scenario: Scenario, earlier: Contents) -> Scenario:
+    """Return a scenario, whose output is known, that also tries the earlier elites."""
+    old = scenario_of(earlier)
+    directions = [[objective.maximise for objective in s.objectives] for s in (old, scenario)]
+    if old.target.output != scenario.target.output or directions[0] != directions[1]:
+        problem = "its target has another output or other objectives. Start without it."
+        raise InputError.at(earlier.path, None, problem)
+    valid, space = _still_valid(scenario, earlier), Calls(scenario).space
+    if not valid:
+        problem = "none of its configurations fits this scenario's parameters. Start without it."
+        raise InputError.at(earlier.path, None, problem)
+    elites = [valid[number] for number in earlier.elites[:_INHERITED_ELITES] if number in valid]
+    initial = dict.fromkeys([*map(space.values_of, scenario.initial), *elites])
+    return structs.replace(scenario, initial=tuple(map(space.as_dict, initial)))
+
+
+def inherit_runs(archive: Archive, scenario: Scenario, earlier: Contents) -> None:
+    """Copy the earlier training runs that fit the scenario. They cost no budget."""
+    calls, valid = Calls(scenario), _still_valid(scenario, earlier)
+    if any(run.purpose is Purpose.INHERITED for run in archive.contents.runs):
+        return  # An earlier attempt was cut off after copying them.
+    unseen = set(calls.testing) - set(calls.training)
+    for purpose in (Purpose.INHERITED, Purpose.TUNING, Purpose.TOP_UP):
+        runs = scored_runs(earlier, purpose)
+        for run in sorted(runs, key=lambda r: (r.stage, r.order, r.configuration, r.seed)):
+            instance, values = earlier.instances[run.instance], valid.get(run.configuration)
+            if values is not None and instance not in unseen:
+                copy = structs.replace(
+                    run,
+                    configuration=archive.configuration(calls.name(values), values),
+                    instance=archive.instance(instance),
+                    purpose=Purpose.INHERITED,
+                    stage=-1,
+                    order=-1,
+                )
+                archive.add("runs", copy)
+
+
+def _still_valid(scenario: Scenario, earlier: Contents) -> dict[int, Values]:
+    """Return the earlier configurations that the scenario's space allows, by their old numbers."""
+    old, new = Calls(scenario_of(earlier)).space, Calls(scenario).space
+    valid = {}
+    for number, configuration in enumerate(earlier.configurations):
+        if configuration.values is not None:
+            with suppress(InputError):
+                valid[number] = new.values_of(old.as_dict(configuration.values))
+    return valid
