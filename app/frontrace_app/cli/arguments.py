@@ -46,6 +46,10 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _counts(text: str) -> tuple[int, ...]:
+    return tuple(map(_count, _list(text)))
+
+
 def _or_auto(text: str) -> str | None:
     return None if text == "auto" else text
 
@@ -98,6 +102,7 @@ def build_parser() -> tuple[Parser, list[str]]:
     validate = add("validate", "tuning:validate", "test the winner on fresh runs", "archive")
     validate.add_argument("--runs", type=_count, metavar="N", help="for each side (default: 30)")
     _resources(validate)
+    _benchmark_options(add("benchmark", "benchmark:benchmark", "compare the methods", "folder"))
     example = add("example", "built_in:example", "write a ready scenario into a folder")
     example.add_argument("name", metavar="NAME", help="such as wrots or script")
     example.add_argument("folder", type=Path, metavar="FOLDER")
@@ -132,9 +137,18 @@ def _sides(command: ArgumentParser) -> None:
 def _tune_options(command: ArgumentParser) -> None:
     _output(command)
     command.add_argument("--budget", type=_count, metavar="N", help="target runs")
-    command.add_argument("--method", metavar="M", help="race")
+    command.add_argument("--method", metavar="M", help="guided or race")
     _seed(command)
     _resources(command)
+
+
+def _benchmark_options(command: ArgumentParser) -> None:
+    add, usual = command.add_argument, "default: %(default)s"
+    quick = "quality06,quality20,runtime10,runtime30"
+    add("--targets", type=_list, default=quick, metavar="A,B", help=f"names, or all; {usual}")
+    add("--methods", type=_list, default="guided,race", metavar="A,B", help=usual)
+    add("--budgets", type=_counts, default="250,500,1000", metavar="N,N", help=usual)
+    add("--seeds", type=_count, default=3, metavar="N", help=f"tunings of each kind; {usual}")
 
 
 def _import_options(command: ArgumentParser) -> None:

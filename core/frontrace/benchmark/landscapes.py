@@ -5,7 +5,7 @@ Seed 0 turns the noise off. The recorded baselines depend on the exact order of 
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from math import cos, exp, inf, log, sqrt
 from random import Random
 from typing import NamedTuple
@@ -144,7 +144,7 @@ def switches(point: Point) -> float:
     """Choices that are good only in combination, and that move the best numeric values."""
     levels = point.levels
     loss = point.loss / 2
-    for k, (first, second) in enumerate(zip(levels[:3], levels[1:], strict=False)):
+    for k, (first, second) in enumerate(pairwise(levels[:4])):
         random = Random(100 * k + 10 * first + second)
         loss += 0.6 * random.random() + (point.units[k] - random.random()) ** 2
     return runtime(point._replace(loss=loss, noise=point.noise / 2))

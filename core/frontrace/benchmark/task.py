@@ -45,9 +45,9 @@ class Task:
             instances=tuple(self.training),
         )
 
-    def winner(self, method: str, settings: TuningSettings) -> Values:
+    def winner(self, method: str, settings: TuningSettings) -> Values | None:
         said = serve(find_method(method)(self.problem(settings)), self.run)
-        return [news for news in said if isinstance(news, RaceEnded)][-1].elites[0]
+        return next(iter([news for news in said if isinstance(news, RaceEnded)][-1].elites), None)
 
 
 def serve(

@@ -16,10 +16,11 @@ from frontrace.arrays import Floats, Integers
 # The precision of a group's offset, relative to its noise: as good as unknown.
 _VAGUE = 1e-6
 # Costs are compressed from this many spreads above their group's median.
-_SOFT_FROM = 1.0
-_FAILURE_MARGIN = 1.0
+_SOFT_FROM = 2.0
+_FAILURE_SCORE = 2.0
 # A group's noise level is pulled towards the average as if by this many runs.
-_NOISE_PRIOR_RUNS = 4
+_NOISE_PRIOR_RUNS = 3
+_LEAST_NOISE = 0.03
 
 
 def inverse(matrix: Floats) -> tuple[Floats, float]:
@@ -81,7 +82,7 @@ class Estimates:
 class Evidence:
     """Runs as scores: centred in each group, of unit spread, and with the bad tail softened.
 
-    A failure has no cost. It scores a little worse than every success.
+    A failure has no cost. It scores as the worst successes do.
 
     Parameters
     ----------
@@ -99,7 +100,7 @@ class Evidence:
         gaps /= self._spread
         soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
         soft = np.maximum(soft, -4) - np.log1p(np.maximum(-4 - soft, 0))
-        self.scores = np.full(len(costs), max(1, np.quantile(soft, 0.98)) + _FAILURE_MARGIN)
+        self.scores = np.full(len(costs), max(_FAILURE_SCORE, np.quantile(soft, 0.95)))
         self.scores[good] = soft
         self.scores /= self.scores.std() or 1
 
@@ -123,5 +124,6 @@ class Evidence:
         errors -= (np.bincount(groups, errors) / sizes)[groups]
         squares = np.bincount(groups, errors**2)
         usual = squares.sum() / max(1, (sizes - 1).sum()) or 1
-        relative: Floats = (squares / usual + _NOISE_PRIOR_RUNS) / (sizes - 1 + _NOISE_PRIOR_RUNS)
+        ratios = squares / usual / np.maximum(1, sizes - 1) + _LEAST_NOISE
+        relative: Floats = ratios ** ((sizes - 1) / (sizes - 1 + _NOISE_PRIOR_RUNS))
         return relative

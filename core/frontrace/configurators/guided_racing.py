@@ -29,8 +29,10 @@ _MEMBERS, _FINALISTS = 3, 6
 _SCOUTS_AN_ENTRY = 10
 _ENTRIES_A_FIT = 2
 _LENGTH = 6
-_DESIGN_SHARE, _FINAL_SHARE = 0.125, 0.12
+_DESIGN_SHARE, _FINAL_SHARE = 0.125, 0.1
 _MOST_DESIGN = 200
+# A small budget is asked less far ahead, so that results can come back this many times.
+_LEAST_TURNS = 6
 # Scouts get one more entry each after every so many runs, so the model's window spans more runs.
 _RUNS_A_REPEAT, _MOST_REPEATS = 1000, 16
 # Under capping, a scout may take this many times the median of the race's members.
@@ -59,7 +61,11 @@ class _GuidedRacing:
         self._sampler = Sampler(problem.space, random)
         self._model = Surrogate(problem.space, [prior, board])
         self._proposer = Proposer(problem.space, self._model, random)
-        self.pipeline = Pipeline(board, self._settings.width or 32, problem.evaluator)
+        width = self._settings.width or 32
+        depth = min(width, max(ceil(width / 2), board.runs_left() // _LEAST_TURNS))
+        self.pipeline = Pipeline(
+            board, width if self._settings.time_budget else depth, problem.evaluator
+        )
         used = {entry for results in board.outcomes.values() for entry in results}
         stream = Stream(problem)
         self._course = chain(stream.after(len(used)), cycle(stream.first(len(problem.instances))))
@@ -209,7 +215,7 @@ class _GuidedRacing:
         board.rescore()
         yield RaceBegan(tuple(alive), "The final, between the best so far.")
         entries: list[Entry] = []
-        for rounds in (2, 1) if size > 3 else (1,):
+        for rounds in (2, 1) if size > 3 and pipeline.left() > pipeline.depth else (1,):
             allowed = pipeline.asked + pipeline.left() // rounds
             while len(entries) < self._distinct_entries() and alive:
                 if pipeline.asked + len(alive) > allowed and not self._is_free(alive):

@@ -154,7 +154,7 @@ class Scoreboard:
     def affordable(self) -> int:
         """Return how many runs can start together without risking the budget.
 
-        A run is assumed to take no longer than its bound, or without one, than twice the longest so far.
+        A run is assumed to take its bound at most, or without one, twice the longest so far.
         """
         if self.settings.time_budget is None or not self.runs:
             return max(self.runs_left(), not self.runs)

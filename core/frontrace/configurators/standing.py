@@ -4,7 +4,6 @@ import numpy as np
 
 from frontrace.arrays import Floats
 from frontrace.configurators.elimination import judge
-from frontrace.configurators.evidence import best_scale
 from frontrace.metrics.ranks import failures_last
 from frontrace.scenarios.scenario import TuningSettings
 
@@ -31,16 +30,14 @@ def standing(
     reasons = {int(k): "Failed on every run." for k in np.flatnonzero(~good.any(axis=0))}
     if len(reasons) == size:
         return [], reasons
-    merit = failures_last(costs).mean(axis=0)
+    finite = failures_last(costs)
+    merit = finite.mean(axis=0)
     if expected is not None and not np.isnan(expected).any():
-        scaled = costs.copy()
-        scaled[good] = best_scale(costs[good], np.nonzero(good)[0])(costs[good])
-        scaled = failures_last(scaled)
-        gaps = scaled - scaled.mean(axis=1, keepdims=True)
-        noise = (gaps - gaps.mean(axis=0)).std() * np.sqrt(size / max(1, size - 1)) or 1e-12
+        gaps = finite - finite.mean(axis=1, keepdims=True)
+        noise = 1.5 * np.abs(gaps - gaps.mean(axis=0)).mean() or np.abs(gaps).max() / 1e6 or 1
         merit = gaps.sum(axis=0) / noise + _MODEL_RUNS * expected
         if size > 1 and entries >= settings.first_test:
-            test = judge(failures_last(costs), settings.test or "F-test", settings.confidence)
+            test = judge(finite, settings.test or "F-test", settings.confidence)
             reasons = test.reasons(entries) | reasons
     order = [int(k) for k in np.argsort(merit, kind="stable")]
     survivors = [k for k in order if k not in reasons]

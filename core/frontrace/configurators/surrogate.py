@@ -52,7 +52,6 @@ class Surrogate:
         self._encoder = Encoder(space)
         self._process = GaussianProcess(self._encoder)
         self._units: dict[Values, list[float]] = {}
-        self._noise: dict[_Group, float] = {}
         self._adapted_at = 0
         ranked = (board.ranking()[: _MOST_CONFIGURATIONS // 6] for board in boards)
         self._landmarks = [values for best in ranked for values in best]
@@ -76,14 +75,14 @@ class Surrogate:
         units = self.units(members)
         self._units = dict(zip(members, units.tolist(), strict=True))
         features = self._encoder(units)
-        estimates = evidence.estimates(np.array([self._noise.get(g, 1.0) for g in groups]))
+        foreseen = self._process.mean(features) if self.expected else np.zeros(len(members))
+        estimates = evidence.estimates(evidence.noise(foreseen))
         process, total = self._process, sum(board.runs for board in self._boards)
         if total >= _GROWTH * self._adapted_at:
             process.adapt(features, estimates)
             self._adapted_at = total
         expected = process.fit(features, estimates)
         self.expected = dict(zip(members, (expected / process.noise).tolist(), strict=True))
-        self._noise = dict(zip(groups, evidence.noise(expected).tolist(), strict=True))
 
     @one_thread()
     def mean(self, units: Floats) -> Floats:

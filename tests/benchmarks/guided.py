@@ -1,0 +1,174 @@
+"""The tuning methods' figures that `frontrace benchmark` does not give.
+
+python tests/benchmarks/guided.py overhead | capping | elites | choice | worst SCORES.csv
+"""
+
+import sys
+import threading
+import time
+from dataclasses import replace
+from functools import cache
+from math import exp
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import frontrace
+from frontrace.algorithms import wrots
+from frontrace.algorithms.examples import write_example
+from frontrace.benchmark.catalogue import find_task
+from frontrace.benchmark.landscapes import landscape, quality
+from frontrace.benchmark.scores import read_scores
+from frontrace.benchmark.task import serve
+from frontrace.configurators.diversity import diversity
+from frontrace.configurators.methods import find_method
+from frontrace.configurators.protocol import Problem, RaceBegan, RaceEnded, Request
+from frontrace.metrics.front_metric import FrontMetric, Stated
+from frontrace.objectives import Objective
+from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import Capping, TuningSettings
+
+SEEDS = range(1, 11)
+
+
+def mean(values):
+    return f"{np.mean(values):.4g} ± {np.std(values, ddof=1) / len(values) ** 0.5:.2g}"
+
+
+def tune(method, problem, target):
+    """Return the runs, and the news of each race's beginning and end."""
+    history = []
+
+    def run(request):
+        history.append((request, target(request)))
+        return history[-1][1]
+
+    said = list(serve(find_method(method)(problem), run))
+    return history, *([s for s in said if isinstance(s, kind)] for kind in (RaceBegan, RaceEnded))
+
+
+def overhead():
+    """CPU time a run, and the most CPU time that passed while another thread could not run."""
+    cases = [
+        ("guided", 30, 1000),
+        ("guided", 200, 1000),
+        ("guided", 30, 100_000),
+        ("race", 30, 100_000),
+    ]
+    for method, size, budget in cases:
+        task, marks = landscape(4, size, quality), {}
+        configurator = find_method(method)(task.problem(TuningSettings(budget=budget, seed=1)))
+        done, gaps = threading.Event(), []
+        watcher = threading.Thread(target=_watch, args=(done, gaps))
+        watcher.start()
+        start, runs = time.thread_time(), 0
+        for said in serve(configurator, task.run):
+            if isinstance(said, Request):
+                runs += 1
+                if runs in (1000, 10_000, 30_000):
+                    marks[runs] = time.thread_time() - start
+        marks[runs] = time.thread_time() - start
+        done.set()
+        watcher.join()
+        paces = {count: round(1000 * seconds / count, 3) for count, seconds in marks.items()}
+        print(
+            method, size, "parameters: ms a run", paces, f"longest stall {max(gaps) * 1e3:.0f} ms"
+        )
+
+
+def _watch(done, gaps):
+    last = time.process_time()
+    while not done.wait(0.002):
+        gaps.append((now := time.process_time()) - last)
+        last = now
+
+
+def capping():
+    """Test score against target time, where runs take from 1 s to a limit of 300 s."""
+    task = landscape(4, 12, lambda p: exp(2.5 * p.loss + p.hardness + 0.3 * p.noise))
+
+    def target(request):
+        seconds = min(request.bound, task.cost(request.values, *request.entry))
+        return Outcome(cost=seconds, time=seconds)
+
+    for method in ("race", "guided"):
+        for seconds, rule in ((8000, None), (4000, None), (4000, Capping()), (2000, Capping())):
+            scores, spent = [], []
+            for seed in SEEDS:
+                settings = TuningSettings(time_budget=seconds, bound=300, capping=rule, seed=seed)
+                history, _, ends = tune(method, task.problem(settings), target)
+                scores.append(task.score(ends[-1].elites[0]))
+                spent.append(sum(outcome.time for _, outcome in history))
+            print(method, seconds, "capped" * bool(rule), mean(scores), f"spent ≤ {max(spent):.0f}")
+
+
+def elites():
+    """The elites' diversity, averaged over a tuning's races, and the winner's test score."""
+    for name in ("quality20", "runtime10", "runtime30", "switches14"):
+        task = find_task(name)
+        for rule in ("best", "random", "entropy", "gower"):
+            spreads, scores = [], []
+            for seed in range(1, 61):
+                problem = task.problem(TuningSettings(budget=1000, seed=seed, elites=rule))
+                *_, ends = tune("race", problem, task.run)
+                spreads.append(np.mean([diversity(task.space, end.elites) for end in ends]))
+                scores.append(task.score(ends[-1].elites[0]))
+            print(name, rule, "diversity", mean(spreads), "score", mean(scores))
+
+
+def choice():
+    """The share won on W-RoTS when 100 runs for hypervolume are followed by a choice of ℓ = 100.
+
+    To save time, tuning draws on 16 seeds for each ℓ. Winners are tested on 16 others.
+    """
+    with TemporaryDirectory() as folder:
+        write_example("wrots", Path(folder, "wrots"))
+        space = frontrace.read_parameters(Path(folder, "wrots", "parameters.txt"))
+        instance = str(next(Path(folder, "wrots").glob("*.dat")))
+        solve = cache(lambda length, seed: wrots.run({"length": length}, instance, seed))
+        sides = [[solve(length, 100 + seed).front for seed in range(30)] for length in (1, 100)]
+        preference = frontrace.eaf_difference(*sides).prefer("right")
+        axes, shares = [Objective("f1"), Objective("f2")], {}
+
+        def target(request):
+            return solve(request.values[0], request.entry.seed % 16)
+
+        for method, further in [(m, n) for m in ("race", "guided") for n in (50, 100, 200)]:
+            for seed in SEEDS:
+                settings = TuningSettings(budget=100, seed=seed)
+                first = Problem(space=space, settings=settings, metric=FrontMetric(axes, False))
+                history, _, ends = tune(method, first, target)
+                second = replace(
+                    first,
+                    settings=TuningSettings(budget=len(history) + further, seed=seed),
+                    metric=FrontMetric(axes, False, [Stated(preference, 0, {})]),
+                    stage=1,
+                    initial=((100,),),
+                    history=history,
+                    elites=ends[-1].elites,
+                )
+                (length,) = tune(method, second, target)[2][-1].elites[0]
+                fronts = (solve(length, 200 + k).front for k in range(16))
+                shares[seed] = np.mean([preference.share(front) for front in fronts]), length
+            won, lengths = zip(*shares.values(), strict=True)
+            print(method, further, "further runs: share", mean(won), lengths, flush=True)
+
+
+def worst(path):
+    """How far guided's worst tuning trails race's, as a share of the gap from random to best."""
+    scores = read_scores(Path(path))
+    for name in dict.fromkeys(trial.target for trial in scores):
+        task, own = find_task(name), {t: s for t, s in scores.items() if t.target == name}
+        rows = np.random.default_rng(0).random((31, len(task.space.names))).tolist()
+        gap = np.median([task.score(task.space.from_unit(row)) for row in rows]) - min(own.values())
+        for budget in sorted({trial.budget for trial in own if trial.tuner == "guided"}):
+            guided, race = (
+                max((s for t, s in own.items() if t[1:3] == (tuner, budget)), default=np.nan)
+                for tuner in ("guided", "race")
+            )
+            print(name, budget, f"{(guided - race) / gap:+.1%}")
+
+
+if __name__ == "__main__":
+    {f.__name__: f for f in (overhead, capping, elites, choice, worst)}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,110 @@
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from threadpoolctl import threadpool_limits
+
+from frontrace.configurators import surrogate
+from frontrace.configurators.evidence import Evidence, best_scale
+from frontrace.configurators.features import Encoder
+from frontrace.configurators.gaussian_process import GaussianProcess
+from frontrace.configurators.methods import default_method, find_method
+from frontrace.configurators.protocol import Request
+from frontrace.configurators.standing import standing
+from frontrace.scenarios.scenario import Scenario, TargetSettings, TuningSettings
+from tunings import SPACE, loss, noisy, problem_of, tune
+
+
+def random_runs():
+    random = np.random.default_rng(0)
+    members, groups = np.arange(60) % 20, random.permutation(60) % 6
+    return members, groups, members / 5 + 3 * groups + random.normal(size=60)
+
+
+def test_estimates_are_weighted_least_squares():
+    members, groups, costs = random_runs()
+    evidence, noise = Evidence(members, groups, costs), np.linspace(0.5, 3, 6)
+    design = np.hstack([np.eye(20)[members], np.eye(6)[groups], evidence.scores[:, None]])
+    design /= np.sqrt(noise[groups, None])
+    fit = np.linalg.lstsq(design[:, :-1], design[:, -1])[0]
+    estimates = evidence.estimates(noise)
+    assert np.diff(estimates.means) == pytest.approx(np.diff(fit[:20]), abs=1e-4)
+    scatter = ((design[:, :-1] @ fit - design[:, -1]) ** 2).sum()
+    assert estimates.scatter == pytest.approx(scatter, rel=1e-3)
+
+
+def test_the_gradient_of_the_hyperparameters():
+    random, encoder = np.random.default_rng(1), Encoder(SPACE)
+    units = [
+        SPACE.to_unit(SPACE.from_unit(row)) for row in random.uniform(0, 0.8, (20, 7)).tolist()
+    ]
+    data = encoder(np.array(units)), Evidence(*random_runs()).estimates(np.ones(6))
+    process, point = GaussianProcess(encoder), random.normal(size=15)
+    expected = approx_fprime(point, lambda x: process._surprise(x, *data)[0], 1e-4)
+    assert process._surprise(point, *data)[1] == pytest.approx(expected, abs=0.02)
+
+
+def test_the_scale_is_logarithmic_only_where_instances_multiply():
+    _, groups, costs = random_runs()
+    assert best_scale(costs - 8, groups) is np.asarray
+    for sign in (1, -1):
+        assert best_scale(sign * np.exp(costs), groups) is not np.asarray
+
+
+def test_the_model_cannot_save_a_loser():
+    costs = np.arange(6.0)[:, None] + [0, 0.1, 5]
+    costs[::2, 0] += 0.2
+    survivors, reasons = standing(costs, np.array([0, -9, -99]), TuningSettings())
+    assert survivors == [1, 0] and list(reasons) == [2]
+
+
+@pytest.mark.parametrize("width", [8, 32, 128])
+def test_it_keeps_its_width_asked_ahead_until_the_final(width):
+    guided, waiting, depths = find_method("guided")(problem_of(budget=800, width=width)), [], []
+    for _ in range(500):
+        waiting += [said for said in guided.ask() if isinstance(said, Request)]
+        depths.append(len(waiting))
+        request = waiting.pop(0)
+        guided.tell(request, noisy(request))
+    assert set(depths) == {width}
+
+
+def test_the_threads_of_linear_algebra_change_nothing():
+    with threadpool_limits(1):
+        alone = tune("guided", problem_of(budget=400)).said
+    with threadpool_limits(2):
+        assert tune("guided", problem_of(budget=400)).said == alone
+
+
+def test_an_earlier_archive_guides_from_the_first_run_and_costs_nothing():
+    prior = tune("race", problem_of(budget=300, seed=9)).history
+    cold = problem_of(budget=60)
+    before, after = tune("guided", cold), tune("guided", replace(cold, prior=prior))
+    assert 55 <= len(after.runs) <= 60
+    first_before, first_after = (
+        fmean(loss(r.values) for r in t.runs[:30]) for t in (before, after)
+    )
+    assert first_after < first_before / 2 and loss(after.elites[0]) < 0.15
+
+
+def test_it_learns_on_once_the_model_has_to_forget(monkeypatch):
+    monkeypatch.setattr(surrogate, "_MOST_CONFIGURATIONS", 60)
+    assert loss(tune("guided", problem_of(budget=1300)).elites[0]) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("target", "tuning", "method"),
+    [
+        ({}, {"budget": 5, "test": "t-test"}, "guided"),
+        ({}, {"block_size": 2}, "race"),
+        ({}, {"elites": "gower"}, "race"),
+        ({"evaluator": ("judge",)}, {}, "race"),
+    ],
+)
+def test_the_default_method(target, tuning, method):
+    scenario = Scenario(
+        folder="", parameters="", target=TargetSettings(**target), tuning=TuningSettings(**tuning)
+    )
+    assert default_method(scenario) == method
