@@ -174,7 +174,7 @@ def test_an_optuna_study_is_one_run_of_its_completed_trials(tmp_path):
     [
         ("a.mat", "", "writematrix"),
         ("a.pkl", "", "numpy.save"),
-        ("a_hyp.dat", "% instance = 1, reference value = 1\n1\t2\t3\n", "no objective vectors"),
+        ("a.dat", "% f evaluations | best noise-free fitness\n1 2 3\n", "not a bbob-biobj log"),
         ("ini", "3\n0 1 9\nEND\n", "PISA exchange file"),
         ("a.json", "[1, 2]", "not an IOHprofiler index"),
         ("a.xlsx", "1 2", "cannot be read as a workbook"),

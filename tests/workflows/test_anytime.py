@@ -58,7 +58,7 @@ def test_changing_the_metric_rescores_and_reruns_nothing(tmp_path, command):
     assert len(contents.runs) == runs
     assert [stage.rescored for stage in contents.stages] == [True, True]
     roles = [each["role"] for each in command("anytime", path)["configurations"]]
-    assert all(word in "".join(roles) for word in ("default", "anytime hyper", "final quality"))
+    assert all(word in "".join(roles) for word in ("default", "anytime HV", "final quality"))
     assert command("metric", path, "--reset")["metric"]["name"] == "anytime"
     assert read_archive(path).scoring == contents.stages[0].scoring
 

@@ -89,7 +89,8 @@ def anytime(arguments: Namespace) -> None:
     }
     lines = [
         f"Instance: {contents.instances[instance] or 'imported runs'}. "
-        f"Horizon {written(scale.horizon)}, targets from {written(scale.floor)} to {written(scale.target)}.",
+        f"Horizon {written(scale.horizon)}, "
+        f"targets from {written(scale.floor)} to {written(scale.target)}.",
         *(found.labels[c] for c in found.labels if c in roles),
     ]
     for header, rows in tables(found, times, targets).values():

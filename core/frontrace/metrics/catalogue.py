@@ -15,7 +15,7 @@ METRICS: dict[str, Callable[[Sequence[Objective], MetricSettings], Metric]] = {
 }
 
 
-def describe_metric(settings: MetricSettings) -> str:
+def describe_metric(settings: MetricSettings, *, brief: bool = False, options: bool = True) -> str:
     """Return a metric's name in words, with the options that change it."""
     metric = TRACE_METRICS.get(settings.name or "")
     if metric is None:
@@ -28,7 +28,8 @@ def describe_metric(settings: MetricSettings) -> str:
         "horizon": settings.horizon is not None and f"horizon {settings.horizon:g}",
     }
     used = ", ".join(text for key, text in details.items() if text and key in metric.options)
-    return f"{metric.title} ({used})" if used else metric.title
+    name = metric.brief if brief else metric.title
+    return f"{name} ({used})" if used and options else name
 
 
 def written(value: float) -> str:

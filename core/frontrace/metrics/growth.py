@@ -6,32 +6,40 @@ import numpy as np
 from frontrace.arrays import Flags, Floats, Integers
 from frontrace.compiled import kernel
 
-# Beyond three objectives, the hypervolume is measured at this many evenly spaced times.
-CHECKPOINTS = 100
+# Past this many points of three objectives, and with more objectives, the hypervolume is measured
+# at checkpoints: this many evenly spaced in time, and as many on a log scale.
+_MOST_EXACT, _CHECKPOINTS = 5000, 100
 _REFUSED = -1.0
 
 
 def entering(times: Floats, points: Floats) -> Flags:
     """Return which points no other weakly dominates by their time. `times` is ascending."""
-    if points.shape[1] > 3:
+    if points.shape[1] > 2:
         return np.asarray(moocore.is_nondominated(np.column_stack((times, points))))
     top = float(points.max())
-    kept: Flags = _gains(points, top + abs(top) + 1) != _REFUSED
+    ref = top + abs(top) + 1
+    kept: Flags = _gains(points, ref) != _REFUSED
     tied = np.flatnonzero(kept)
     if (np.diff(times[tied]) == 0).any():  # A later line of the same moment may dominate.
         tied = tied[np.lexsort((points[tied].sum(axis=1), times[tied]))]
-        kept[tied] = _gains(points.take(tied, axis=0), top + abs(top) + 1) != _REFUSED
+        kept[tied] = _gains(points.take(tied, axis=0), ref) != _REFUSED
     return kept
 
 
 def growth(times: Floats, points: Floats, ref: float) -> tuple[Floats, Floats]:
     """Return ascending times, and the hypervolume of all points up to each. It never falls."""
     points = np.minimum(points, ref)
-    if points.shape[1] <= 3 or not len(points):
-        return times, np.cumsum(np.maximum(_gains(points, ref), 0)) if len(points) else times
-    checkpoints = np.linspace(times[0], times[-1], CHECKPOINTS)
-    ends = np.unique(np.searchsorted(times, checkpoints, "right"))
-    volumes = [moocore.hypervolume(points[:end], ref=ref) for end in ends]
+    count, objectives = points.shape
+    if not count:
+        return times, times
+    if objectives == 2 or (objectives == 3 and count <= _MOST_EXACT):
+        return times, np.cumsum(np.maximum(_gains(points, ref), 0))
+    fractions = np.append(np.linspace(0, 1, _CHECKPOINTS), np.geomspace(1e-5, 1, _CHECKPOINTS))
+    ends = np.searchsorted(times, times[0] + fractions * (times[-1] - times[0]), "right")
+    ends, archive, volumes = np.unique(np.append(ends, count)), points[:0], []
+    for batch in np.split(points, ends[:-1]):
+        archive = moocore.filter_dominated(np.vstack((archive, batch)))
+        volumes.append(moocore.hypervolume(archive, ref=ref))
     return times[ends - 1], np.maximum.accumulate(volumes)
 
 

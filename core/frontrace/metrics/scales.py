@@ -82,8 +82,7 @@ class Extent:
         self._objectives, self._settings = objectives, settings
         self._maximise = [objective.maximise for objective in objectives]
         self._traces: list[Floats] = []
-        self._low = np.full(1 + len(objectives), np.inf)
-        self._high = -self._low
+        self._seen, self._folded = np.empty((0, 1 + len(objectives))), 0
         self._counts = (settings.horizon or 0) % 1 == 0
         self._volumes: dict[Box, list[float]] = {}
 
@@ -96,16 +95,12 @@ class Extent:
         """Take note of a trace, and return its `lines`."""
         if len(lines := self.lines(trace)):
             self._traces.append(lines)
-            columns = np.ascontiguousarray(lines.T)
-            self._low = np.minimum(self._low, columns.min(axis=1))
-            self._high = np.maximum(self._high, columns.max(axis=1))
-            self._counts = self._counts and bool((columns[0] == np.rint(columns[0])).all())
         return lines
 
     def scale(self, *, targets: bool) -> Scale:
         """Return the scale of all that was added. Finding its `targets` can take a while."""
         settings, objectives = self._settings, self._objectives
-        seen = np.array([self._low, self._high]) if self._traces else np.zeros((2, len(self._low)))
+        seen = self._extremes()
         box = box_of(objectives, [seen[:, 1:]])
         worst = [  # An automatic box has a margin, which a scale adds by itself.
             ideal + (ref - ideal) / MARGIN if objective.ref is None else ref
@@ -119,6 +114,15 @@ class Extent:
         target = self._best(scale) if settings.target is None else settings.target
         floor = (worst[0] if scale.single else 0.0) if settings.floor is None else settings.floor
         return replace(scale, target=target, floor=(min if scale.maximise else max)(floor, target))
+
+    def _extremes(self) -> Floats:
+        """Return the least and the greatest of each column, as two rows."""
+        if new := self._traces[self._folded :]:
+            columns = np.ascontiguousarray(np.concatenate([self._seen, *new]).T)
+            self._seen = np.array([columns.min(axis=1), columns.max(axis=1)])
+            self._counts = self._counts and bool((columns[0] == np.rint(columns[0])).all())
+            self._folded = len(self._traces)
+        return self._seen if self._traces else np.zeros((2, self._seen.shape[1]))
 
     def _best(self, scale: Scale) -> float:
         if scale.single:

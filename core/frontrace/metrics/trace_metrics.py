@@ -26,14 +26,14 @@ class TraceMetric:
 
     Attributes
     ----------
-    title, heading
-        Its name in a sentence, and above a column.
+    title, brief
+        Its name in full, and where room is short.
     options
         The settings that it uses.
     """
 
     title: ClassVar[str]
-    heading: ClassVar[str]
+    brief: ClassVar[str]
     options: ClassVar[tuple[str, ...]]
 
     def __init__(self, objectives: Sequence[Objective], settings: MetricSettings) -> None:
@@ -81,7 +81,7 @@ class TraceMetric:
 
 
 class AnytimeHypervolume(TraceMetric):
-    title, heading = "anytime hypervolume", "Anytime HV"
+    title, brief = "anytime hypervolume", "anytime HV"
     options = ("horizon", "weighting", "log_time")
 
     def score(self, curve: Trajectory, scale: Scale) -> float:
@@ -92,7 +92,7 @@ class AnytimeHypervolume(TraceMetric):
 class FinalQuality(TraceMetric):
     """The cost is the scaled gap to the best at the horizon. Reports give the quality itself."""
 
-    title, heading = "final quality", "Final"
+    title, brief = "final quality", "final quality"
     options = ("horizon",)
 
     def score(self, curve: Trajectory, scale: Scale) -> float:
@@ -114,7 +114,7 @@ class ExpectedRunningTime(TraceMetric):
     without any still moves towards the target.
     """
 
-    title, heading = "expected running time", "ERT"
+    title, brief = "expected running time", "ERT"
     options = ("horizon", "target")
 
     def score(self, curve: Trajectory, scale: Scale) -> float:
@@ -138,7 +138,7 @@ class ExpectedRunningTime(TraceMetric):
 class AreaUnderEcdf(TraceMetric):
     """The fraction of (target, budget) pairs that a run meets (Ye, Doerr, Wang and Bäck 2022)."""
 
-    title, heading = "area under the ECDF", "AUC"
+    title, brief = "area under the ECDF", "AUC"
     options = ("horizon", "target", "floor", "log_time")
 
     def score(self, curve: Trajectory, scale: Scale) -> float:

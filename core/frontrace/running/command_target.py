@@ -13,10 +13,11 @@ from pathlib import Path
 from msgspec import structs
 
 from frontrace.running.command_line import fill, locate
+from frontrace.running.live_trace import LiveTrace
 from frontrace.running.output import Expected, read_output
 from frontrace.running.process_tree import SUSPENDED
 from frontrace.running.supervision import supervise
-from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, log_tail
+from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, Send, log_tail
 from frontrace.runs import Outcome, Status
 
 _BATCH_SYNTAX = re.compile(r'[&|<>^%!"\r\n]')
@@ -34,23 +35,26 @@ class CommandTarget:
     timeout: float | None
     success_codes: tuple[int, ...] = (0,)
 
-    def __call__(self, call: Call) -> Outcome:
+    def __call__(self, call: Call, send: Send | None = None) -> Outcome:
         template = self.evaluator if call.alive else self.command
         if not any("{output}" in word for word in template):
-            return self._run(fill(template, call), call, None)
+            return self._run(fill(template, call), call, None, send)
         with tempfile.TemporaryDirectory(
             prefix=f"frontrace-{os.getpid()}-", ignore_cleanup_errors=True
         ) as scratch:
             file = Path(scratch, "output.txt")
-            return self._run(fill(template, call, str(file)), call, file)
+            return self._run(fill(template, call, str(file)), call, file, send)
 
-    def _run(self, words: list[str], call: Call, file: Path | None) -> Outcome:
+    def _run(self, words: list[str], call: Call, file: Path | None, send: Send | None) -> Outcome:
         try:
             process = _start([*_located(words[0], self.folder), *words[1:]], self.folder)
         except (OSError, ValueError) as error:
             problem = _explain(error, words[0], self.folder)
             return Outcome(Status.CRASH, exit_status=127, problem=problem)
-        outcome, output, log = supervise(process, self.timeout, self.success_codes)
+        watch = None
+        if send and self.expected.kind == "trace":
+            watch = LiveTrace(self.expected, file, send).look
+        outcome, output, log = supervise(process, self.timeout, self.success_codes, watch)
         if file:
             output, log = _read_file(file), output + log
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome

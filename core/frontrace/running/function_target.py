@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.running.output import Expected, read_numbers
-from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, log_tail
+from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, Send, log_tail
 from frontrace.runs import NO_POINTS, Outcome, Status
 
 _STANDARD_ERROR = 2
@@ -33,7 +33,7 @@ class FunctionTarget:
     expected: Expected
     timeout: float | None
 
-    def __call__(self, call: Call) -> Outcome:
+    def __call__(self, call: Call, send: Send | None = None) -> Outcome:
         os.ftruncate(_STANDARD_ERROR, 0)
         os.lseek(_STANDARD_ERROR, 0, os.SEEK_SET)
         try:

@@ -11,15 +11,17 @@ import time
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 
+import numpy as np
 from msgspec import structs
 
+from frontrace.arrays import Floats
 from frontrace.errors import WorkError
 from frontrace.running.command_target import CommandTarget
 from frontrace.running.function_target import FunctionTarget, read_log
 from frontrace.running.output import Expected
 from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
 from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
-from frontrace.runs import Outcome, Status
+from frontrace.runs import NO_POINTS, Outcome, Status
 from frontrace.scenarios.scenario import Scenario
 
 
@@ -58,6 +60,10 @@ class LocalExecutor:
         self._futures.add(future)
         future.add_done_callback(self._futures.discard)
         return future
+
+    def trace_so_far(self, call: Call) -> Floats:
+        reports = [process.report for process in self._processes.copy().values()]
+        return next((trace for running, trace in reports if running is call), NO_POINTS)
 
     def cancel_waiting(self) -> None:
         for future in self._futures.copy():
@@ -125,14 +131,19 @@ class _Worker:
         os.close(watched)
         self._tree = ProcessTree(self._process)
         self._greeting = pickle.dumps(target)
+        self.report: tuple[Call | None, Floats] = None, NO_POINTS
 
     def run(self, call: Call) -> Outcome:
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(self._greeting + pickle.dumps(call))
         self._process.stdin.flush()
         self._greeting = b""
-        outcome: Outcome = pickle.load(self._process.stdout)
-        return outcome
+        while not isinstance(message := pickle.load(self._process.stdout), Outcome):
+            earlier = self.report[1]
+            fits = earlier.shape[1] == message.shape[1]
+            self.report = call, np.vstack((earlier, message)) if fits else message
+        self.report = None, NO_POINTS
+        return message
 
     def kill(self) -> None:
         self._lifeline.close()

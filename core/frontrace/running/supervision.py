@@ -4,7 +4,7 @@ import os
 import select
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from math import inf
 from subprocess import Popen, TimeoutExpired
@@ -21,9 +21,15 @@ _TICK = 0.05
 
 
 def supervise(
-    process: Popen[bytes], timeout: float | None, success_codes: Collection[int]
+    process: Popen[bytes],
+    timeout: float | None,
+    success_codes: Collection[int],
+    watch: Callable[[bytearray], None] | None = None,
 ) -> tuple[Outcome, bytes, bytes]:
-    """Wait for a process and end what it leaves behind. Return how it ended, its output and log."""
+    """Wait for a process and end what it leaves behind. Return how it ended, its output and log.
+
+    `watch` is shown the output so far, many times a second.
+    """
     assert process.stdout and process.stderr
     tree, output, log, logged = ProcessTree(process), bytearray(), bytearray(), 0
     pipes = {process.stdout.fileno(): output, process.stderr.fileno(): log}
@@ -37,6 +43,8 @@ def supervise(
                 if not chunk:
                     del pipes[pipe]
             del log[:-LOG_BYTES]
+            if watch:
+                watch(output)
             overflowed = len(output) > OUTPUT_LIMIT or logged > LOG_LIMIT
             if pipes and process.returncode is None and process.poll() is not None:
                 deadline = time.monotonic() + _GRACE

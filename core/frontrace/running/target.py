@@ -1,10 +1,12 @@
 """What a target is, whether it is a program or a Python function."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Protocol
 
 from msgspec import Struct
 
+from frontrace.arrays import Floats
 from frontrace.runs import Outcome, Status
 
 LOG_BYTES = 4096
@@ -14,6 +16,9 @@ OVERFLOW = Outcome(
     Status.OVERFLOW,
     problem=f"It gave more than {OUTPUT_LIMIT >> 20} MB of output or {LOG_LIMIT >> 30} GB of log.",
 )
+
+Send = Callable[[Floats], None]
+"""Takes the next lines of a trace whose run is still going."""
 
 
 class Call(Struct, frozen=True):
@@ -42,7 +47,7 @@ class Call(Struct, frozen=True):
 class Target(Protocol):
     """Runs one call inside a worker process. A fault is an outcome, not an exception."""
 
-    def __call__(self, call: Call) -> Outcome: ...
+    def __call__(self, call: Call, send: Send | None = None) -> Outcome: ...
 
 
 class Executor(Protocol):
@@ -51,6 +56,9 @@ class Executor(Protocol):
     workers: int
 
     def submit(self, call: Call) -> Future[Outcome]: ...
+
+    def trace_so_far(self, call: Call) -> Floats:
+        """Return what a call under way has reported of its trace, which may be nothing."""
 
     def cancel_waiting(self) -> None:
         """Cancel the calls that have not started."""

@@ -65,13 +65,17 @@ def _serve() -> None:
     os.dup2(2, 1)  # What a Python target prints belongs in its log.
     sys.stdout = sys.stderr  # Written line by line, so a crash loses nothing.
     faulthandler.enable()
+
+    def send(message: object) -> None:
+        pickle.dump(message, outcomes)
+        outcomes.flush()
+
     target = pickle.load(calls)
     while calls.peek(1):
         call = pickle.load(calls)
         start = time.perf_counter()
-        outcome = target(call)
-        pickle.dump(structs.replace(outcome, seconds=time.perf_counter() - start), outcomes)
-        outcomes.flush()
+        outcome = target(call, send)
+        send(structs.replace(outcome, seconds=time.perf_counter() - start))
 
 
 if __name__ == "__main__":

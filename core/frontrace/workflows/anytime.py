@@ -22,7 +22,8 @@ from frontrace.workflows.winners import labels
 
 _TIMES = 400
 _COLUMNS = 5
-_MOST_DOTS = 3000
+# Runs' fronts are added until there are this many points.
+_MOST_DOTS = 400
 # Quality that spans this factor is shown on a logarithmic axis.
 _WIDE = 1e4
 
@@ -59,13 +60,13 @@ class Study:
             times = np.geomspace(min(starts, default=horizon), horizon, count)
         else:
             times = np.linspace(0, horizon, count + 1)[1:]
-        return np.unique(np.rint(times) if self.scale.counts else times)
+        return np.unique(np.ceil(times - 1e-9) if self.scale.counts else times)
 
     def targets(self, count: int) -> Floats:
         """Return evenly spaced qualities from the floor to the target."""
         ends = self.scale.floor, self.scale.target
         targets: Floats = (np.geomspace if self._is_wide else np.linspace)(*ends, count)
-        return targets[np.append(np.diff(targets) != 0, True)]
+        return targets if ends[0] != ends[1] else targets[:1]
 
     def quality_chart(self, log: bool) -> Chart:
         """Return each median, with a band from the lower to the upper quartile."""
@@ -94,7 +95,7 @@ class Study:
         return Chart(curves, target, "Expected running time", (self._is_wide, log))
 
     def fronts_chart(self, time: float, axes: tuple[int, int] = (0, 1)) -> Chart:
-        """Return the runs' fronts at one moment, on axes that stay put as it moves."""
+        """Return the first runs' fronts at one moment, on axes that stay put as it moves."""
         objectives, curves = self.contents.header.objectives, []
         maximise = [objective.maximise for objective in objectives]
         for c, runs in self.lines.items():
@@ -179,15 +180,15 @@ def study(
 
 def tables(found: Study, times: Floats, targets: Floats) -> dict[str, Table]:
     """Return the tables as people read them, by their titles."""
-    titles = ["Runs", "Successes", *(metric.heading for metric in TRACE_METRICS.values())]
+    titles = ["runs", "successes", *(metric.brief for metric in TRACE_METRICS.values())]
     summary = {name: list(row.values()) for name, row in found.summary().items()}
 
     def table(corner: str, columns: Iterable[str], rows: dict[str, list[float]]) -> Table:
         return [corner, *columns], [[name, *map(written, row)] for name, row in rows.items()]
 
     made = (
-        table("Configuration", titles, summary),
-        table("Median quality at time", map(written, times), found.fixed_budget(times)),
+        table("configuration", titles, summary),
+        table("median quality at time", map(written, times), found.fixed_budget(times)),
         table("ERT to reach", map(written, targets), found.fixed_target(targets)),
     )
     return dict(zip(TABLES, made, strict=True))

@@ -11,6 +11,7 @@ from frontrace.archive.contents import Contents
 from frontrace.configurators.methods import default_method, find_method
 from frontrace.configurators.schedule import Schedule
 from frontrace.errors import InputError
+from frontrace.metric_settings import MetricSettings
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows.calls import Calls
@@ -76,6 +77,9 @@ def attach(archive: Archive, scenario: Scenario, samples: Sequence[Outcome] = ()
     archive.update_header(
         objectives=objectives, scenario=structs.replace(scenario, objectives=objectives)
     )
+    if scenario.metric != MetricSettings() or not any(len(each.trace) for each in samples):
+        # A metric picked for imported traces yields to the scenario's, or if the target gives none.
+        archive.update_header(scoring=structs.replace(contents.scoring, metric=None))
     archive.commit()
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
+from frontrace.figures.chart import Chart, Curve
 from frontrace.metrics.scales import Extent, Scale
 
 _TIMES = 60
@@ -55,3 +56,15 @@ def anytime_bands(contents: Contents, configurations: Sequence[int]) -> Bands | 
         for name, runs in found.items()
     }
     return Bands(quality_name(contents), times, quartiles)
+
+
+def live_chart(contents: Contents, traces: Sequence[tuple[str, Floats]]) -> Chart:
+    """Return the curves of named runs that are still going, each up to its latest line."""
+    extent = Extent(contents.header.objectives, contents.metric())
+    improved = [extent.add(trace) for _, trace in traces]
+    scale, curves = extent.scale(targets=False), []
+    for (name, trace), lines in zip(traces, improved, strict=True):
+        curve = scale.curve(lines)
+        times = np.append(curve.times, min(trace[:, 0].max(), contents.metric().horizon or np.inf))
+        curves.append(Curve(name, times, curve.at(times)))
+    return Chart(tuple(curves), time_name(scale), quality_name(contents))

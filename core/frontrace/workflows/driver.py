@@ -270,10 +270,18 @@ class Driver:
 
     def _report(self, meter: Meter, pace: "_Pace", tickets: deque[_Ticket]) -> Progress:
         contents = self.archive.contents
-        running = tuple(
-            f"{contents.name(t.run.configuration)} on {contents.instances[t.run.instance]}"
+        running = {
+            t: f"{contents.name(t.run.configuration)} on {contents.instances[t.run.instance]}"
             for t in tickets
             if t.future and t.future.running()
+        }
+        live = [
+            (t, so_far)
+            for t in running
+            if t.call and len(so_far := self._executor.trace_so_far(t.call))
+        ]
+        traces = tuple(
+            (running[t], trace) for t, trace in live if t.run.instance == live[0][0].run.instance
         )
         unit = "runs" if meter.least_time is None else "s"
         return Progress(
@@ -283,8 +291,9 @@ class Driver:
             unit,
             meter.failed,
             pace.seconds_left(),
-            running,
+            tuple(running.values()),
             contents,
+            traces=traces,
         )
 
 

@@ -9,6 +9,7 @@ from frontrace.errors import FrontraceError
 
 if TYPE_CHECKING:
     from frontrace.archive.contents import Contents
+    from frontrace.arrays import Floats
 
 T = TypeVar("T")
 
@@ -25,6 +26,8 @@ class Progress:
         The archive at this moment.
     notice
         A sentence to show once.
+    traces
+        The description and the trace so far of each slow run under way on one instance.
     """
 
     activity: str
@@ -36,6 +39,7 @@ class Progress:
     running: tuple[str, ...] = ()
     contents: "Contents | None" = None
     notice: str = ""
+    traces: "tuple[tuple[str, Floats], ...]" = ()
 
 
 Work = Generator[Progress, None, T]

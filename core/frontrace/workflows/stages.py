@@ -80,6 +80,8 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
     scenario, space = scenario_of(contents), driver.calls.space
     number, stage = len(contents.stages) - 1, contents.stages[-1]
     tuning = scenario.tuning
+    if contents.metric(stage.scoring).name == "ert":  # Ranks would hide what a miss costs.
+        tuning = structs.replace(tuning, test=tuning.test or "t-test")
     budget = {"time_budget": stage.budget} if tuning.time_budget else {"budget": int(stage.budget)}
     history = sorted((r for r in contents.runs if 0 <= r.stage < number), key=_position)
     prior = [r for r in contents.runs[: stage.first_run] if r.purpose is Purpose.INHERITED]

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from frontrace.archive.contents import Contents
 from frontrace.metrics.catalogue import describe_metric
-from frontrace.preferences.scoring import Scoring
 from frontrace.workflows.calls import Calls
 
 # How many are shown at first where no tuning singles any out.
@@ -19,7 +18,7 @@ def roles(contents: Contents) -> dict[int, str]:
         default = Calls(scenario).space.values_of(scenario.initial[0])
         if default in known:
             holders["default"] = known.index(default)
-    aims = [_aim(contents, stage.scoring) for stage in contents.stages]
+    aims = _aims(contents)
     holders |= {aims[race.stage]: race.elites[0] for race in contents.races if race.elites}
     return {
         holder: "; ".join(role for role in holders if holders[role] == holder)
@@ -45,7 +44,15 @@ def notable(contents: Contents, instance: int) -> list[int]:
     return ranked(contents, instance)[:count]
 
 
-def _aim(contents: Contents, scoring: Scoring) -> str:
-    metric = describe_metric(contents.metric(scoring))
-    sides = ", ".join(contents.name(choice.chosen) for choice in scoring.choices)
-    return f"tuned for {metric}" + (f" and the side of {sides}" if sides else "")
+def _aims(contents: Contents) -> list[str]:
+    """Say what each stage was tuned for, in as few words as tell the stages apart."""
+    metrics = [contents.metric(stage.scoring) for stage in contents.stages]
+    aims = []
+    for stage, metric in zip(contents.stages, metrics, strict=True):
+        variants = {describe_metric(other) for other in metrics if other.name == metric.name}
+        words = [describe_metric(metric, brief=True, options=len(variants) > 1)]
+        if choices := stage.scoring.choices:
+            sides = " and ".join(contents.name(choice.chosen) for choice in choices)
+            words = [f"the side of {sides}", *words * (len(set(metrics)) > 1)]
+        aims.append(f"tuned for {' and '.join(words)}")
+    return aims

@@ -16,6 +16,7 @@ from frontrace.workflows import winners
 from frontrace.workflows.anytime import CHARTS, TABLES, Study, Table, study, tables
 from frontrace.workflows.comparing import ENOUGH_RUNS
 from frontrace.workflows.progress import Progress
+from frontrace_app.window.anytime.live_pane import LivePane
 from frontrace_app.window.anytime.metric_picker import MetricPicker
 from frontrace_app.window.anytime.moment_pane import MomentPane
 from frontrace_app.window.anytime.tick_list import TickList
@@ -79,32 +80,39 @@ class AnytimeView(View):
         self.add_runs = button(
             "Add runs", self._add_runs, f"Give each ticked configuration {ENOUGH_RUNS} fresh runs"
         )
-        self.plot, self.moment = CurvePlot(), MomentPane()
+        self.tune = button(
+            "Tune for it…", commands.extend, "Go on tuning, under this metric", primary=True
+        )
+        self.plot, self.moment, self.live = CurvePlot(), MomentPane(), LivePane(session)
         self.plot.setAccessibleName("Quality over time")
         self.remark = label(role="hint")
         self.tables = {title: table(title) for title in TABLES}
         tabs = QTabWidget(documentMode=True)
         tabs.tabBar().setDrawBase(False)
         for title, widget in self.tables.items():
+            widget.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+            widget.horizontalHeader().setMinimumSectionSize(64)
             tabs.addTab(widget, title)
         lower = QSplitter()
         lower.addWidget(self.ticks)
         lower.addWidget(tabs)
         lower.setSizes([260, 600])
         panes = QSplitter(Qt.Orientation.Vertical)
-        panes.addWidget(holder(row((self.plot, 3), (self.moment, 2))))
+        panes.addWidget(holder(row((self.plot, 5), (self.moment, 4), (self.live, 4))))
         panes.addWidget(lower)
         panes.setSizes([380, 160])
         save = button("Save figure…", self.save_figure)
         top = row(self.kind, self.log, InstanceBox(session), 1, self.add_runs, save)
-        self.setLayout(column(top, self.remark, (panes, 1), self.picker, margin=8))
+        self.setLayout(
+            column(top, self.remark, (panes, 1), row((self.picker, 1), self.tune), margin=8)
+        )
         self.moment.moved.connect(self._place_cursor)
         self.plot.picked.connect(self._pick_time)
         for signal in (self.ticks.ticked, session.instance_changed, session.scoring_changed):
             signal.connect(self.invalidate)
         self.log.clicked.connect(self.invalidate)
         session.progressed.connect(self._progressed)
-        session.running_changed.connect(self._enable)
+        session.running_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         contents = self.session.contents
@@ -140,6 +148,10 @@ class AnytimeView(View):
 
     def _enable(self) -> None:
         contents = self.session.contents
+        stages = contents.stages if contents and self._commands.has_winner else ()
+        self.tune.setVisible(
+            bool(stages) and stages[-1].scoring.metric != self.session.scoring.metric
+        )
         self.add_runs.setVisible(contents is not None and contents.scenario is not None)
         self.add_runs.setEnabled(
             not self.session.running and bool(self._sight and self._sight.shown)
@@ -158,7 +170,9 @@ class AnytimeView(View):
         absent = ", ".join(found.contents.name(c) for c in sight.shown if c not in found.labels)
         self.remark.setText(f"No runs on this instance yet: {absent}.")
         self.remark.setVisible(bool(absent))
-        self.moment.setVisible(not found.scale.single and bool(found.labels))
+        self.moment.setVisible(
+            not found.scale.single and bool(found.labels) and self.live.isHidden()
+        )
         if not found.scale.single:
             self.moment.set_study(found, sight.times)
         self.plot.set_empty_text(
