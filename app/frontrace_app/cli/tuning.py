@@ -39,7 +39,9 @@ def tune(arguments: Namespace) -> None:
     scenario = tuning.load_scenario(
         arguments.scenario, arguments.budget, seed=arguments.seed, method=arguments.method
     )
-    result = follow(tuning.tune(scenario, arguments.output, resources(arguments)))
+    result = follow(
+        tuning.tune(scenario, arguments.output, resources(arguments), arguments.earlier)
+    )
     report(arguments, result, _describe_tuning(result))
 
 
