@@ -69,6 +69,8 @@ def _file_keys(one_run: dict[Path, bool], in_folder: set[Path]) -> list[Key]:
             keys[k] = (*keys[k][:-1], path.name)
         elif ".adat" in path.suffixes and path in in_folder:  # COCO: <algorithm>/archive/<problem>
             keys[k] = keys[k][: -2 if keys[k][-2] == "archive" else -1]
+        elif path.name.endswith("_hyp.dat") and path in in_folder:  # <algorithm>/<1-separable_…>/
+            keys[k] = keys[k][: -2 if re.fullmatch(r"\d-.+_\d-.+", keys[k][-2]) else -1]
     shared = min(_common_length(keys), min(map(len, keys)) - 1)
     loose = [path in in_folder for path in paths]
     return _without_runs(keys, list(one_run.values()), loose, shared)

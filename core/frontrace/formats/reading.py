@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from frontrace.errors import InputError
-from frontrace.formats import iohprofiler, jmetal, pisa
+from frontrace.formats import coco, iohprofiler, jmetal, pisa
 from frontrace.formats.files import list_folder, mapped, open_file, read_file
 from frontrace.formats.headings import Role
 from frontrace.formats.logs import front_and_trace
@@ -133,6 +133,9 @@ def _read_files(
             if depths[path] is None:
                 raise
             refusals.append(error)
+    if len(kept := coco.without_repeats(sources)) < len(sources):
+        notes.append("Skipped COCO's _hyp.dat curves. Import those into an archive of their own.")
+        sources = kept
     if not sources:
         problem = "holds no results. Give the files with the points as well."
         raise refusals[0] if refusals else InputError.at(next(iter(depths)), None, problem)
