@@ -5,20 +5,11 @@ from argparse import (
     ArgumentParser,
 )
 from pathlib import Path
+from pkgutil import iter_modules, resolve_name
 from typing import Any, NoReturn
 
 from frontrace.errors import InputError
-from frontrace_app.cli.options import (
-    anytime,
-    archives,
-    benchmark,
-    built_in,
-    choosing,
-    comparing,
-    tuning,
-)
-
-_FAMILIES = (tuning, archives, comparing, choosing, anytime, built_in, benchmark)
+from frontrace_app.cli import options
 
 
 class Parser(ArgumentParser):
@@ -53,6 +44,7 @@ def build_parser() -> tuple[Parser, list[str]]:
         command.add_argument("--json", action="store_true", help="print one JSON object")
         return command
 
-    for family in _FAMILIES:
-        family.register(add)
+    for family in iter_modules(options.__path__):
+        if family.name != "shared":
+            resolve_name(f"{options.__name__}.{family.name}:register")(add)
     return parser, list(commands.choices)

@@ -1,6 +1,6 @@
 """Options of `anytime` and `metric`."""
 
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 
 from frontrace_app.cli.options.shared import (
     AddCommand,
