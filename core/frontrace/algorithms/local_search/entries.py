@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from frontrace.algorithms.catalogue import Algorithm, Option
 from frontrace.algorithms.examples import Example
 from frontrace.algorithms.local_search import spaces
@@ -53,9 +55,12 @@ def _instances(suffix: str, text: Callable[[int], str]) -> dict[str, str]:
 
 
 def _flow_shops(jobs: int, machines: int) -> dict[str, str]:
-    return _instances(
-        ".txt", lambda k: format_taillard(taillard_times(jobs, machines, 123_456_789 * k))
-    )
+    def shop(k: int) -> str:
+        # Taillard's generator is linear, so seeds in a regular pattern give related instances.
+        seed = int(np.random.default_rng(k).integers(1, 2**30))
+        return format_taillard(taillard_times(jobs, machines, seed))
+
+    return _instances(".txt", shop)
 
 
 def _pairs_of_maps(cities: int) -> dict[str, str]:
@@ -81,6 +86,6 @@ EXAMPLES = {
     ),
     "mols-control": Example(
         "Compare ways for a local search to choose its exploration as it runs",
-        lambda: {"parameters.txt": spaces.CONTROL} | _flow_shops(20, 10),
+        lambda: {"parameters.txt": spaces.CONTROL} | _flow_shops(20, 5),
     ),
 }
