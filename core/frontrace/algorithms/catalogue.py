@@ -2,44 +2,10 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from importlib.resources import files
 
-from frontrace.scenarios.scenario import OutputKind
-from frontrace.spaces.parameter import Value
-
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    """A keyword argument of a target function: a setting that is not tuned."""
-
-    kind: type[int] | type[float] | type[bool]
-    summary: str
-
-
-@dataclass(frozen=True, slots=True)
-class Algorithm:
-    """A built-in target.
-
-    Attributes
-    ----------
-    function
-        `module:name`, called as `name(parameters, instance, seed, **options)`.
-    parameters
-        Its parameter space, in irace's format.
-    defaults
-        The values of the parameters that a command line leaves out.
-    instance
-        What an instance is, or None if it takes none.
-    """
-
-    function: str
-    summary: str
-    parameters: str
-    output: OutputKind
-    options: Mapping[str, Option] = field(default_factory=dict)
-    defaults: Mapping[str, Value] = field(default_factory=dict)
-    instance: str | None = "the path of a problem file"
+from frontrace.algorithms.descriptions import Algorithm, Option
+from frontrace.algorithms.local_search import entries as local_search
 
 
 def _as_in(
@@ -104,4 +70,5 @@ ALGORITHMS = {
         None,
         {"simulations": Option(int, "total simulations (default: 20000)")},
     ),
+    **local_search.ALGORITHMS,
 }

@@ -1,29 +1,15 @@
 """Ready-made scenarios, written into a folder of the user's choice."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
 from frontrace.algorithms.bqap import format_instance, uniform_instance
+from frontrace.algorithms.descriptions import Example
+from frontrace.algorithms.local_search import entries as local_search
 from frontrace.algorithms.scip_example import scip_files
 from frontrace.errors import InputError
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    """A folder of files in the resources, plus any that code generates.
-
-    Attributes
-    ----------
-    generate
-        Returns the text of each generated file, by its path within the example.
-    """
-
-    summary: str
-    generate: Callable[[], dict[str, str]] = dict
 
 
 def _wrots_instance() -> dict[str, str]:
@@ -55,6 +41,7 @@ EXAMPLES = {
     "scip-anytime": Example("Tune the SCIP solver to find good solutions early", scip_files),
     "ga-ert": Example("Tune a genetic algorithm to reach the optimum in the fewest evaluations"),
     "ga-auc": Example("Tune a genetic algorithm to reach every level of fitness early"),
+    **local_search.EXAMPLES,
 }
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from frontrace.algorithms.catalogue import Algorithm, Option
-from frontrace.algorithms.examples import Example
+from frontrace.algorithms.descriptions import Algorithm, Example, Option
 from frontrace.algorithms.local_search import spaces
 from frontrace.algorithms.local_search.flow_shop import format_taillard, taillard_times
 from frontrace.algorithms.local_search.tsp import format_tsplib, uniform_cities
