@@ -21,6 +21,7 @@ class Purpose(StrEnum):
     TOP_UP = "top-up"
     VALIDATION = "validation"
     TEST = "test"
+    ABLATION = "ablation"
 
 
 class Run(Struct, frozen=True, eq=False, gc=False):
