@@ -25,6 +25,7 @@ def tune(
     budget: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     method: str | None = None,
     earlier: StrPath | None = None,
     progress: Observer = None,
@@ -35,13 +36,15 @@ def tune(
     ----------
     budget, seed, workers, method
         Override the scenario's.
+    scheduler
+        The address of a Dask scheduler, or "slurm", "pbs" or "sge".
     earlier
         An archive of the same target to start from.
     progress
         Called up to ten times a second. If it raises, the tuning stops and can be resumed.
     """
     loaded = tuning.load_scenario(scenario, budget, seed=seed, method=method)
-    return finish(tuning.tune(loaded, archive, Resources(workers), earlier), progress)
+    return finish(tuning.tune(loaded, archive, Resources(workers, scheduler), earlier), progress)
 
 
 def resume(
@@ -49,11 +52,12 @@ def resume(
     *,
     budget: float | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     retry_failed: bool = False,
     progress: Observer = None,
 ) -> TuningResult:
     """Continue a tuning under its latest choices. `budget` is the new total."""
-    work = tuning.resume(archive, Resources(workers), budget, retry=retry_failed)
+    work = tuning.resume(archive, Resources(workers, scheduler), budget, retry=retry_failed)
     return finish(work, progress)
 
 
@@ -62,10 +66,11 @@ def validate(
     *,
     runs: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Observer = None,
 ) -> Validation:
     """Compare the winner with the baseline on fresh seeds and test instances."""
-    return finish(validation.validate(archive, Resources(workers), runs), progress)
+    return finish(validation.validate(archive, Resources(workers, scheduler), runs), progress)
 
 
 def choose(

@@ -14,7 +14,7 @@ _CHECKED_CONFIGURATIONS = 3
 
 
 def resources(arguments: Namespace) -> Resources:
-    return Resources(arguments.workers)
+    return Resources(arguments.workers, arguments.scheduler)
 
 
 def check(arguments: Namespace) -> None:

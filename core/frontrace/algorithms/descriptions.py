@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from frontrace.scenarios.scenario import OutputKind
+from frontrace.spaces.parameter import Value
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import suppress
 
 import numpy as np
@@ -21,6 +21,7 @@ from frontrace.running.function_target import FunctionTarget, read_log
 from frontrace.running.output import Expected
 from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
 from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
+from frontrace.running.threaded_executor import ThreadedExecutor
 from frontrace.runs import NO_POINTS, Outcome, Status
 from frontrace.scenarios.scenario import Scenario
 
@@ -42,36 +43,24 @@ def make_target(scenario: Scenario) -> Target:
     )
 
 
-class LocalExecutor:
+class LocalExecutor(ThreadedExecutor):
     """An `Executor` with one thread and one process a worker, each started when first needed."""
 
     def __init__(self, scenario: Scenario, workers: int) -> None:
-        self.workers = workers
+        super().__init__(workers)
         self._target = make_target(scenario)
         self._settings = scenario.target
-        self._threads = ThreadPoolExecutor(workers, "frontrace-worker")
-        self._futures: set[Future[Outcome]] = set()
         self._processes: dict[int, _Worker] = {}
         self._lock = threading.Lock()
-        self._closed = False
-
-    def submit(self, call: Call) -> Future[Outcome]:
-        future = self._threads.submit(self._run, call)
-        self._futures.add(future)
-        future.add_done_callback(self._futures.discard)
-        return future
+        self.closed = False
 
     def trace_so_far(self, call: Call) -> Floats:
         reports = [process.report for process in self._processes.copy().values()]
         return next((trace for running, trace in reports if running is call), NO_POINTS)
 
-    def cancel_waiting(self) -> None:
-        for future in self._futures.copy():
-            future.cancel()
-
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self.closed = True
             for process in self._processes.values():
                 process.kill()
         self._threads.shutdown(cancel_futures=True)
@@ -87,7 +76,7 @@ class LocalExecutor:
     def _attempt(self, call: Call) -> Outcome:
         thread, start = threading.get_ident(), time.perf_counter()
         with self._lock:
-            if self._closed:
+            if self.closed:
                 raise CancelledError
             if thread not in self._processes:
                 try:
@@ -98,7 +87,7 @@ class LocalExecutor:
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             return self._processes[thread].run(call)
         with self._lock:
-            if self._closed:
+            if self.closed:
                 raise CancelledError
             process = self._processes.pop(thread)
         status, log, overflowed = process.reap()

@@ -1,12 +1,11 @@
 """The one loop that executes runs: it asks, starts, saves, and tells in the order asked."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from threading import Event
 
@@ -16,48 +15,19 @@ from frontrace.archive.archive import Archive
 from frontrace.archive.records import Purpose, Run
 from frontrace.configurators.protocol import Configurator, News, Request
 from frontrace.configurators.scoreboard import time_taken
-from frontrace.errors import FrontraceError, InputError, WorkError
-from frontrace.running.local_executor import LocalExecutor
+from frontrace.errors import FrontraceError, WorkError
 from frontrace.running.target import Call, Executor
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import Calls
 from frontrace.workflows.failures import commonest_failure
 from frontrace.workflows.moving import follow_move
 from frontrace.workflows.progress import Paused, Progress, Work
+from frontrace.workflows.resources import Resources as Resources
 
-MOST_WORKERS = 1024
 _REPORT_INTERVAL = 0.1
 # Tuning stops after this many failures in a row, once they span this many entries.
 _HOPELESS_RUNS, _HOPELESS_ENTRIES = 50, 3
-
-
-@dataclass(frozen=True, slots=True)
-class Resources:
-    """Where runs execute. None of this can change a result.
-
-    Attributes
-    ----------
-    workers
-        None takes the scenario's number, or else one for each core.
-    pause
-        Set it from any thread to let the current runs finish and then raise `Paused`.
-    """
-
-    workers: int | None = None
-    pause: Event = field(default_factory=Event)
-
-    def __post_init__(self) -> None:
-        if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
-            raise InputError(f"Cannot use {self.workers} workers. Give 1 to {MOST_WORKERS}.")
-
-    def worker_count(self, scenario: Scenario) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.workers or scenario.tuning.workers or cores or 1
-
-    def executor(self, scenario: Scenario) -> Executor:
-        return LocalExecutor(scenario, self.worker_count(scenario))
 
 
 class Diverged(Exception):

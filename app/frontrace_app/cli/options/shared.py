@@ -43,6 +43,8 @@ def add_seed(command: ArgumentParser) -> None:
 
 def add_resources(command: ArgumentParser) -> None:
     command.add_argument("--workers", type=count, metavar="N", help="runs to make at once")
+    summary = "run on a Dask cluster: its address, or slurm, pbs or sge to start one"
+    command.add_argument("--scheduler", metavar="ADDRESS", help=summary)
 
 
 def add_instance(command: ArgumentParser) -> None:
