@@ -186,6 +186,14 @@ def test_the_trace_is_the_hypervolume_of_the_archive(name, instance):
     assert not np.array_equal(outcome.trace, run(name, instance, seed=2).trace)
 
 
+def test_a_long_run_with_three_objectives_ends_at_its_fronts_hypervolume():
+    outcome = run("nsga2", "dtlz1-10", options={"evaluations": 60_000})
+    assert outcome.trace[:, 0].tolist() == list(range(600, 60_001, 600))
+    assert 1 - outcome.trace[-1, 1] == pytest.approx(
+        hypervolume(outcome.front, bounds("dtlz1", 10))
+    )
+
+
 @pytest.mark.parametrize("name", ["nsga2", "spea2"])
 @pytest.mark.parametrize("instance", ["zdt1-10", "dtlz2-10"])
 def test_hypervolume_reaches_pymoos(name, instance):

@@ -78,3 +78,9 @@ def test_a_bad_parameter_is_named(tmp_path, parameters, message):
 def test_a_model_without_solutions_says_so(tmp_path):
     with pytest.raises(WorkError, match="infeasible"):
         scip.run({}, knapsack(tmp_path, ">= 13"), 1)
+
+
+def test_a_file_that_is_no_model_is_refused(tmp_path):
+    (tmp_path / "notes.lp").write_text("Some notes\n")
+    with pytest.raises(InputError, match=r"notes\.lp: SCIP found no variables"):
+        scip.run({}, str(tmp_path / "notes.lp"), 1)

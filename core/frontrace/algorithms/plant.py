@@ -1,7 +1,7 @@
 """A synthetic batch plant whose production lines break down.
 
-The setting follows Diaz, Handl and Xu 2017, but every figure is invented. A plan counts the lots of
-each of 41 jobs: job v makes product v mod 31 on line v mod 7.
+The setting follows Diaz and López-Ibáñez 2021, but every figure is invented. A plan counts the lots
+of each of 41 jobs: job v makes product v mod 31 on line v mod 7.
 """
 
 from dataclasses import dataclass

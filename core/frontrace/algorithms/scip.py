@@ -56,13 +56,7 @@ def run(
     model.setParam("limits/time", settings.number("seconds", 0.001, 1e9))
     model.setParam("randomization/randomseedshift", seed % 2**30)
     model.setParam("misc/catchctrlc", False)  # Or an interrupted run would look complete.
-    if not Path(instance or "").is_file():
-        raise InputError(f"There is no model file {instance!r}. Check the path.")
-    try:
-        model.readProblem(instance)
-    except Exception as error:  # pyscipopt raises nothing more specific.
-        problem = f"SCIP cannot read it ({error}). Give a model such as an .lp or .mps file."
-        raise InputError.at(instance, None, problem) from None
+    _read(model, instance)
     trace: list[tuple[float, float]] = []
 
     def log(solver: Any, _event: object) -> None:
@@ -76,6 +70,18 @@ def run(
     finally:
         model.free()  # Its event handler refers back to it, which would delay collection.
     return Outcome(trace=np.array(trace))
+
+
+def _read(model: Any, instance: str) -> None:
+    if not Path(instance or "").is_file():
+        raise InputError(f"There is no model file {instance!r}. Check the path.")
+    try:
+        model.readProblem(instance)
+    except Exception as error:  # pyscipopt raises nothing more specific.
+        problem = f"SCIP cannot read it ({error}). Give a model such as an .lp or .mps file."
+        raise InputError.at(instance, None, problem) from None
+    if not model.getNVars():  # SCIP reads any plain text as an empty LP model.
+        raise InputError.at(instance, None, "SCIP found no variables in it. Check its format.")
 
 
 def _configure(model: Any, settings: Settings, names: list[str]) -> None:

@@ -122,12 +122,18 @@ def _run(
 
     evolution = Evolution(PROBLEMS[name].evaluate, binary_tournament, vary, survive)
     _, log = evolution.run(rng.random((_population(settings), size)), budget, rng)
-    counts = np.arange(1.0, budget + 1)
     if improvements:
-        front, trace = front_and_trace(np.column_stack((counts, log)), [False] * log.shape[1])
+        rows = np.column_stack((np.arange(1, budget + 1), log))
+        front, trace = front_and_trace(rows, [False] * log.shape[1])
     else:
-        front = moocore.filter_dominated(log)
-        _, volumes = growth(counts, bounds(name, size).to_unit(log), 1.0)
-        checkpoints = np.unique((np.arange(1, CHECKPOINTS + 1) * budget - 1) // CHECKPOINTS)
-        trace = np.column_stack((counts[checkpoints], 1 - volumes[checkpoints]))
+        front, trace = moocore.filter_dominated(log), _quality(bounds(name, size).to_unit(log))
     return Outcome(front=front[np.argsort(front[:, 0])], trace=trace)
+
+
+def _quality(unit: Floats) -> Floats:
+    """Return the share of the unit box that is still undominated at each checkpoint."""
+    inside = np.flatnonzero((unit < 1).all(axis=1))
+    times, volumes = growth(inside + 1.0, unit[inside], 1.0)
+    checkpoints = np.unique(np.ceil(np.arange(1, CHECKPOINTS + 1) * len(unit) / CHECKPOINTS))
+    reached = np.append(0, volumes)[np.searchsorted(times, checkpoints, "right")]
+    return np.column_stack((checkpoints, 1 - reached))
