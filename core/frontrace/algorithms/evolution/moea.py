@@ -123,7 +123,7 @@ def _run(
     evolution = Evolution(PROBLEMS[name].evaluate, binary_tournament, vary, survive)
     _, log = evolution.run(rng.random((_population(settings), size)), budget, rng)
     if improvements:
-        rows = np.column_stack((np.arange(1, budget + 1), log))
+        rows = np.column_stack((np.arange(1, budget + 1, dtype=float), log))
         front, trace = front_and_trace(rows, [False] * log.shape[1])
     else:
         front, trace = moocore.filter_dominated(log), _quality(bounds(name, size).to_unit(log))
@@ -133,7 +133,7 @@ def _run(
 def _quality(unit: Floats) -> Floats:
     """Return the share of the unit box that is still undominated at each checkpoint."""
     inside = np.flatnonzero((unit < 1).all(axis=1))
-    times, volumes = growth(inside + 1.0, unit[inside], 1.0)
+    times, volumes = growth((inside + 1).astype(float), unit[inside], 1.0)
     checkpoints = np.unique(np.ceil(np.arange(1, CHECKPOINTS + 1) * len(unit) / CHECKPOINTS))
     reached = np.append(0, volumes)[np.searchsorted(times, checkpoints, "right")]
     return np.column_stack((checkpoints, 1 - reached))
