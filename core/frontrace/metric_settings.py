@@ -17,6 +17,13 @@ METRICS_BY_OUTPUT: dict[str, tuple[MetricName, ...]] = {
     "front": ("hypervolume",),
     "trace": ("anytime", "final", "ert", "auc"),
 }
+# The indicators that each kind of output allows. So is the name of any objective.
+INDICATORS_BY_OUTPUT = {
+    "cost": ("cost", "time"),
+    "front": ("hypervolume", "spread", "score", "time"),
+    "trace": ("score", "time"),
+}
+MOST_INDICATORS = 20
 
 
 class MetricSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -31,6 +38,12 @@ class MetricSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     target, floor
         The quality to reach, and the easiest of the AUC's targets: values of the objective or, with
         several objectives, hypervolumes from 0 to 1. None is the best and the worst of interest.
+    indicators
+        What to trade off. "score" is the metric, with the decision maker's choices, and an
+        objective's name is its best value in a run.
+    weights
+        One for each indicator. A method that needs one number minimises the weighted sum or,
+        without weights, the first indicator.
     """
 
     name: MetricName | None = None
@@ -39,6 +52,26 @@ class MetricSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     log_time: bool = False
     target: float | None = None
     floor: float | None = None
+    indicators: Annotated[tuple[str, ...], Meta(max_length=MOST_INDICATORS)] = ()
+    weights: tuple[Annotated[float, Meta(ge=0, le=1e100)], ...] = ()
+
+    def indicator_problems(
+        self, output: str | None, objectives: Sequence[Objective]
+    ) -> Iterator[tuple[str, str]]:
+        """Yield (key, problem) for indicators that cannot be measured. None is any output."""
+        if self.weights and (len(self.weights) != len(self.indicators) or not any(self.weights)):
+            count = len(self.indicators)
+            yield "weights", f"give one for each of the {count} indicators, not all of them zero."
+        if len(set(self.indicators)) < len(self.indicators):
+            yield "indicators", "one is repeated. Name each once."
+        kinds = [output] if output else list(INDICATORS_BY_OUTPUT)
+        known = [name for kind in kinds for name in INDICATORS_BY_OUTPUT[kind]]
+        known = list(dict.fromkeys([*known, *(objective.name for objective in objectives)]))
+        for name in self.indicators:
+            if name not in known:
+                yield "indicators", f"{name[:80]!r} cannot be measured. Use {', '.join(known)}."
+            elif name == "spread" and len(objectives) not in (0, 2):
+                yield "indicators", "spread needs two objectives. Remove it."
 
     def problems(self, objectives: Sequence[Objective]) -> Iterator[tuple[str, str]]:
         """Yield (key, problem) for each value that cannot be used with these objectives."""

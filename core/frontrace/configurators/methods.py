@@ -11,10 +11,17 @@ from frontrace.scenarios.scenario import Scenario, TuningSettings
 METHODS = {
     "race": "frontrace.configurators.iterated_racing:iterated_racing",
     "guided": "frontrace.configurators.guided_racing:guided_racing",
+    "paramils": "frontrace.configurators.paramils:focused_paramils",
+    "paramils-basic": "frontrace.configurators.paramils:basic_paramils",
+    "mo-paramils": "frontrace.configurators.paramils:mo_paramils",
+    "exhaustive": "frontrace.configurators.exhaustive:exhaustive",
 }
+# Those that hold numeric ranges to a grid, and those whose elites are a Pareto set.
+ON_A_GRID = ("paramils", "paramils-basic", "mo-paramils", "exhaustive")
+SEVERAL_INDICATORS = ("mo-paramils", "exhaustive")
 
 
-# A scenario that sets any of these describes irace's algorithm.
+# Only "race" follows these, except capping, at which it is the steadier on small time budgets.
 _RACING_OPTIONS = (
     "first_test",
     "each_test",
@@ -30,11 +37,12 @@ _RACING_OPTIONS = (
     "elitist_limit",
     "soft_restart",
     "soft_restart_threshold",
+    "capping",
 )
 
 
 def default_method(scenario: Scenario) -> str:
-    """Return "guided", unless the scenario has an evaluator or options that only "race" follows."""
+    """Return "guided", unless the scenario has an evaluator or sets an option of racing."""
     usual = TuningSettings()
     changed = any(
         getattr(scenario.tuning, name) != getattr(usual, name) for name in _RACING_OPTIONS

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from frontrace.metrics.criteria import Criteria
 from frontrace.metrics.metric import Metric
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import TuningSettings
@@ -96,6 +97,8 @@ class Problem:
     past_races
         The sizes of the races held under this same metric. Empty after the metric has changed, when
         the elites have to earn their places again.
+    criteria
+        Several indicators, for a method that can return the trade-off between them.
     """
 
     space: Space
@@ -110,3 +113,4 @@ class Problem:
     prior: Sequence[tuple[Request, Outcome]] = ()
     elites: tuple[Values, ...] = ()
     past_races: tuple[int, ...] = ()
+    criteria: Criteria | None = None

@@ -134,7 +134,10 @@ def _metric(scenario: Scenario) -> Problems:
                 "metric.name",
                 f'{metric.name} scores a {kind}. Set output = "{kind}" in [target].',
             )
-    if output != "trace" and metric != MetricSettings(name=metric.name):
+    for key, problem in metric.indicator_problems(output, scenario.objectives):
+        yield f"metric.{key}", problem
+    general = MetricSettings(name=metric.name, indicators=metric.indicators, weights=metric.weights)
+    if output != "trace" and metric != general:
         yield "metric", 'these options are for traces. Set output = "trace" in [target].'
     for key, problem in metric.problems(scenario.objectives):
         yield f"metric.{key}", problem

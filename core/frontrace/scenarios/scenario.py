@@ -102,6 +102,10 @@ class TuningSettings(Section, frozen=True, kw_only=True):
     bound_penalty: Positive = 1
     bound_as_timeout: bool = True
     capping: Capping | None = None
+    grid: Annotated[int, Meta(ge=2, le=1000)] = 7
+    runs_each: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    trainings: Annotated[int, Meta(ge=1, le=1000)] | None = None
+    final_runs: Annotated[int, Meta(ge=1, le=100_000)] | None = None
 
 
 class Scenario(Section, frozen=True, kw_only=True):

@@ -1,0 +1,193 @@
+"""Configurations that all follow one list of entries, and the best of them so far."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from frontrace.arrays import Floats
+from frontrace.configurators import capping
+from frontrace.configurators.elimination import after_runs
+from frontrace.configurators.pipeline import Pipeline
+from frontrace.configurators.protocol import Eliminated, Entry, Problem, RaceBegan
+from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.configurators.stepwise import Steps
+from frontrace.configurators.stream import Stream
+from frontrace.metrics.dominance import beats, nondominated
+from frontrace.spaces.space import Values
+
+MOST_RUNS = 2000
+_RUNNERS_UP = 3
+# A time budget must hold at least this many runs that reach their limit.
+_LEAST_RUNS = 20
+
+
+class BudgetSpent(Exception):
+    """The budget ended part-way through a comparison."""
+
+
+class Arena:
+    """Makes runs, compares their means, and reports each batch of comparisons as a race.
+
+    Parameters
+    ----------
+    several
+        Compare by `problem.criteria`, if there are any, and not by the metric alone.
+
+    Attributes
+    ----------
+    incumbents
+        The nondominated among all that have as many runs as the least-run of them.
+    most
+        The most runs that one configuration can have.
+    """
+
+    def __init__(self, problem: Problem, several: bool) -> None:
+        settings = problem.settings
+        self.board = Scoreboard(problem)
+        self.pipeline = Pipeline(self.board, settings.width or 1, problem.evaluator)
+        self._criteria = problem.criteria if several else None
+        self._entries = Stream(problem).first(max(MOST_RUNS, settings.runs_each or 0))
+        self.most = len(self._entries)
+        self._counts: dict[Values, int] = {}
+        self._rows: dict[Values, list[list[float]]] = {}
+        self._members: dict[Values, None] = {}
+        self._reasons: dict[Values, Eliminated] = {}
+        self._note, self._begun = "", False
+        self.incumbents = list(problem.elites)
+        self._announced: list[Values] | None = None
+        for request, outcome in problem.history if self._criteria else ():
+            assert self._criteria
+            self._criteria.observe(request.entry.instance, outcome)
+        if settings.time_budget:
+            self.board.lower_bound(settings.time_budget / _LEAST_RUNS)
+        self._elect()
+
+    def count(self, values: Values) -> int:
+        """Return how many entries, from the first, a configuration has run on."""
+        count = self._counts.get(values, 0)
+        while count < self.most and self.board.has(values, self._entries[count]):
+            count += 1
+        self._counts[values] = count
+        return count
+
+    def table(self, values: Values, runs: int) -> Floats:
+        """Return the indicators of its first runs, shape (runs, indicators); NaN for a failure."""
+        rows = self._rows.setdefault(values, [])
+        rows += [self._row(values, entry) for entry in self._entries[len(rows) : runs]]
+        return np.array(rows[:runs])
+
+    def beats(self, first: Values, second: Values) -> bool:
+        """Whether `first` has all the runs of `second`, and dominates it on those."""
+        runs = self.count(second)
+        if not 0 < runs <= self.count(first):
+            return False
+        if won := beats(self.table(first, runs), self.table(second, runs)):
+            reason = f"Beaten by {{rival}} {after_runs(runs)}."
+            self._reasons.setdefault(second, Eliminated(second, reason, first))
+        return won
+
+    def best_of(self, members: Iterable[Values], runs: int) -> list[Values]:
+        """Return the nondominated on the first entries, among members that have run on them."""
+        able = [values for values in dict.fromkeys(members) if self.count(values) >= runs]
+        tables = np.array([self.table(values, runs) for values in able])
+        return [able[k] for k in nondominated(tables)] if able else []
+
+    def run(self, wanted: dict[Values, int], rival: Values | None = None) -> Steps[None]:
+        """Bring configurations up to numbers of runs. Under capping, `rival` sets their limits."""
+        missing = [
+            (position, values)
+            for values, runs in wanted.items()
+            for position in range(self.count(values), min(runs, self.most))
+        ]
+        if missing and not self._begun:
+            yield from self._announce()
+        complete, made = True, []
+        for position, values in sorted(missing, key=lambda run: run[0]):
+            entry, limit = self._entries[position], self._limit(values, position, rival)
+            if not (complete := (yield from self.pipeline.run([values], entry, limit))):
+                break
+            made.append((values, entry))
+        yield from self.pipeline.drain()
+        for values, entry in made if self._criteria else ():
+            assert self._criteria
+            self._criteria.observe(entry.instance, self.board.outcomes[values][entry])
+        if not complete:
+            raise BudgetSpent
+
+    def begin(self, members: Iterable[Values], note: str) -> Steps[None]:
+        """End the race, and open another. It is announced only if it needs a run."""
+        yield from self.end()
+        self._members = dict.fromkeys([*members, *self.incumbents, *(self._announced or ())])
+        self._note, self._reasons = note, {}
+
+    def end(self) -> Steps[None]:
+        if not self._begun:
+            return
+        self._rescore()
+        self._elect()
+        # One that is not in this race takes its place among the elites in the next.
+        elites = self._elites(self._members)
+        for values in self._members:
+            said = self._reasons.get(values)
+            if values in elites:
+                continue
+            if said and said.rival in self._members:
+                yield said
+            elif self.count(values):
+                yield Eliminated(values, f"Not among the best {after_runs(self.count(values))}.")
+            else:
+                yield Eliminated(values, "Not run: the search moved on first.")
+        self._announced, self._begun = elites, False
+        yield self.board.result(elites)
+
+    def finish(self) -> Steps[None]:
+        """End the race, and make sure that the last elites announced are the incumbents."""
+        yield from self.end()
+        self._elect()
+        elites = self._elites([*self.incumbents, *(self._announced or self.board.outcomes)])
+        if elites != self._announced:
+            yield RaceBegan(tuple(elites), "The best so far, by their stored runs.")
+            yield self.board.result(elites)
+
+    def _announce(self) -> Steps[None]:
+        self._begun = True
+        yield RaceBegan(tuple(self._members), f"{self._note} {self.board.take_note()}".strip())
+
+    def _elect(self) -> None:
+        runs, found = 0, self.incumbents
+        while runs < (level := max(1, min(map(self.count, found), default=1))):
+            runs, found = level, self.best_of([*found, *self.board.outcomes], level)
+        if not found:  # Everything failed on the first entries.
+            found = self.board.ranking()[:1]
+        self.incumbents = found
+
+    def _elites(self, members: Iterable[Values]) -> list[Values]:
+        """Return the incumbents among some members, then with one indicator, runners-up."""
+        able = [v for v in dict.fromkeys(members) if self.board.mean_cost(v) is not None]
+        elites = [values for values in self.incumbents if values in able]
+        if self._criteria and elites:
+            return elites
+        able.sort(key=lambda values: (-self.count(values), self.board.mean_cost(values)))
+        return list(dict.fromkeys([*elites, *able]))[: 1 + _RUNNERS_UP]
+
+    def _rescore(self) -> None:
+        self.board.rescore()
+        if not self._criteria or self._criteria.refresh():
+            self._rows = {}
+
+    def _row(self, values: Values, entry: Entry) -> list[float]:
+        cost = self.board.cost(values, entry)
+        if not self._criteria:
+            return [cost if cost < np.inf else np.nan]
+        if cost == np.inf:
+            return [np.nan] * len(self._criteria.names)
+        return self._criteria.values(entry.instance, self.board.outcomes[values][entry])
+
+    def _limit(self, values: Values, position: int, rival: Values | None) -> float | None:
+        rules = self.board.settings.capping
+        if not rules or self._criteria or rival is None:
+            return self.board.bound
+        if not self.count(values) == position < self.count(rival):
+            return self.board.bound
+        entries: Sequence[Entry] = self._entries[: position + 1]
+        return capping.bounds(self.board, rules, [rival], [values], entries)[0]

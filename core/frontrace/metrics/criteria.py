@@ -1,0 +1,95 @@
+"""Several indicators of one run, all minimised, and their weighted sum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import moocore
+import numpy as np
+
+from frontrace.arrays import Floats
+from frontrace.metrics.front_metric import FrontMetric
+from frontrace.metrics.metric import Metric
+from frontrace.objectives import Objective
+from frontrace.runs import Outcome
+
+
+def spread(front: Floats) -> float:
+    """Return Δ′ of a minimised (n, 2) front: 0 if its gaps are equal, and 1 if it has none.
+
+    Examples
+    --------
+    >>> spread(np.array([[0.0, 4.0], [0.6, 3.2], [2.4, 0.8]]))  # Gaps of 1 and 3.
+    0.5
+    """
+    points = np.unique(moocore.filter_dominated(front), axis=0)
+    if len(points) < 2:
+        return 1.0
+    gaps = np.hypot(*np.diff(points, axis=0).T)
+    return round(float(np.abs(gaps - gaps.mean()).sum() / gaps.sum()), 12)
+
+
+class Criteria:
+    """Turns a successful run into one value for each indicator. Lower is better.
+
+    Parameters
+    ----------
+    names
+        As in `MetricSettings.indicators`.
+    score
+        The metric behind "score" and "cost".
+    """
+
+    def __init__(
+        self, names: Sequence[str], score: Metric, objectives: Sequence[Objective] = ()
+    ) -> None:
+        self.names, self._score, self._objectives = tuple(names), score, objectives
+        self._columns = {objective.name: k for k, objective in enumerate(objectives)}
+        self._fronts = FrontMetric(objectives, over_time=False)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names, showing where a sign was turned: "1-hypervolume", "-profit"."""
+        turned = {"hypervolume": "1-", "score": "-"}
+        turned |= {objective.name: "-" * objective.maximise for objective in self._objectives}
+        return tuple(turned.get(name, "") + name for name in self.names)
+
+    def observe(self, instance: int, outcome: Outcome) -> None:
+        self._score.observe(instance, outcome)
+        self._fronts.observe(instance, outcome)
+
+    def refresh(self) -> bool:
+        return self._score.refresh() | self._fronts.refresh()
+
+    def values(self, instance: int, outcome: Outcome) -> list[float]:
+        return [self._value(name, instance, outcome) for name in self.names]
+
+    def _value(self, name: str, instance: int, outcome: Outcome) -> float:
+        if name in self._columns and outcome.cost is None:
+            points = outcome.front if len(outcome.front) else outcome.trace[:, 1:]
+            column = points[:, self._columns[name]]
+            maximise = self._objectives[self._columns[name]].maximise
+            return float(-column.max() if maximise else column.min())
+        if name == "hypervolume":
+            return 1 - self._fronts.hypervolume(instance, outcome.front)
+        if name == "spread":
+            return spread(self._fronts.box(instance).to_unit(outcome.front))
+        if name == "time":
+            return outcome.seconds if outcome.time is None else outcome.time
+        return self._score.cost(instance, outcome)
+
+
+@dataclass(frozen=True, slots=True)
+class WeightedSum:
+    """A `Metric` that adds up indicators."""
+
+    criteria: Criteria
+    weights: tuple[float, ...]
+
+    def observe(self, instance: int, outcome: Outcome) -> None:
+        self.criteria.observe(instance, outcome)
+
+    def refresh(self) -> bool:
+        return self.criteria.refresh()
+
+    def cost(self, instance: int, outcome: Outcome) -> float:
+        return float(np.dot(self.weights, self.criteria.values(instance, outcome)))
