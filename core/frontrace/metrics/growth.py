@@ -107,6 +107,8 @@ def _solid_gains(points: Floats, ref: float) -> Floats:
     gains = np.full(n, _REFUSED)
     for k in range(n):
         x, y, z = points[k, 0], points[k, 1], points[k, 2]
+        if max(x, y, z) >= ref:
+            continue
         edges[0], edges[1], tops[0], columns = x, ref, ref, 1
         area, level, gain = (ref - x) * (ref - y), z, 0.0
         right, top, covered = ref, ref, False
