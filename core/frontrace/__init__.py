@@ -11,13 +11,19 @@ from frontrace.errors import FrontraceError as FrontraceError
 if TYPE_CHECKING:
     from frontrace.api import choose as choose
     from frontrace.api import import_results as import_results
+    from frontrace.api import next_pair as next_pair
+    from frontrace.api import prefer as prefer
     from frontrace.api import read_runs as read_runs
     from frontrace.api import resume as resume
+    from frontrace.api import run as run
+    from frontrace.api import set_score as set_score
     from frontrace.api import tune as tune
     from frontrace.api import validate as validate
     from frontrace.api import write_archive as write_archive
+    from frontrace.api import write_example as write_example
     from frontrace.attainment.pairs import rank_pairs as rank_pairs
     from frontrace.preferences.comparison import eaf_difference as eaf_difference
+    from frontrace.preferences.simulated import SimulatedDM as SimulatedDM
     from frontrace.runs import Outcome as Outcome
     from frontrace.spaces.parameter_file import read_parameters as read_parameters
 
@@ -29,6 +35,12 @@ _HOMES = {
     "tune": "api",
     "validate": "api",
     "write_archive": "api",
+    "next_pair": "api",
+    "prefer": "api",
+    "run": "api",
+    "set_score": "api",
+    "write_example": "api",
+    "SimulatedDM": "preferences.simulated",
     "rank_pairs": "attainment.pairs",
     "eaf_difference": "preferences.comparison",
     "Outcome": "runs",

@@ -1,21 +1,29 @@
 """The operations on archives, as plain blocking functions. Import them from `frontrace`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from msgspec import structs
 
 from frontrace.archive.archive import StrPath, read_archive
 from frontrace.arrays import Floats
 from frontrace.attainment.points import Runs
-from frontrace.preferences.scoring import Area, Side
-from frontrace.workflows import choosing, comparing, importing, tuning, validation
+from frontrace.preferences.scoring import DEFAULT_MEAN, Area, Kind, Side
+from frontrace.runs import Outcome
+from frontrace.spaces.parameter import Value
+from frontrace.workflows import choosing, comparing, importing, questions, tuning, validation
 from frontrace.workflows.driver import Resources
+from frontrace.workflows.in_process import InProcess
 from frontrace.workflows.inventory import Inventory, inventory
+from frontrace.workflows.plain_runs import run_configuration
 from frontrace.workflows.progress import Progress, finish
 from frontrace.workflows.tuning_result import TuningResult
 from frontrace.workflows.validation import Validation
 
 Observer = Callable[[Progress], None] | None
+Workers = int | Literal["here"] | None
+"""Runs at a time. "here" calls a Python target in this process: no start-up, and no protection."""
 
 
 def tune(
@@ -24,7 +32,7 @@ def tune(
     *,
     budget: int | None = None,
     seed: int | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     scheduler: str | None = None,
     method: str | None = None,
     earlier: StrPath | None = None,
@@ -44,20 +52,20 @@ def tune(
         Called up to ten times a second. If it raises, the tuning stops and can be resumed.
     """
     loaded = tuning.load_scenario(scenario, budget, seed=seed, method=method)
-    return finish(tuning.tune(loaded, archive, Resources(workers, scheduler), earlier), progress)
+    return finish(tuning.tune(loaded, archive, _resources(workers, scheduler), earlier), progress)
 
 
 def resume(
     archive: StrPath,
     *,
     budget: float | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     scheduler: str | None = None,
     retry_failed: bool = False,
     progress: Observer = None,
 ) -> TuningResult:
     """Continue a tuning under its latest choices. `budget` is the new total."""
-    work = tuning.resume(archive, Resources(workers, scheduler), budget, retry=retry_failed)
+    work = tuning.resume(archive, _resources(workers, scheduler), budget, retry=retry_failed)
     return finish(work, progress)
 
 
@@ -65,12 +73,12 @@ def validate(
     archive: StrPath,
     *,
     runs: int | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     scheduler: str | None = None,
     progress: Observer = None,
 ) -> Validation:
     """Compare the winner with the baseline on fresh seeds and test instances."""
-    return finish(validation.validate(archive, Resources(workers, scheduler), runs), progress)
+    return finish(validation.validate(archive, _resources(workers, scheduler), runs), progress)
 
 
 def choose(
@@ -85,6 +93,71 @@ def choose(
     """Record that one of two named configurations is preferred, optionally within an area."""
     compared = comparing.compare_named(read_archive(archive), left, right, instance)
     choosing.choose(compared, side, area)
+
+
+def prefer(
+    archive: StrPath,
+    kind: Kind,
+    *,
+    goal: Sequence[float] | None = None,
+    mean: float = DEFAULT_MEAN,
+    instance: str | None = None,
+) -> None:
+    """State a "goal", "exponential" or "uniform" preference, in place of any stated before."""
+    contents = read_archive(archive)
+    number = comparing.pick_instance(contents, instance)
+    choosing.state(contents, choosing.make_statement(contents, number, kind, goal, mean))
+
+
+def set_score(
+    archive: StrPath, *, strength: float | None = None, published: bool | None = None
+) -> None:
+    """Set how much choices count, or whether they are scored by the published formula."""
+    old = read_archive(archive).scoring
+    given = {"strength": strength, "published": published}
+    new = structs.replace(old, **{key: v for key, v in given.items() if v is not None})
+    choosing.set_scoring(archive, old, new)
+
+
+def next_pair(
+    archive: StrPath,
+    *,
+    instance: str | None = None,
+    workers: Workers = None,
+    scheduler: str | None = None,
+    progress: Observer = None,
+) -> tuple[str, str] | None:
+    """Top up the configurations that differ most, and name the best pair that has a trade-off."""
+    contents = read_archive(archive)
+    number = comparing.pick_instance(contents, instance)
+    if contents.scenario:
+        work = questions.top_up_shortlist(archive, number, _resources(workers, scheduler))
+        contents = finish(work, progress)
+    for left, right, value in questions.questions(contents, number):
+        if value:
+            return contents.name(left), contents.name(right)
+    return None
+
+
+def run(
+    scenario: StrPath,
+    configuration: Mapping[str, Value],
+    seeds: Iterable[int],
+    *,
+    instance: str | None = None,
+    workers: Workers = None,
+    scheduler: str | None = None,
+) -> list[Outcome]:
+    """Run a configuration once for each seed, on a named instance or the first. Save nothing."""
+    loaded, resources = tuning.load_scenario(scenario), _resources(workers, scheduler)
+    return run_configuration(loaded, configuration, seeds, instance, resources)
+
+
+def write_example(name: str, folder: StrPath) -> Path:
+    """Write a built-in example into a folder, and return the path of its scenario."""
+    from frontrace.algorithms import examples
+
+    return examples.write_example(name, Path(folder))
 
 
 def import_results(paths: Sequence[StrPath], archive: StrPath, **options: Any) -> Inventory:
@@ -114,3 +187,9 @@ def read_runs(archive: StrPath, instance: str | None = None) -> dict[str, list[F
     contents = read_archive(archive)
     group = contents.groups.get(comparing.pick_instance(contents, instance), {})
     return {contents.name(c): list(map(contents.points, runs)) for c, runs in group.items()}
+
+
+def _resources(workers: Workers, scheduler: str | None) -> Resources:
+    if workers == "here":
+        return Resources(None, scheduler) if scheduler else InProcess()
+    return Resources(workers, scheduler)

@@ -138,6 +138,7 @@ def is_consistent(tables: dict[str, list[Any]]) -> bool:
     )
     stages = range(-1, len(tables["stages"]))
     choices = [c for each in tables["header"] + tables["stages"] for c in each.scoring.choices]
+    entries = [c for each in tables["header"] + tables["stages"] for c in each.scoring.entries]
     return (
         len(tables["header"]) == 1
         and all(
@@ -149,6 +150,6 @@ def is_consistent(tables: dict[str, list[Any]]) -> bool:
         and all(c in configurations for race in tables["races"] for c in race.members + race.elites)
         and all(v.race in races and v.configuration in configurations for v in tables["verdicts"])
         and all(c.left in configurations and c.right in configurations for c in choices)
-        and all(c.instance in instances for c in choices)
+        and all(c.instance in instances for c in entries)
         and all(run in runs for c in choices for run in c.left_runs + c.right_runs)
     )

@@ -12,8 +12,12 @@ from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
 from frontrace.preferences.choices import recency_weights
 from frontrace.preferences.hypervolume import hypervolume
-from frontrace.preferences.preference import Preference
+from frontrace.preferences.preference import Preference, published_score
+from frontrace.preferences.scoring import Statement
+from frontrace.preferences.stated import StatedPreference
 from frontrace.runs import Outcome
+
+Weights = list[tuple[float, Preference | StatedPreference]]
 
 
 def box_of(axes: Sequence[Objective], runs: Sequence[Floats]) -> Box:
@@ -56,6 +60,8 @@ class FrontMetric:
         None scores by each preference's own published formula.
     base
         A metric whose cost takes the place of the negated hypervolume.
+    statement
+        It follows the instances' boxes as they move, but a goal stays put on its own instance.
     """
 
     def __init__(
@@ -65,13 +71,14 @@ class FrontMetric:
         stated: Sequence[Stated] = (),
         strength: float | None = 10.0,
         base: Metric | None = None,
+        statement: Statement | None = None,
     ) -> None:
         self.base = base
         self._axes, self._over_time = axes, over_time
-        self._stated, self._strength = stated, strength
+        self._stated, self._strength, self._statement = stated, strength, statement
         self._seen: dict[int, list[Floats]] = {}
         self._boxes: dict[int, Box] = {}
-        self._weights: dict[int, list[tuple[float, Preference]]] = {}
+        self._weights: dict[int, Weights] = {}
 
     def observe(self, instance: int, outcome: Outcome) -> None:
         if self.base:
@@ -90,7 +97,7 @@ class FrontMetric:
     def cost(self, instance: int, outcome: Outcome) -> float:
         points = self.points(outcome)
         if self._strength is None:
-            return -sum(w * preference.score(points) for w, preference in self.weights(instance))
+            return -sum(w * _published(each, points) for w, each in self.weights(instance))
         return -self.quality(instance, outcome) - self._strength * self.share(instance, points)
 
     def quality(self, instance: int, outcome: Outcome) -> float:
@@ -120,14 +127,19 @@ class FrontMetric:
             self._boxes[instance] = self._current_box(instance)
         return self._boxes[instance]
 
-    def weights(self, instance: int) -> list[tuple[float, Preference]]:
+    def weights(self, instance: int) -> Weights:
         """Return the preferences on an instance, and how much each counts.
 
         Choices made on the instance take precedence; without any, all the others are carried to it.
         """
         if instance not in self._weights:
             local = [s.preference for s in self._stated if s.instance == instance]
-            preferences = local or [self._carry(s, instance) for s in self._stated]
+            preferences: list[Preference | StatedPreference] = [
+                *(local or (self._carry(s, instance) for s in self._stated))
+            ]
+            if said := self._statement:
+                at_home = StatedPreference(said.kind, self.box(said.instance), said.goal, said.mean)
+                preferences.append(at_home.carried_to(self.box(instance)))
             shares = recency_weights(len(preferences)).tolist()
             self._weights[instance] = list(zip(shares, preferences, strict=True))
         return self._weights[instance]
@@ -144,3 +156,10 @@ class FrontMetric:
         points = np.concatenate(self._seen[instance])
         self._seen[instance] = [np.array([points.min(axis=0), points.max(axis=0)])]
         return box_of(self._axes, self._seen[instance])
+
+
+def _published(preference: Preference | StatedPreference, points: Floats) -> float:
+    if isinstance(preference, Preference):
+        return preference.score(points)
+    box = preference.box
+    return published_score(box, hypervolume(points, box), preference.share(points))

@@ -75,8 +75,7 @@ class Preference:
         """Return HV/V + strength · share, or if `published`, HV + 0.1 · V · ∫w. More is better."""
         share, plain = self.share(front), hypervolume(front, self.box)
         if self.published:
-            volume = self.box.volume
-            return volume * (plain + PUBLISHED_FACTOR * volume * self._mean * share)
+            return published_score(self.box, plain, self._mean * share)
         return plain + self.strength * share
 
     def carried_to(self, box: Box) -> "Preference":
@@ -153,6 +152,11 @@ class Preference:
         else:
             why = "it leads only outside the box. Move the ideal or the reference point"
         return f"The {self.side} side cannot be preferred: {why}."
+
+
+def published_score(box: Box, plain: float, weighted: float) -> float:
+    """Return HV + 0.1 · V · ∫w, given HV and ∫w as fractions of the box's volume V."""
+    return box.volume * (plain + PUBLISHED_FACTOR * box.volume * weighted)
 
 
 def _region(box: Box, area: Area | None, signs: Floats) -> tuple[Floats, Floats]:

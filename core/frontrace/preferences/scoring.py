@@ -1,6 +1,6 @@
 """A decision maker's choices, as values that can be stored and replayed."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct, structs
 
@@ -9,6 +9,10 @@ from frontrace.metric_settings import MetricSettings
 
 Side = Literal["left", "right"]
 Area = tuple[tuple[float, float], ...]
+Kind = Literal["goal", "exponential", "uniform"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+DEFAULT_MEAN = 0.02
 
 
 class Choice(Struct, frozen=True):
@@ -41,6 +45,16 @@ class Choice(Struct, frozen=True):
         return self.right if self.side == "left" else self.left
 
 
+class Statement(Struct, frozen=True):
+    """A `StatedPreference` in the box of all the runs. A goal is in the units of `instance`."""
+
+    kind: Kind
+    instance: int
+    goal: tuple[float, ...] | None = None
+    mean: float = DEFAULT_MEAN
+    enabled: bool = True
+
+
 class Scoring(Struct, frozen=True):
     """Everything that the decision maker has said about how to score runs.
 
@@ -52,26 +66,46 @@ class Scoring(Struct, frozen=True):
         Use the formula of Diaz and López-Ibáñez (2021), which has no strength.
     metric
         The metric that the choices add to. None is the scenario's.
+    statement
+        A preference that was stated directly. It counts as the newest choice, on every instance.
     """
 
     choices: tuple[Choice, ...] = ()
     strength: float = 10.0
     published: bool = False
     metric: MetricSettings | None = None
+    statement: Statement | None = None
+
+    @property
+    def steers(self) -> bool:
+        """Whether any choice or statement is switched on."""
+        return any(each.enabled for each in self.entries)
+
+    @property
+    def entries(self) -> tuple[Choice | Statement, ...]:
+        """The choices and then the statement, as they are numbered for the user."""
+        return (*self.choices, self.statement) if self.statement else self.choices
 
     def with_choice(self, choice: Choice) -> "Scoring":
         return structs.replace(self, choices=(*self.choices, choice))
 
     def switched(self, position: int, enabled: bool) -> "Scoring":
-        """Return this with one choice switched on or off."""
+        """Return this with one of its `entries` switched on or off."""
+        if self.statement and position == len(self.choices):
+            return structs.replace(self, statement=structs.replace(self.statement, enabled=enabled))
         choices = list(self.choices)
         choices[position] = structs.replace(choices[position], enabled=enabled)
         return structs.replace(self, choices=tuple(choices))
 
     def without(self, position: int) -> "Scoring":
+        if position == len(self.choices):
+            return structs.replace(self, statement=None)
         return structs.replace(self, choices=self.choices[:position] + self.choices[position + 1 :])
 
     def in_force(self) -> "Scoring":
         """Return this without what has no effect, so that equal values give equal scores."""
+        if not self.steers:
+            return Scoring(metric=self.metric)
         enabled = tuple(choice for choice in self.choices if choice.enabled)
-        return structs.replace(self, choices=enabled) if enabled else Scoring(metric=self.metric)
+        statement = self.statement if self.statement and self.statement.enabled else None
+        return structs.replace(self, choices=enabled, statement=statement)

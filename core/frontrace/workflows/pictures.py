@@ -75,7 +75,7 @@ def weight_map(
 ) -> Picture | None:
     """Return where the choices in force put their weight on an instance, if there are any."""
     runs = (run for group in contents.groups.get(instance, {}).values() for run in group)
-    if not scoring.in_force().choices or not any(len(contents.points(run)) for run in runs):
+    if not scoring.steers or not any(len(contents.points(run)) for run in runs):
         return None
     weights = front_metric_of(contents, scoring).weights(instance)
     corners = np.array([c for _, each in weights for c in (each.box.ideal, each.box.ref)])

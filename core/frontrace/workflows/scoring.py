@@ -33,7 +33,7 @@ def metric_of(
     contents: Contents, scoring: Scoring | None = None, runs: int | None = None
 ) -> Metric:
     """Return the archive's metric, scaled by its first `runs` runs (default: all)."""
-    if (scoring or contents.scoring).in_force().choices:
+    if (scoring or contents.scoring).steers:
         return front_metric_of(contents, scoring, runs)
     return _observing(_plain_metric(contents, scoring), contents.runs[:runs])
 
@@ -70,7 +70,7 @@ def front_metric_of(
     strength = None if scoring.published else scoring.strength
     plain = _plain_metric(contents, scoring)
     base = None if isinstance(plain, FrontMetric) else plain
-    metric = FrontMetric(contents.axes, contents.over_time, stated, strength, base)
+    metric = FrontMetric(contents.axes, contents.over_time, stated, strength, base, scoring.statement)
     return _observing(metric, contents.runs[:runs])
 
 

@@ -54,7 +54,7 @@ def _copy_choices(source: Contents, path: StrPath) -> Contents:
 
         scoring = before.scoring
         if not before.runs:
-            scoring = structs.replace(source.scoring, choices=())
+            scoring = structs.replace(source.scoring, choices=(), statement=None)
         for choice in choices:
             copied = structs.replace(
                 choice,

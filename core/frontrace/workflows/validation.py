@@ -234,7 +234,7 @@ def _performance(contents: Contents, metric: Metric, runs: Sequence[Run]) -> Per
         fronts = [(run.instance, metric.points(run.outcome)) for run in good]
         if metric.base is None:
             samples["hypervolume"] = [metric.hypervolume(*front) for front in fronts]
-        if contents.scoring.in_force().choices:
+        if contents.scoring.steers:
             samples["share"] = [metric.share(*front) for front in fronts]
     plain = metric.base if isinstance(metric, FrontMetric) else metric
     value = successes = None

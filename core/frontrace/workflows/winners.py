@@ -54,5 +54,7 @@ def _aims(contents: Contents) -> list[str]:
         if choices := stage.scoring.choices:
             sides = " and ".join(contents.name(choice.chosen) for choice in choices)
             words = [f"the side of {sides}", *words * (len(set(metrics)) > 1)]
+        if statement := stage.scoring.statement:
+            words = [*words * bool(choices), f"the stated {statement.kind} preference"]
         aims.append(f"tuned for {' and '.join(words)}")
     return aims
