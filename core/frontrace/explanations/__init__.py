@@ -1,0 +1,1 @@
+"""Why the winner won: what the stored runs say about the parameters."""

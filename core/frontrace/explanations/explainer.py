@@ -1,0 +1,279 @@
+"""Each explanation as a sentence, a table and diagrams, for window, command line and report."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from statistics import median_low
+
+import numpy as np
+
+from frontrace.archive.contents import Contents
+from frontrace.archive.records import Purpose
+from frontrace.configurators.diversity import diversity
+from frontrace.errors import InputError
+from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_ablation
+from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
+from frontrace.explanations.observations import Observations, observe
+from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
+from frontrace.figures.export import _write, figure_format
+from frontrace.figures.palette import GREYS, LIGHT
+from frontrace.figures.table import csv_bytes
+from frontrace.metrics.catalogue import describe_metric
+from frontrace.spaces.parameter import Parameter, Value
+from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.stages import values_of
+
+_MOST_BARS = 15
+_A_PAGE = 8
+_MOST_LINES = 400
+_MOST_TICKS = 8
+_WEAK_FIT = 0.2
+_FIGURE = (504.0, 250.0)
+_NO_WINNER = "There is no winner to explain yet."
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Without `diagrams`, `text` says why. With several, each shows some of the parameters."""
+
+    text: str
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[Value]] = ()
+    diagrams: Sequence[Diagram] = ()
+    needs_runs: bool = False
+
+    def save(self, path: Path, greys: bool = False, page: int = 0) -> None:
+        """Save a diagram, or as `.csv` the table."""
+        kind = figure_format(path)
+        if page >= len(self.diagrams):
+            pages = f"It has {len(self.diagrams)} pages." if self.diagrams else self.text
+            raise InputError.at(path, None, f"there is nothing to plot. {pages}")
+        if kind == "csv":
+            rows = (["" if cell is None else cell for cell in row] for row in self.rows)
+            _write(path, csv_bytes([self.header, *rows]))
+        else:
+            _write(path, self.diagrams[page].render(GREYS if greys else LIGHT, kind, _FIGURE))
+
+
+class Explainer:
+    """Explains one archive's tuning, and keeps what its explanations share. It runs no target."""
+
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self._space = Calls(scenario_of(contents)).space
+        self._tuned = [k for k, each in enumerate(self._space.parameters) if not each.fixed]
+
+    def importance(self) -> Explanation:
+        found, seen = self._importance, self._observed
+        if found is None:
+            return Explanation(
+                f"Importance needs successful runs of {FEWEST_CONFIGURATIONS} configurations, "
+                f"and there are {len(seen.costs)}."
+            )
+        names = [self._space.names[k] for k in self._ranked]
+        shares = np.sort(found.shares)[::-1].round(4).tolist()
+        if found.fit < _WEAK_FIT:
+            finding = "The runs reveal no clear effect of any parameter, so distrust this order."
+        elif len(names) == 1:
+            finding = f"{names[0]} is the only parameter tuned."
+        else:
+            finding = f"{names[0]} matters most."
+        text = (
+            f"{finding} Each bar shows how much a model of {seen.runs:,} successful runs relies on "
+            f"a parameter; the model predicts {found.fit:.0%} of the variation between "
+            "configurations."
+        )
+        if len(names) > _MOST_BARS:
+            text += f" The first {_MOST_BARS} of {len(names)} are drawn."
+        bars = Bars(names[:_MOST_BARS], shares[:_MOST_BARS], "Share of the importance")
+        rows = list(zip(names, shares, strict=True))
+        return Explanation(text, ("parameter", "importance"), rows, [bars])
+
+    def ablation(self) -> Explanation:
+        if not self.contents.elites:
+            return Explanation(_NO_WINNER)
+        baseline, winner = map(self.contents.name, ends(self.contents))
+        if baseline == winner:
+            return Explanation(f"The baseline, {baseline}, is the winner: nothing was changed.")
+        if (found := stored_ablation(self.contents)) is None:
+            return Explanation(
+                f"Ablation turns {baseline} into {winner} one parameter at a time, to show which "
+                "changes bring the gain. It needs runs of its own, outside the budget.",
+                needs_runs=True,
+            )
+        steps = found.steps
+        labels = [_describe(step) for step in steps]
+        costs = [np.nan if step.cost is None else step.cost for step in steps]
+        gains = [before - after for before, after in pairwise(costs)]
+        finding = "On these runs, the winner's mean cost is no lower than the baseline's."
+        if costs[0] > costs[-1] and np.isfinite(gains).all():
+            best, total = int(np.argmax(gains)), costs[0] - costs[-1]
+            finding = f"The best step, {labels[best + 1]}, brings {gains[best] / total:.0%} "
+            finding += "of the net gain."
+        elif np.isnan(costs).any():
+            finding = "Some configurations on the way always failed."
+        text = (
+            f"{finding} From the top, each row makes the most useful remaining change from "
+            f"{baseline} towards {winner}, judged on {found.runs} fresh runs."
+        )
+        rows = [
+            (label, step.configuration, step.cost, gain if np.isfinite(gain) else None, step.failed)
+            for label, step, gain in zip(labels, steps, [np.nan, *gains], strict=True)
+        ]
+        marked = [f"{row[0]} ({row[-1]} failed)" if row[-1] else row[0] for row in rows]
+        diagram = Waterfall(marked, costs, f"{self._cost_name} (less is better)")
+        header = "step", "configuration", "cost", "gain", "failed"
+        few = found.runs < DEFAULT_RUNS and not scenario_of(self.contents).target.deterministic
+        return Explanation(text, header, rows, [diagram], needs_runs=few)
+
+    def parallel(self) -> Explanation:
+        seen, elites = self._observed, self.contents.elites
+        if not (count := len(seen.costs)) or not self._tuned:
+            return Explanation("No configuration has run successfully yet.")
+        rows = np.flatnonzero(np.isin(seen.configurations, elites))
+        rows = np.union1d(rows, np.linspace(0, count - 1, min(count, _MOST_LINES)).astype(int))
+        ranks = rows / max(1, count - 1)
+        winner = next((k for k, r in enumerate(rows) if seen.configurations[r] in elites[:1]), None)
+        diagrams = [
+            Parallel(dimensions, seen.units[rows][:, page], ranks, winner)
+            for page, dimensions in self._pages()
+        ]
+        text = (
+            "Each line is a configuration, crossing every axis at its value. Where the strongly "
+            "coloured lines bunch, good configurations agree."
+        )
+        if len(rows) < count:
+            text += f" {len(rows)} of {count:,} are drawn, evenly from best to worst."
+        table = [
+            (self.contents.name(c), rank + 1, *values_of(self.contents, c))
+            for rank, c in zip(rows.tolist(), seen.configurations[rows].tolist(), strict=True)
+        ]
+        header = "configuration name", "rank by cost", *self._space.names
+        return Explanation(text, header, table, diagrams)
+
+    def sampling(self) -> Explanation:
+        contents = self.contents
+        runs = sorted(
+            (run.stage, run.order, run.configuration)
+            for run in contents.runs
+            if run.purpose is Purpose.TUNING
+        )
+        first: dict[int, int] = {}
+        for spent, (_, _, configuration) in enumerate(runs, 1):
+            first.setdefault(configuration, spent)
+        if not first or not self._tuned:
+            return Explanation("The tuning has not tried any configuration yet.")
+        tried = [values_of(contents, configuration) for configuration in first]
+        units = np.array([self._space.to_unit(values) for values in tried])
+        elite = np.isin(list(first), [c for race in contents.races for c in race.elites])
+        winner = list(first).index(best) if (best := (*contents.elites, -1)[0]) in first else None
+        times = np.array(list(first.values()), np.float64)
+        diagrams = [
+            Drift(dimensions, units[:, page], times, elite, winner)
+            for page, dimensions in self._pages()
+        ]
+        text = (
+            "Each dot is a configuration, placed where the tuning first tried it. A cloud that "
+            "narrows to the right shows the search settling on a value."
+        )
+        quarter = -(-len(tried) // 4)
+        rows = [
+            (
+                self._space.names[k],
+                *(_typical(part, k) for part in (tried[:quarter], tried[-quarter:])),
+            )
+            for k in self._ranked
+        ]
+        return Explanation(
+            text, ("parameter", "typical at first", "typical at last"), rows, diagrams
+        )
+
+    def diversity(self) -> Explanation:
+        contents = self.contents
+        races = [(number, race) for number, race in enumerate(contents.races, 1) if race.elites]
+        if not races or not self._tuned:
+            return Explanation("No race has finished yet.")
+        values = [
+            diversity(self._space, [values_of(contents, elite) for elite in race.elites])
+            for _, race in races
+        ]
+        rows = [(n, r.runs, len(r.elites), v) for (n, r), v in zip(races, values, strict=True)]
+        text = (
+            f"The elites' diversity is now {values[-1]:.2f}, and was at most {max(values):.2f}. It "
+            "is the mean distance between the configurations that survive a race: 0 if they are "
+            "alike or only one survives, and 1 if they differ in everything."
+        )
+        trend = Trend([number for number, _ in races], values, "Race", "Elite diversity (Gower)")
+        return Explanation(text, ("race", "runs", "elites", "diversity"), rows, [trend])
+
+    @cached_property
+    def _observed(self) -> Observations:
+        return observe(self.contents, self._space)
+
+    @cached_property
+    def _importance(self) -> Importance | None:
+        seen = self._observed
+        if len(seen.costs) < FEWEST_CONFIGURATIONS:
+            return None
+        return importance(seen.units[:, self._tuned], seen.costs)
+
+    @cached_property
+    def _ranked(self) -> list[int]:
+        """The tuned parameters, the most important first."""
+        if self._importance is None:
+            return self._tuned
+        return [self._tuned[k] for k in np.argsort(-self._importance.shares, kind="stable")]
+
+    @property
+    def _cost_name(self) -> str:
+        if self.contents.scoring.in_force().choices:
+            return "Mean cost under your choices"
+        metric = describe_metric(self.contents.metric(), options=False)
+        return "Mean cost" if metric == "cost" else f"Mean cost by {metric}"
+
+    def _pages(self) -> Iterator[tuple[list[int], list[Dimension]]]:
+        for part in np.array_split(self._ranked, -(-len(self._ranked) // _A_PAGE)):
+            yield part.tolist(), [_dimension(self._space.parameters[k]) for k in part]
+
+
+# Each explanation's name, title and maker.
+EXPLANATIONS: dict[str, tuple[str, Callable[[Explainer], Explanation]]] = {
+    "importance": ("Importance", Explainer.importance),
+    "ablation": ("Ablation", Explainer.ablation),
+    "parallel": ("Parallel coordinates", Explainer.parallel),
+    "sampling": ("Sampling", Explainer.sampling),
+    "diversity": ("Elite diversity", Explainer.diversity),
+}
+
+
+def _describe(step: Step) -> str:
+    if not step.changes:
+        return "baseline"
+    name, change = next(iter(step.changes.items()))
+    before, after = ("inactive" if value is None else value for value in change)
+    more = len(step.changes) - 1
+    return f"{name}: {before} → {after}" + f", and {more} more" * bool(more)
+
+
+def _typical(configurations: Sequence[Sequence[Value]], k: int) -> Value:
+    """Return a parameter's median, or its commonest level, where it is active."""
+    values = [value for each in configurations if (value := each[k]) is not None]
+    if values and isinstance(values[0], str):
+        return Counter(values).most_common(1)[0][0]
+    return median_low(values) if values else None
+
+
+def _dimension(parameter: Parameter) -> Dimension:
+    if parameter.dependent:
+        return Dimension(parameter.name, {0.0: "least", 1.0: "most"})
+    low, high, decode = parameter.low, parameter.high, parameter.decoder()
+    levels = parameter.levels[:: -(-len(parameter.levels) // _MOST_TICKS) or 1]
+    ticks = {}
+    for value in levels or [decode(u, low, high) for u in (0, 0.5, 1)]:
+        assert value is not None
+        text = f"{value:.4g}" if parameter.kind == "r" else str(value)
+        ticks[parameter.coordinate(value, low, high)] = text
+    return Dimension(parameter.name, ticks)

@@ -1,0 +1,84 @@
+"""One cost for each configuration, comparable although they ran on different instances."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from frontrace.archive.contents import Contents
+from frontrace.arrays import Floats, Integers
+from frontrace.metrics.effects import adjusted_means
+from frontrace.spaces.space import Space
+from frontrace.workflows.scoring import metric_of
+
+_ROUNDS = 4
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Observations:
+    """The configurations that have values and a successful run, best first.
+
+    Attributes
+    ----------
+    units
+        Shape (configurations, parameters): `Space.to_unit`, so NaN where inactive.
+    costs
+        Without units. Lower is better.
+    runs
+        How many runs are behind them.
+    """
+
+    configurations: Integers
+    units: Floats
+    costs: Floats
+    runs: int
+
+
+def run_costs(contents: Contents) -> Floats:
+    """Return each run's cost under the choices in force, or NaN if it failed or has none."""
+    costs = np.full(len(contents.runs), np.nan)
+    metric, has_fronts = metric_of(contents), len(contents.axes) > 1
+    for number, run in enumerate(contents.runs):
+        if not run.outcome.failed and (has_fronts or run.outcome.cost is not None):
+            costs[number] = metric.cost(run.instance, run.outcome)
+    return costs
+
+
+def observe(contents: Contents, space: Space) -> Observations:
+    values = [configuration.values for configuration in contents.configurations]
+    configurations = np.array([run.configuration for run in contents.runs], np.int64)
+    instances = np.array([run.instance for run in contents.runs], np.int64)
+    costs = run_costs(contents)
+    kept = (
+        np.isfinite(costs) & np.array([each is not None for each in values], bool)[configurations]
+    )
+    numbers, configurations = np.unique(configurations[kept], return_inverse=True)
+    instances = np.unique(instances[kept], return_inverse=True)[1]
+    means = comparable_means(configurations, instances, costs[kept]) if len(numbers) else costs[:0]
+    order = np.argsort(means, kind="stable")
+    units = np.empty((len(order), len(space.parameters)))
+    for row, number in zip(units, numbers[order], strict=True):
+        row[:] = space.to_unit(values[number] or ())
+    return Observations(numbers[order], units, means[order], int(kept.sum()))
+
+
+def comparable_means(configurations: Integers, instances: Integers, costs: Floats) -> Floats:
+    """Return each configuration's mean cost, with every instance's level and scale removed.
+
+    Racing shows late instances only the good configurations, so plain standardising would stretch
+    their small differences. Each instance instead gets the spread that its configurations have
+    overall.
+    """
+    sizes = np.bincount(instances)
+
+    def centred(values: Floats) -> tuple[Floats, Floats]:
+        rest = values - (np.bincount(instances, values) / sizes)[instances]
+        return rest, np.sqrt(np.bincount(instances, rest**2) / sizes)[instances]
+
+    rest, spread = centred(costs)
+    varies = spread > 1e-12 * np.abs(costs)  # Equal costs leave rounding errors.
+    standard = np.divide(rest, spread, out=np.zeros(len(rest)), where=varies)
+    means = adjusted_means(configurations, instances, standard)
+    for _ in range(_ROUNDS):
+        scaled = standard * centred(means[configurations])[1]
+        means = adjusted_means(configurations, instances, scaled / (scaled.std() or 1))
+    return means

@@ -1,0 +1,164 @@
+"""Diagrams drawn with matplotlib. Lengths are in points."""
+
+import io
+from collections.abc import Sequence
+from functools import singledispatch
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from frontrace.arrays import Floats
+from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
+from frontrace.figures.drawing import _settings, _shortened
+from frontrace.figures.palette import Palette
+
+_INACTIVE = -0.16
+_ROW = 24.0
+_VECTOR_DOTS = 1000
+
+
+def draw_diagram(
+    diagram: Diagram, palette: Palette, kind: str, size: tuple[float, float], dpi: float
+) -> bytes:
+    width, height = size
+    if isinstance(diagram, Bars | Waterfall):
+        height = min(height, _ROW * len(diagram.names) + 44)
+    looks = {
+        "figure.facecolor": palette.paper,
+        "axes.facecolor": palette.paper,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "grid.color": palette.frame,
+        "grid.linewidth": 0.4,
+        "legend.frameon": False,
+    }
+    with _settings(palette), style.context(looks):
+        figure = Figure((width / 72, height / 72), layout="constrained")
+        _draw(diagram, figure, palette)
+        content = io.BytesIO()
+        undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
+        figure.savefig(content, format=kind, dpi=dpi, metadata=undated)
+        return content.getvalue()
+
+
+@singledispatch
+def _draw(diagram: Diagram, figure: Figure, palette: Palette) -> None:
+    raise NotImplementedError
+
+
+@_draw.register
+def _bars(bars: Bars, figure: Figure, palette: Palette) -> None:
+    axes = _rows(figure, bars.names, bars.label, palette)
+    drawn = axes.barh(range(len(bars.names)), bars.shares, 0.6, color=palette.hue("neutral"))
+    axes.bar_label(drawn, [f"{share:.1%}" for share in bars.shares], padding=3)
+    axes.set_xlim(0, 1.12 * max(*bars.shares, 0.05))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+
+
+@_draw.register
+def _waterfall(fall: Waterfall, figure: Figure, palette: Palette) -> None:
+    axes = _rows(figure, fall.names, fall.label, palette)
+    costs, rows = np.array(fall.costs), np.arange(len(fall.costs))
+    changes = np.diff(costs)
+    for wanted, name, colour in (
+        (changes < 0, "Gain", palette.shades("neutral")[3]),
+        (changes > 0, "Loss", palette.shades("right")[2]),
+    ):
+        if wanted.any():
+            starts = costs[:-1][wanted]
+            axes.barh(rows[1:][wanted], changes[wanted], 0.55, starts, color=colour, label=name)
+    axes.vlines(costs[:-1], rows[:-1], rows[1:], palette.muted, linewidth=0.6)
+    axes.plot(costs, rows, "o", color=palette.ink, ms=3.5, label="Cost after the step")
+    axes.use_sticky_edges = False
+    axes.xaxis.set_major_locator(MaxNLocator(5))
+    figure.legend(loc="outside upper right", ncols=3, borderpad=0)
+
+
+@_draw.register
+def _parallel(plot: Parallel, figure: Figure, palette: Palette) -> None:
+    axes, count = figure.subplots(), len(plot.dimensions) + 1
+    heights = np.column_stack([np.nan_to_num(plot.units, nan=_INACTIVE), 1 - plot.ranks])
+    lines = np.stack(np.broadcast_arrays(np.arange(count), heights), axis=-1)
+    shades = [palette.hue("neutral"), palette.shades("neutral")[2], *[palette.frame] * 5]
+    colours = LinearSegmentedColormap.from_list("", shades)(plot.ranks)
+    colours[:, 3] = 0.85 - 0.5 * np.sqrt(plot.ranks)
+    axes.add_collection(LineCollection(list(lines[::-1]), colors=colours[::-1], linewidths=0.6))
+    if plot.winner is not None:
+        axes.plot(heights[plot.winner], "o-", color=palette.hue("right"), ms=3, label="Winner")
+        figure.legend(loc="outside lower right", borderpad=0)
+    dimensions = [*plot.dimensions, Dimension("rank", {0.0: "worst", 1.0: "best"})]
+    room = 0.85 * _width(figure) / count
+    backing = {"fc": palette.paper, "ec": "none", "alpha": 0.85, "pad": 1}
+    for x, dimension in enumerate(dimensions):
+        axes.vlines(x, 0, 1, palette.ink, linewidth=0.7, zorder=1.9)
+        for y, text in _ticks(dimension, heights[:, x], 0.9 * room).items():
+            axes.annotate(
+                text, (x, y), (-4, 0), textcoords="offset points", ha="right", va="center", size=7
+            ).set_bbox(backing)
+    axes.set_xticks(range(count), [_shortened(each.name, room) for each in dimensions])
+    axes.tick_params(length=0, labelcolor=palette.ink, labeltop=True, labelbottom=False)
+    axes.set(xlim=(-0.1 * min(count, 6), count - 0.85), ylim=(min(0, heights.min()) - 0.04, 1.04))
+    axes.set_yticks([])
+    axes.spines[:].set_visible(False)
+
+
+@_draw.register
+def _drift(drift: Drift, figure: Figure, palette: Palette) -> None:
+    count = len(drift.dimensions)
+    rows = 1 + (count > 3)
+    columns = -(-count // rows)
+    room = _width(figure) / columns
+    many = len(drift.times) > _VECTOR_DOTS
+    for k, dimension in enumerate(drift.dimensions):
+        axes = figure.add_subplot(rows, columns, k + 1)
+        x, y = drift.times, np.nan_to_num(drift.units[:, k], nan=_INACTIVE)
+        (dots,) = axes.plot(x, y, "o", mew=0, color=palette.muted, label="Tried", rasterized=many)
+        dots.set(markersize=1.5 if many else 2.5, alpha=0.4 if many else 0.5)
+        elites = x[drift.elite], y[drift.elite]
+        axes.plot(*elites, "o", ms=4, mew=0, color=palette.hue("neutral"), label="Became an elite")
+        if (row := drift.winner) is not None:
+            axes.plot(x[row], y[row], "D", ms=4.5, color=palette.hue("right"), label="Winner")
+        ticks = _ticks(dimension, y, 0.35 * room)
+        axes.set_yticks(list(ticks), list(ticks.values()))
+        axes.set_ylim(min(0, y.min()) - 0.06, 1.06)
+        axes.set_title(_shortened(dimension.name, 0.6 * room), size=8, weight="bold", pad=3)
+        axes.xaxis.set_major_locator(MaxNLocator(max(2, int(room / 55)), integer=True))
+        axes.tick_params(length=2, labelsize=7)
+        if k + columns >= count:
+            axes.set_xlabel("Runs spent")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+
+
+@_draw.register
+def _trend(trend: Trend, figure: Figure, palette: Palette) -> None:
+    axes = figure.subplots()
+    axes.plot(trend.x, trend.y, "o-", color=palette.hue("neutral"), ms=4, clip_on=False)
+    axes.set(xlabel=trend.x_label, ylabel=trend.y_label, ylim=(0, 1.1 * max(*trend.y, 0.1)))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.grid(axis="y")
+
+
+def _rows(figure: Figure, names: Sequence[str], label: str, palette: Palette) -> Axes:
+    axes = figure.subplots()
+    axes.set_yticks(range(len(names)), [_shortened(name, 0.4 * _width(figure)) for name in names])
+    axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=_shortened(label, 0.55 * _width(figure)))
+    axes.tick_params(axis="y", length=0, labelcolor=palette.ink)
+    axes.grid(axis="x")
+    return axes
+
+
+def _ticks(dimension: Dimension, heights: Floats, room: float) -> dict[float, str]:
+    ticks = {place: _shortened(text, room) for place, text in dimension.ticks.items()}
+    return ticks | ({_INACTIVE: "inactive"} if (heights == _INACTIVE).any() else {})
+
+
+def _width(figure: Figure) -> float:
+    return 72 * figure.get_figwidth()
