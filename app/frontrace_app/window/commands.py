@@ -22,6 +22,7 @@ from frontrace_app.window import remembered, trust
 from frontrace_app.window.dialogs.importing import ImportDialog
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.jobs import Latest
+from frontrace_app.window.reporting import Reporting
 from frontrace_app.window.session import Session
 from frontrace_app.window.view import View
 from frontrace_app.window.workspace import Workspace
@@ -46,6 +47,7 @@ class Commands:
         # A scenario that has not got past pre-flight. New tuning opens on it, ready to be mended.
         self._unproven: Path | None = None
         self.say = window.status.say
+        self.reporting = Reporting(window, self)
 
     @classmethod
     def build(cls, window: "MainWindow") -> Generator[None, None, "Commands"]:

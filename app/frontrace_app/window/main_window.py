@@ -121,6 +121,14 @@ class MainWindow(QMainWindow):
         add(file, "Import a fol&der…", lambda c: c.browse_folder())
         file.addSeparator()
         add(file, "Save &figure…", lambda c: c.save_figure(), Key.Save, lambda c: c.is_open)
+        add(file, "&Report…", lambda c: c.reporting.report(), None, lambda c: c.is_open)
+        add(
+            file,
+            "Export &tables…",
+            lambda c: c.reporting.export_tables(),
+            None,
+            lambda c: c.is_open,
+        )
         add(file, "&Export choices…", lambda c: c.export_choices(), None, lambda c: c.has_choices)
         add(file, "&Use choices from…", lambda c: c.use_choices(), None, lambda c: c.can_edit)
         file.addSeparator()

@@ -1,9 +1,13 @@
 """The pages of results."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QTabWidget
 
+from frontrace.explanations.explainer import EXPLANATIONS, Explainer
+from frontrace_app.window.results.explanation_page import ExplanationPage
 from frontrace_app.window.results.summary import Summary
 from frontrace_app.window.session import Session
 from frontrace_app.window.view import View
@@ -16,12 +20,30 @@ if TYPE_CHECKING:
 class ResultsView(View):
     def __init__(self, session: Session, commands: "Commands") -> None:
         super().__init__(session)
+        self._commands = commands
+        self._explained: object = None
+        self._make_explainer: Callable[[], Explainer] | None = None
         self.pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.pages.tabBar().setAccessibleName("Pages of results")
         self.pages.tabBar().setDrawBase(False)
         self.summary = Summary(session, commands)
         self.pages.addTab(self.summary, "Winner")
+        self.explanations = {
+            name: ExplanationPage(session, commands, name, self._explainer) for name in EXPLANATIONS
+        }
+        for page in self.explanations.values():
+            self.pages.addTab(page, page.title)
         self.setLayout(column(self.pages))
+
+    def _explainer(self) -> Callable[[], Explainer] | None:
+        """Return what makes the pages' one explainer, which lasts until the archive changes."""
+        contents = self.session.contents
+        if contents is None or not contents.stages:
+            self._explained = self._make_explainer = None
+        elif self._explained != (contents, self.session.scoring):
+            self._explained = contents, self.session.scoring
+            self._make_explainer = cache(partial(Explainer, self._commands.reporting.contents()))
+        return self._make_explainer
 
     def refresh(self) -> None:
         """Each page refreshes itself."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from frontrace.archive.contents import Contents
-from frontrace.figures.palette import Role
+from frontrace.explanations.contrasts import ROLES, contrasts
 from frontrace.workflows.tuning_result import TuningResult, tuning_result
 from frontrace.workflows.validation import Validation, stored_validation
 from frontrace_app.window.jobs import Latest
@@ -28,11 +28,6 @@ from frontrace_app.window.widgets import (
 if TYPE_CHECKING:
     from frontrace_app.window.commands import Commands
 
-_MEASURES = {
-    "share": "Share of the regions you chose (more is better)",
-    "hypervolume": "Overall quality: hypervolume (more is better)",
-    "cost": "Cost (less is better)",
-}
 _NO_WINNER = "No result yet. Choose a side under Compare and tune for it, or start under Race."
 _UNVALIDATED = (
     "Validate to see what it gains over the baseline, on runs that played no part in tuning."
@@ -58,6 +53,7 @@ class Summary(View):
             "Find the two configurations that differ most, and add runs to them",
         )
         self.plots = [BoxPlot(), BoxPlot()]
+        self.verdicts = [label(role="hint") for _ in self.plots]
         self.elites = table("The best configurations")
         self.elites.setMinimumHeight(80)
         top = column(
@@ -68,7 +64,9 @@ class Summary(View):
             margin=14,
         )
         plots = row(*((plot, 1) for plot in self.plots))
-        self._body = holder(column(card(top), (plots, 3), (self.elites, 2), self._remark))
+        verdicts = row(*((verdict, 1) for verdict in self.verdicts))
+        self._boxes = holder(column((plots, 1), verdicts))
+        self._body = holder(column(card(top), (self._boxes, 3), (self.elites, 2), self._remark))
         self._empty = label(_NO_WINNER, "hint")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._body.hide()
@@ -126,17 +124,14 @@ class Summary(View):
         self._body.show()
 
     def _plot(self, validation: Validation | None) -> None:
-        measures = [name for name in _MEASURES if validation and name in validation.best.samples]
-        measures = measures[:-1] or measures  # For fronts, the cost only repeats the other two.
-        for position, plot in enumerate(self.plots):
-            plot.setVisible(position < len(measures))
-        for plot, measure in zip(self.plots, measures, strict=False):
-            assert validation
-            roles: dict[str, Role] = {"Baseline": "left", "Winner": "right"}
-            sides = zip(roles, (validation.baseline, validation.best), strict=True)
-            plot.set_data(
-                {n: side.samples[measure] for n, side in sides}, _MEASURES[measure], roles
-            )
+        found = contrasts(validation) if validation else []
+        self._boxes.setVisible(bool(found))
+        for position, widgets in enumerate(zip(self.plots, self.verdicts, strict=True)):
+            for widget in widgets:
+                widget.setVisible(position < len(found))
+        for plot, verdict, contrast in zip(self.plots, self.verdicts, found, strict=False):
+            plot.set_data(contrast.samples, contrast.label, ROLES)
+            verdict.setText(contrast.verdict)
 
     def _compare(self) -> None:
         if self._pair:

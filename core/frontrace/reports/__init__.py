@@ -1,0 +1,1 @@
+"""An archive as a document to read, and as tables to analyse."""

@@ -1,0 +1,230 @@
+"""What a report says about an archive."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+import numpy as np
+from msgspec import structs
+
+from frontrace.archive.contents import Contents
+from frontrace.explanations.contrasts import ROLES, contrasts
+from frontrace.explanations.explainer import EXPLANATIONS, Explainer
+from frontrace.figures.drawing import draw_boxes, draw_picture
+from frontrace.figures.palette import LIGHT
+from frontrace.metrics.catalogue import describe_metric
+from frontrace.reports.choice_picture import choice_picture
+from frontrace.reports.citations import citations
+from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Table, Text
+from frontrace.running.command_line import quote
+from frontrace.scenarios.scenario import TuningSettings
+from frontrace.spaces.parameter import Value
+from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.choosing import contradictions, describe_choice
+from frontrace.workflows.scoring import standings
+from frontrace.workflows.tuning import is_up_to_date
+from frontrace.workflows.tuning_result import tuning_result
+from frontrace.workflows.validation import Validation, stored_validation
+
+_MOST_ROWS = 25
+_MOST_ELITES = 4
+_MOST_PROBLEMS = 5
+_FIGURE = (480.0, 240.0)
+
+
+def describe_archive(contents: Contents) -> Document:
+    validation = stored_validation(contents)
+    sections = {
+        "Winner": _winner(contents),
+        "Validation": _validation(contents, validation),
+        "Set-up": _set_up(contents),
+        "Configurations": _configurations(contents),
+        "Choices": _choices(contents),
+        "Explanations": _explanations(contents),
+        "Failures": _failures(contents),
+        "Seeds and versions": _provenance(contents),
+        "What to cite": _citations(contents),
+    }
+    return Document(
+        contents.path.name,
+        f"Frontrace report on {len(contents.runs):,} runs of "
+        f"{len(contents.by_configuration):,} configurations",
+        {title: found for title, blocks in sections.items() if (found := list(blocks))},
+    )
+
+
+def _winner(contents: Contents) -> Iterator[Block]:
+    if not contents.elites:
+        if contents.stages:
+            yield Text("No race has produced a winner yet.")
+        return
+    result = tuning_result(contents)
+    best, elites = result.elites[0], result.elites[:_MOST_ELITES]
+    state = f"The winner is {best.name}." if result.ending else f"{best.name} leads so far."
+    yield Text(
+        f"{state} The tuning made {result.runs:,} runs, of which {result.failed:,} failed. "
+        + (result.ending or "It has not finished.")
+    )
+    if not is_up_to_date(contents):
+        yield Text("The choices or the metric have changed since, and the tuning has not resumed.")
+    yield Code(best.arguments)
+    calls, number = Calls(scenario_of(contents)), contents.elites[0]
+    runs = (contents.runs[run] for run in contents.by_configuration.get(number, []))
+    if call := next(filter(None, (calls.call_of(contents, run) for run in runs)), None):
+        yield Text("One of its runs, in full:")
+        yield Code(calls.describe(call))
+    rows = [
+        (name, *(None if (v := elite.values[name]) is None else str(v) for elite in elites))
+        for name in best.values
+    ]
+    yield Table(rows, ("Parameter", f"{best.name} (winner)", *(e.name for e in elites[1:])))
+
+
+def _validation(contents: Contents, validation: Validation | None) -> Iterator[Block]:
+    if validation is None:
+        if contents.elites:
+            yield Text("The winner has not been validated on fresh runs, so its gain is unproven.")
+        return
+    yield from map(Text, validation.findings())
+    measures = list(validation.best.samples)
+    rows: list[Sequence[Value]] = [
+        (role, side.name, side.runs, side.failed, *(getattr(side, name) for name in measures))
+        for role, side in zip(ROLES, (validation.baseline, validation.best), strict=True)
+    ]
+    yield Table(rows, ("", "Configuration", "Runs", "Failed", *map(str.capitalize, measures)))
+    for each in contrasts(validation):
+        yield Image(draw_boxes(each.samples, each.label, ROLES, LIGHT, "png"), each.verdict)
+
+
+def _set_up(contents: Contents) -> Iterator[Block]:
+    scenario = contents.scenario
+    objectives = (
+        f"{each.name} ({'maximised' if each.maximise else 'minimised'})"
+        for each in contents.header.objectives
+    )
+    facts: list[tuple[str, Value]] = [
+        ("Objectives", ", ".join(objectives) or "one cost (minimised)"),
+        ("Metric", describe_metric(contents.metric())),
+    ]
+    if scenario is None:
+        yield Text("These runs were imported. The archive holds no tuning.")
+        yield Table([*facts, ("Instances", _some([name for name in contents.instances if name]))])
+        return
+    target, tuning, calls = scenario.target, scenario.tuning, Calls(scenario)
+    budget = contents.stages[-1].budget if contents.stages else tuning.time_budget or tuning.budget
+    usual = structs.asdict(TuningSettings())
+    settings = {
+        name: value
+        for name, value in structs.asdict(tuning).items()
+        if value != usual[name] and name not in ("method", "budget", "time_budget", "seed")
+    }
+    facts += [
+        ("Target", target.function or quote(target.command)),
+        ("Target's options", _some([f"{k} = {v}" for k, v in target.options.items()])),
+        ("Time-out", target.timeout and f"{target.timeout:g} s"),
+        ("Training instances", _some(calls.training)),
+        ("Test instances", _some(calls.testing)),
+        ("Method", tuning.method),
+        ("Budget", budget and f"{budget:,.10g} {'s' if tuning.time_budget else 'runs'}"),
+        ("Other settings", _some([f"{k} = {v}" for k, v in settings.items()])),
+    ]
+    yield Table([fact for fact in facts if fact[1]])
+    yield Heading("Parameters")
+    yield Code(scenario.parameters.strip())
+
+
+def _configurations(contents: Contents) -> Iterator[Block]:
+    """Rank the configurations where no tuning has done so."""
+    if contents.elites or not contents.runs:
+        return
+    found = standings(contents)
+    order = found.order(contents.scoring.strength)
+    columns = {"Runs": found.runs, "Failed": found.failed, "Mean cost": -found.quality}
+    if contents.metric().name == "hypervolume":
+        columns["Hypervolume"] = -columns.pop("Mean cost")
+    if contents.scoring.in_force().choices:
+        columns["Share of the chosen regions"] = found.share
+    rows = [
+        (contents.name(c), *(None if np.isnan(v[c]) else v[c].item() for v in columns.values()))
+        for c in order[:_MOST_ROWS]
+    ]
+    cut = f" The first {len(rows)} of {len(order):,} are listed." * (len(rows) < len(order))
+    yield Text(f"Best first, by means that are corrected for the instances' difficulty.{cut}")
+    yield Table(rows, ("Configuration", *columns))
+
+
+def _choices(contents: Contents) -> Iterator[Block]:
+    scoring = contents.scoring
+    if scoring.choices:
+        formula = "the published formula" if scoring.published else f"strength {scoring.strength:g}"
+        yield Text(
+            "Each plot shows the runs that the decision maker saw. A side is shaded where it does "
+            f"that well more often than the other. Runs are scored with {formula}."
+        )
+        yield from map(Text, contradictions(contents, scoring))
+    for number, choice in enumerate(scoring.choices, 1):
+        off = "" if choice.enabled else " (switched off)"
+        yield Heading(f"Choice {number}: {describe_choice(contents, choice)}{off}")
+        picture, caption = choice_picture(contents, choice)
+        yield Image(draw_picture(picture, picture.home(), LIGHT, "png"), caption)
+
+
+def _explanations(contents: Contents) -> Iterator[Block]:
+    if not contents.stages:
+        return
+    explainer = Explainer(contents)
+    for name, (title, explain) in EXPLANATIONS.items():
+        found = explain(explainer)
+        yield Heading(title)
+        if not found.diagrams:
+            yield Text(found.text)
+            continue
+        cut = " Only the most important parameters are drawn." * (len(found.diagrams) > 1)
+        yield Image(found.diagrams[0].render(LIGHT, "png", _FIGURE, DPI), found.text + cut)
+        if name == "ablation":
+            yield Table(found.rows, [heading.capitalize() for heading in found.header])
+
+
+def _failures(contents: Contents) -> Iterator[Block]:
+    failed = [run for run in contents.runs if run.outcome.failed]
+    if not failed:
+        yield Text("No run failed.")
+        return
+    kinds = Counter(str(run.outcome.status) for run in failed).most_common()
+    yield Text(
+        f"{len(failed):,} of {len(contents.runs):,} runs failed "
+        f"({', '.join(f'{kind}: {count:,}' for kind, count in kinds)}). "
+        "Failures rank last in races and in validation, and are left out of means and models."
+    )
+    calls = contents.scenario and Calls(contents.scenario)
+    problems = Counter(run.outcome.problem for run in failed)
+    for problem, count in problems.most_common(_MOST_PROBLEMS):
+        run = next(run for run in failed if run.outcome.problem == problem)
+        call = calls.call_of(contents, run) if calls else None
+        first = calls.describe(call) if calls and call else contents.name(run.configuration)
+        yield Text(f"{count:,} × {problem or run.outcome.status} For example:")
+        yield Code("\n".join([first, *run.outcome.log[-1000:].splitlines()[-5:]]))
+
+
+def _provenance(contents: Contents) -> Iterator[Block]:
+    purposes = Counter(str(run.purpose) for run in contents.runs)
+    seed = contents.scenario and contents.scenario.tuning.seed
+    software = (f"{name} {number}" for name, number in contents.header.software.items())
+    yield Table(
+        [
+            *[("Seed of the tuning", str(seed))] * (seed is not None),
+            ("Runs", ", ".join(f"{count:,} {purpose}" for purpose, count in purposes.items())),
+            ("Seeds of the runs", "in the table that frontrace export writes"),
+            ("Archive last written with", ", ".join(software)),
+            ("Report written with", f"frontrace {version('frontrace')}"),
+        ]
+    )
+
+
+def _citations(contents: Contents) -> Iterator[Block]:
+    yield Table(citations(contents))
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_ROWS
+    return ", ".join(names[:_MOST_ROWS]) + f", and {more:,} more" * (more > 0)

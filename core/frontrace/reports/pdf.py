@@ -1,0 +1,122 @@
+"""A document as A4 pages. Lengths are in points."""
+
+import io
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+import matplotlib
+import numpy as np
+from reportlab import platypus, rl_config
+from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from frontrace.figures.palette import LIGHT
+from frontrace.reports.document import Block, Code, Document, Heading, Image, Table, Text
+
+_MARGIN, _PADDING = 50, 6
+_WIDTH = A4[0] - 2 * (_MARGIN + _PADDING)
+_PLAIN, _BOLD, _MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"
+
+
+def _style(size: float, font: str = _PLAIN, colour: str = LIGHT.ink, **more: Any) -> ParagraphStyle:
+    return ParagraphStyle(
+        "", fontName=font, fontSize=size, leading=1.4 * size, textColor=HexColor(colour), **more
+    )
+
+
+_TITLE = _style(20, _BOLD)
+_SECTION = _style(13, _BOLD, LIGHT.hue("neutral"), spaceBefore=18, spaceAfter=5, keepWithNext=True)
+_HEADING = _style(9.5, _BOLD, spaceBefore=10, spaceAfter=4, keepWithNext=True)
+_BODY = _style(9, spaceAfter=4)
+_CAPTION = _style(8, colour=LIGHT.muted, spaceBefore=3, spaceAfter=8)
+_CODE = _style(7.5, _MONO, backColor="#F3F5F8", borderPadding=5, spaceBefore=8, spaceAfter=11)
+
+
+def pdf_bytes(document: Document) -> bytes:
+    _prepare()
+    story = [_paragraph(document.title, _TITLE), _paragraph(document.subtitle, _CAPTION)]
+    for title, blocks in document.sections.items():
+        story.append(_paragraph(title, _SECTION))
+        story += [flowable for block in blocks for flowable in _flowables(block)]
+    content = io.BytesIO()
+    margins: dict[str, Any] = {f"{s}Margin": _MARGIN for s in ("left", "right", "top", "bottom")}
+    pages = platypus.SimpleDocTemplate(content, pagesize=A4, title=document.title, **margins)
+    pages.build(story, onFirstPage=_footer, onLaterPages=_footer)
+    return content.getvalue()
+
+
+@cache
+def _prepare() -> None:
+    rl_config.useA85 = 0  # Encoding the images as ASCII takes seconds.
+    for name in (_PLAIN, _BOLD, _MONO):
+        path = Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")
+        pdfmetrics.registerFont(TTFont(name, str(path)))
+
+
+def _footer(canvas: Canvas, _: object) -> None:
+    canvas.setFont(_PLAIN, 7.5)
+    canvas.setFillColor(LIGHT.muted)
+    canvas.drawCentredString(A4[0] / 2, 28, f"Frontrace report · page {canvas.getPageNumber()}")
+
+
+def _paragraph(text: str, style: ParagraphStyle) -> platypus.Flowable:
+    lines = ("".join(c if c.isprintable() else " " for c in line) for line in text.splitlines())
+    markup = "<br/>".join(map(escape, lines)).replace("  ", "&nbsp; ")
+    return platypus.Paragraph(markup, style)
+
+
+def _flowables(block: Block) -> Iterator[platypus.Flowable]:
+    match block:
+        case Text(text):
+            yield _paragraph(text, _BODY)
+        case Heading(text):
+            yield _paragraph(text, _HEADING)
+        case Code(text):
+            yield _paragraph(text, _CODE)
+        case Table():
+            yield _table(block)
+        case Image(png, caption):
+            width, height = (side * min(1, _WIDTH / block.size[0]) for side in block.size)
+            image = platypus.Image(io.BytesIO(png), width, height)
+            image.keepWithNext = True
+            yield from (image, _paragraph(caption, _CAPTION))
+
+
+def _table(table: Table) -> platypus.Flowable:
+    aligns = [TA_RIGHT if numeric else TA_LEFT for numeric in table.numeric]
+    body, head = ([_style(8, font, alignment=a) for a in aligns] for font in (_PLAIN, _BOLD))
+    if not table.header:
+        body[0] = _style(8, colour=LIGHT.muted)
+    headers = [list(table.header)] * bool(table.header)
+    rows = headers + table.cells
+    # Short columns get what they need, and the long ones share the rest.
+    needs = np.max([[pdfmetrics.stringWidth(c, _BOLD, 8) + 14 for c in row] for row in rows], 0)
+    widths = np.minimum(needs, _WIDTH / len(needs))
+    wants = needs - widths if (needs > widths).any() else needs
+    widths += (_WIDTH - widths.sum()) * wants / wants.sum()
+    cells = [
+        list(map(_paragraph, row, head if number < len(headers) else body))
+        for number, row in enumerate(rows)
+    ]
+    style: list[Any] = [
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.3, LIGHT.frame),
+        *[("LINEBELOW", (0, 0), (-1, 0), 0.6, LIGHT.muted)] * len(headers),
+    ]
+    return platypus.Table(
+        cells,
+        widths.tolist(),
+        style=style,
+        repeatRows=len(headers),
+        splitInRow=1,
+        spaceBefore=4,
+        spaceAfter=10,
+    )

@@ -1,0 +1,52 @@
+"""Writing a report or tables, in the format that the file's name asks for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from frontrace.archive.contents import Contents
+from frontrace.errors import InputError
+from frontrace.figures.export import _write
+from frontrace.figures.table import csv_bytes
+from frontrace.reports.tables import TABLES
+
+
+def save_report(contents: Contents, path: Path) -> None:
+    """Write a `.html` or `.pdf` report."""
+    kind = _format(contents, path, ("html", "htm", "pdf"))
+    # Importing matplotlib and the page makers is slow.
+    from frontrace.reports.content import describe_archive
+
+    if kind == "pdf":
+        from frontrace.reports.pdf import pdf_bytes as render
+    else:
+        from frontrace.reports.html import html_bytes as render
+    _write(path, render(describe_archive(contents)))
+
+
+def save_tables(contents: Contents, path: Path, table: str | None = None) -> None:
+    """Write one of `TABLES`. By default a `.csv` file gets the runs, and a `.json` file all."""
+    kind = _format(contents, path, ("csv", "json"))
+    if table is not None and table not in TABLES:
+        raise InputError(f"There is no table {table!r}. Use one of: {', '.join(TABLES)}.")
+    if kind == "csv":
+        rows = TABLES[table or "runs"](contents)
+        _write(path, csv_bytes(["" if cell is None else cell for cell in row] for row in rows))
+        return
+    tables = {}
+    for name in [table] if table else TABLES:
+        header = next(rows := TABLES[name](contents))
+        encoded = (msgspec.json.encode(dict(zip(header, row, strict=True))) for row in rows)
+        tables[name] = msgspec.Raw(b"[" + b",\n".join(encoded) + b"]")
+    _write(path, msgspec.json.encode(tables) + b"\n")
+
+
+def _format(contents: Contents, path: Path, kinds: Sequence[str]) -> str:
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in kinds:
+        problem = f"unknown format. End the name in .{kinds[0]} or .{kinds[-1]}."
+        raise InputError.at(path, None, problem)
+    if path.resolve() == contents.path.resolve():
+        raise InputError.at(path, None, "this is the archive itself. Choose another name.")
+    return kind

@@ -1,0 +1,94 @@
+"""An archive as tidy tables: a header, then one row for each observation."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import isnan
+
+from frontrace.archive.contents import Contents
+from frontrace.explanations.observations import run_costs
+from frontrace.spaces.parameter import Value
+from frontrace.workflows.calls import Calls
+
+Rows = Iterator[Sequence[Value]]
+_RUN = ("run", "configuration", "instance", "seed")
+
+
+def _runs(contents: Contents) -> Rows:
+    measures = "cost", "reported_cost", "reported_time", "seconds", "bound", "points", "problem"
+    yield *_RUN, "purpose", "stage", "status", *measures
+    for number, cost in enumerate(run_costs(contents).tolist()):
+        run = contents.runs[number]
+        outcome = run.outcome
+        yield (
+            *_identity(contents, number),
+            str(run.purpose),
+            run.stage + 1 or None,
+            str(outcome.status),
+            None if isnan(cost) else cost,
+            outcome.cost,
+            outcome.time,
+            outcome.seconds,
+            run.bound,
+            len(contents.points(number)),
+            outcome.problem,
+        )
+
+
+def _configurations(contents: Contents) -> Rows:
+    names = Calls(contents.scenario).space.names if contents.scenario else ()
+    ranks = {elite: rank for rank, elite in enumerate(contents.elites, 1)}
+    yield _distinct(["configuration", "runs", "failed", "elite", *names])
+    for number, configuration in enumerate(contents.configurations):
+        runs = contents.by_configuration.get(number, [])
+        failed = sum(contents.runs[run].outcome.failed for run in runs)
+        values = configuration.values or (None,) * len(names)
+        yield configuration.name, len(runs), failed, ranks.get(number), *values
+
+
+def _points(contents: Contents) -> Rows:
+    yield _distinct([*_RUN, *(axis.name for axis in contents.axes)])
+    for number in range(len(contents.runs)):
+        identity = _identity(contents, number)
+        yield from ((*identity, *point) for point in contents.points(number).tolist())
+
+
+def _choices(contents: Contents) -> Rows:
+    ends = "ideal", "ref", "area_low", "area_high"
+    header = "choice", "left", "right", "side", "instance", "enabled", "left_runs", "right_runs"
+    yield _distinct([*header, *(f"{axis.name}_{end}" for axis in contents.axes for end in ends)])
+    for number, choice in enumerate(contents.scoring.choices, 1):
+        area = choice.area or [(None, None)] * len(contents.axes)
+        spans = zip(choice.box.ideal, choice.box.ref, area, strict=True)
+        yield (
+            number,
+            contents.name(choice.left),
+            contents.name(choice.right),
+            choice.side,
+            contents.instances[choice.instance],
+            choice.enabled,
+            len(choice.left_runs),
+            len(choice.right_runs),
+            *(value for ideal, ref, marked in spans for value in (ideal, ref, *marked)),
+        )
+
+
+TABLES: dict[str, Callable[[Contents], Rows]] = {
+    "runs": _runs,
+    "configurations": _configurations,
+    "points": _points,
+    "choices": _choices,
+}
+
+
+def _identity(contents: Contents, number: int) -> tuple[Value, ...]:
+    run = contents.runs[number]
+    return number + 1, contents.name(run.configuration), contents.instances[run.instance], run.seed
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """Append underscores to a user's name that an earlier column has taken."""
+    found: list[str] = []
+    for name in names:
+        while name in found:
+            name += "_"
+        found.append(name)
+    return found

@@ -1,0 +1,107 @@
+import csv
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from pypdf import PdfReader
+
+from frontrace.archive.archive import read_archive
+from frontrace.reports.choice_picture import choice_picture
+from planted import made_up_tuning, planted_tuning
+
+
+def both_reports(cli, archive):
+    """Return the web page, and the text of both formats on one line."""
+    cli("report", archive, "-o", "r.html")
+    cli("report", archive, "-o", "r.PDF")
+    page = BeautifulSoup(Path("r.html").read_bytes(), "html.parser")
+    pages = PdfReader("r.PDF").pages
+    assert not page.find_all(["b", "i", "script", "link"])
+    assert all(image["src"].startswith("data:image/png") for image in page.find_all("img"))
+    assert sum(len(each.images) for each in pages) == len(page.find_all("img"))
+    texts = page.get_text(" "), " ".join(each.extract_text() for each in pages)
+    return page, [" ".join(text.split()) for text in texts]
+
+
+def rows_of(name):
+    with Path(name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def import_sides(cli, seed=0):
+    random, lines = np.random.default_rng(seed), ["algorithm,run,f1,f2"]
+    for name, slope in (("<b>x", 0.5), ("=1+1", 2)):
+        for run in range(5):
+            lines += [f"{name},{run},{x / slope},{(1 - x) * slope}" for x in random.random(4)]
+    Path("in.csv").write_text("\n".join(lines))
+    cli("import", "in.csv", "-o", "a.h5")
+
+
+def test_a_tuning_is_explained_reported_and_exported(cli, tmp_path):
+    archive = planted_tuning(tmp_path)
+    assert "--ablate" in cli("explain", archive)
+    assert "nothing to plot" in cli.refusal("explain", archive, "--kind=ablation", "--plot=a.png")
+    found = cli.json("explain", archive, "--ablate", "--runs", 3, "--plot", "a.svg")
+    assert found["importance"]["rows"][0]["parameter"] == "major"
+    step = found["ablation"]["rows"][1]["step"]
+    assert step.startswith("major: 1.0 → ") and step in Path("a.svg").read_text(encoding="utf-8")
+    cli("validate", archive, "--runs", 8)
+    page, texts = both_reports(cli, archive)
+    assert page.pre.text.startswith("--idle ") and len(page.find_all("img")) == 6
+    for text in texts:
+        for wanted in ('("<b>x", "=1+1")', "<i>too idle", "effect size", step, "irace", "numpy"):
+            assert wanted in text
+    cli("export", archive, "-o", "runs.csv")
+    runs, rows = read_archive(archive).runs, rows_of("runs.csv")
+    assert [int(row["seed"]) for row in rows] == [run.seed for run in runs]
+    assert [float(r["cost"]) if r["cost"] else None for r in rows] == [r.outcome.cost for r in runs]
+    cli("export", archive, "-o", "c.csv", "--table", "configurations")
+    assert {row["mode"] for row in rows_of("c.csv")} == {"<b>x", "'=1+1"}
+
+
+def test_an_imported_archive_with_a_choice(cli):
+    import_sides(cli)
+    cli("choose", "a.h5", "<b>x", "=1+1", "--side", "left", "--area", 0.5, 2, 0, 0.5)
+    page, texts = both_reports(cli, "a.h5")
+    assert len(page.find_all("img")) == 1
+    assert all("Choice 1: <b>x over =1+1" in t and "f1 0.5 to 2; f2 0 to 0.5" in t for t in texts)
+    cli("export", "a.h5", "-o", "all.json")
+    tables = json.loads(Path("all.json").read_bytes())
+    assert [len(tables[name]) for name in tables] == [10, 2, 40, 1]
+    assert (tables["choices"][0]["right"], tables["choices"][0]["f1_area_low"]) == ("=1+1", 0.5)
+    cli("export", "a.h5", "-o", "p.csv", "--table", "points")
+    given = sorted(float(row["f2"]) for row in rows_of("in.csv"))
+    assert sorted(float(row["f2"]) for row in rows_of("p.csv")) == given
+    assert "no scenario" in cli.refusal("explain", "a.h5")
+
+
+def test_later_runs_do_not_change_the_plot_of_a_choice(cli):
+    def plot():
+        contents = read_archive("a.h5")
+        picture, caption = choice_picture(contents, contents.scoring.choices[0])
+        return len(contents.runs), picture.panels[0].shading.rectangles().tolist(), caption
+
+    import_sides(cli)
+    cli("choose", "a.h5", "<b>x", "=1+1", "--side", "left")
+    before = plot()
+    import_sides(cli, seed=1)
+    assert plot() == (20, *before[1:])
+
+
+@pytest.mark.parametrize("output", ["front", "trace"])
+def test_fronts_and_traces_are_reported(cli, tmp_path, output):
+    made_up_tuning(tmp_path / "a.h5", 2, 200, output)
+    cli("report", "a.h5", "-o", "r.html")
+    text = BeautifulSoup(Path("r.html").read_bytes(), "html.parser").get_text()
+    for wanted in ("p0 matters most", "2 of 200 runs failed", "<script>boom", "not been validated"):
+        assert wanted in text
+
+
+def test_bad_destinations_are_refused(cli):
+    import_sides(cli)
+    assert ".html or .pdf" in cli.refusal("report", "a.h5", "-o", "r.docx")
+    assert "cannot be written" in cli.refusal("export", "a.h5", "-o", "missing/r.csv")
+    Path("a.h5").rename("a.json")
+    assert "archive itself" in cli.refusal("export", "a.json", "-o", "a.json")
