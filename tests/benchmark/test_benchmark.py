@@ -13,11 +13,11 @@ from frontrace_app.cli.main import main
 RECORDED = ["quality06", "quality20", "runtime10", "runtime30", "minisat"]
 
 
-def task_and_samples(name):
+def task_and_samples(name, count=6):
     if name in SOLVERS and not SOLVERS[name].installed:
         pytest.skip(f"{name} is not installed")
     task = find_task(name)
-    rows = np.random.default_rng(0).random((6, len(task.space.names))).tolist()
+    rows = np.random.default_rng(0).random((count, len(task.space.names))).tolist()
     return task, list(map(task.space.from_unit, rows))
 
 
@@ -42,7 +42,7 @@ def test_costs_are_those_on_which_the_baselines_were_recorded(name, scenarios):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_parameters_matter(name):
-    task, samples = task_and_samples(name)
+    task, samples = task_and_samples(name, 6 if name in SOLVERS else 60)
     costs = [task.cost(values, 1, 0) for values in samples]
     assert np.isfinite(costs).all() and len(set(costs)) > 2
 

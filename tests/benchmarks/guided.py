@@ -1,6 +1,6 @@
 """The tuning methods' figures that `frontrace benchmark` does not give.
 
-python tests/benchmarks/guided.py overhead | capping | elites | choice | worst SCORES.csv
+python tests/benchmarks/guided.py overhead | capping | elites | choice METHOD RUNS | worst SCORES.csv
 """
 
 import sys
@@ -117,42 +117,38 @@ def elites():
             print(name, rule, "diversity", mean(spreads), "score", mean(scores))
 
 
-def choice():
-    """The share won on W-RoTS when 100 runs for hypervolume are followed by a choice of ℓ = 100.
-
-    To save time, tuning draws on 16 seeds for each ℓ. Winners are tested on 16 others.
-    """
+def choice(method, further):
+    """The share won on W-RoTS when 60 runs for hypervolume are followed by a choice of ℓ = 100."""
     with TemporaryDirectory() as folder:
         write_example("wrots", Path(folder, "wrots"))
         space = frontrace.read_parameters(Path(folder, "wrots", "parameters.txt"))
         instance = str(next(Path(folder, "wrots").glob("*.dat")))
         solve = cache(lambda length, seed: wrots.run({"length": length}, instance, seed))
-        sides = [[solve(length, 100 + seed).front for seed in range(30)] for length in (1, 100)]
+        sides = [[solve(length, seed).front for seed in range(30)] for length in (1, 100)]
         preference = frontrace.eaf_difference(*sides).prefer("right")
-        axes, shares = [Objective("f1"), Objective("f2")], {}
+        axes, shares = [Objective("f1"), Objective("f2")], []
 
         def target(request):
-            return solve(request.values[0], request.entry.seed % 16)
+            return solve(request.values[0], request.entry.seed)
 
-        for method, further in [(m, n) for m in ("race", "guided") for n in (50, 100, 200)]:
-            for seed in SEEDS:
-                settings = TuningSettings(budget=100, seed=seed)
-                first = Problem(space=space, settings=settings, metric=FrontMetric(axes, False))
-                history, _, ends = tune(method, first, target)
-                second = replace(
-                    first,
-                    settings=TuningSettings(budget=len(history) + further, seed=seed),
-                    metric=FrontMetric(axes, False, [Stated(preference, 0, {})]),
-                    stage=1,
-                    initial=((100,),),
-                    history=history,
-                    elites=ends[-1].elites,
-                )
-                (length,) = tune(method, second, target)[2][-1].elites[0]
-                fronts = (solve(length, 200 + k).front for k in range(16))
-                shares[seed] = np.mean([preference.share(front) for front in fronts]), length
-            won, lengths = zip(*shares.values(), strict=True)
-            print(method, further, "further runs: share", mean(won), lengths, flush=True)
+        for seed in SEEDS:
+            settings = TuningSettings(budget=60, seed=seed)
+            first = Problem(space=space, settings=settings, metric=FrontMetric(axes, False))
+            history, _, ends = tune(method, first, target)
+            second = replace(
+                first,
+                settings=TuningSettings(budget=len(history) + int(further), seed=seed),
+                metric=FrontMetric(axes, False, [Stated(preference, 0, {})]),
+                stage=1,
+                initial=((100,),),
+                history=history,
+                elites=ends[-1].elites,
+            )
+            (length,) = tune(method, second, target)[2][-1].elites[0]
+            fronts = (solve(length, 100 * seed + k).front for k in range(40))
+            shares.append(np.mean([preference.share(front) for front in fronts]))
+            print(f"ℓ = {length}: {shares[-1]:.3f}", flush=True)
+        print(method, further, "further runs: share", mean(shares))
 
 
 def worst(path):

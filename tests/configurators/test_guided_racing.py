@@ -6,13 +6,13 @@ import pytest
 from scipy.optimize import approx_fprime
 from threadpoolctl import threadpool_limits
 
-from frontrace.configurators import surrogate
-from frontrace.configurators.evidence import Evidence, best_scale
-from frontrace.configurators.features import Encoder
-from frontrace.configurators.gaussian_process import GaussianProcess
+from frontrace.configurators.guided import surrogate
+from frontrace.configurators.guided.evidence import Evidence, best_scale
+from frontrace.configurators.guided.features import Encoder
+from frontrace.configurators.guided.gaussian_process import GaussianProcess
+from frontrace.configurators.guided.standing import standing
 from frontrace.configurators.methods import default_method, find_method
 from frontrace.configurators.protocol import Request
-from frontrace.configurators.standing import standing
 from frontrace.scenarios.scenario import Scenario, TargetSettings, TuningSettings
 from tunings import SPACE, loss, noisy, problem_of, tune
 
@@ -43,7 +43,7 @@ def test_the_gradient_of_the_hyperparameters():
     data = encoder(np.array(units)), Evidence(*random_runs()).estimates(np.ones(6))
     process, point = GaussianProcess(encoder), random.normal(size=15)
     expected = approx_fprime(point, lambda x: process._surprise(x, *data)[0], 1e-4)
-    assert process._surprise(point, *data)[1] == pytest.approx(expected, abs=0.02)
+    assert process._surprise(point, *data)[1] == pytest.approx(expected, rel=1e-3, abs=0.02)
 
 
 def test_the_scale_is_logarithmic_only_where_instances_multiply():

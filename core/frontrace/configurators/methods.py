@@ -10,7 +10,7 @@ from frontrace.scenarios.scenario import Scenario, TuningSettings
 # Given as text, so that only the method in use is imported.
 METHODS = {
     "race": "frontrace.configurators.iterated_racing:iterated_racing",
-    "guided": "frontrace.configurators.guided_racing:guided_racing",
+    "guided": "frontrace.configurators.guided.racing:guided_racing",
     "paramils": "frontrace.configurators.paramils:focused_paramils",
     "paramils-basic": "frontrace.configurators.paramils:basic_paramils",
     "mo-paramils": "frontrace.configurators.paramils:mo_paramils",

@@ -144,12 +144,12 @@ class Scoreboard:
         doubt = np.abs(residuals).mean() * 1.25 / np.sqrt(np.bincount(member))
         return [members[k] for k in np.argsort(means + doubt, kind="stable")]
 
-    def runs_left(self) -> int:
-        """Return the runs that remain; for a time budget, an estimate from the mean time."""
+    def runs_left(self, pace: float | None = None) -> int:
+        """Return the runs that remain; for a time budget, at `pace` or else the mean time."""
         if self.settings.time_budget is None:
             return max(0, (self.settings.budget or 0) - self.runs)
         mean = self.time / self.runs if self.runs else self.bound or self.settings.time_budget
-        return max(0, round((self.settings.time_budget - self.time) / mean))
+        return max(0, round((self.settings.time_budget - self.time) / (pace or mean)))
 
     def affordable(self) -> int:
         """Return how many runs can start together without risking the budget.

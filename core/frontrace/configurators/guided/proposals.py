@@ -1,25 +1,33 @@
 """Choosing what to run next: Thompson sampling over mutations of the best predictions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.configurators.surrogate import Surrogate
+from frontrace.configurators.guided.surrogate import Surrogate
 from frontrace.spaces.space import Space, Values
 
 _PARENTS = 12
 _POOL = 300
-_STRANGERS = 0.05
 _CLIMBS, _CLIMBERS = 2, 150
+# Plausible landscapes are widened this much: bolder scouts teach the model more.
 _BOLDNESS = 2.5
+# The mean share of parameters changed, the range of steps, and the shares of children that have two
+# parents or none.
 _CHANGES = 0.2
 _SMALL, _LARGE = 0.05, 0.5
-_CROSS = 0.3
+_CROSS, _STRANGERS = 0.3, 0.05
 
 
 class Proposer:
-    """Searches the surrogate for configurations that are good, or that might be."""
+    """Searches the surrogate for configurations that are good, or that might be.
+
+    Attributes
+    ----------
+    favourites
+        The best predictions, whether they have run or not, best first.
+    """
 
     def __init__(self, space: Space, surrogate: Surrogate, random: np.random.Generator) -> None:
         self._space, self._surrogate, self._random = space, surrogate, random
@@ -30,20 +38,27 @@ class Proposer:
             [0 if p.dependent else 0.7 / p.count(p.low, p.high) for p in space.parameters]
         )
         self.favourites: list[Values] = []
+        self._updated_at = -1
 
-    def climb(self) -> None:
-        """Bring `favourites`, the best predictions whether run or not, up to date."""
-        surrogate, expected = self._surrogate, self._surrogate.expected
-        pool = [*self.favourites, *sorted(expected, key=expected.__getitem__)[:_PARENTS]]
-        self.favourites = self._best(list(dict.fromkeys(pool)))
+    def update(self, racing: Collection[Values], stale: int = 1) -> None:
+        """Refit the model and climb to new favourites, once `stale` more runs have come in."""
+        surrogate = self._surrogate
+        if surrogate.runs < self._updated_at + stale:
+            return
+        surrogate.learn(racing)
+        self._updated_at = surrogate.runs
+        if not surrogate.expected:
+            return
+        self.favourites = self._best(list(dict.fromkeys(self._parents())))
         for _ in range(_CLIMBS):
             mutants = self._mutants(surrogate.units(self.favourites), _CLIMBERS)
             self.favourites = self._best(list(dict.fromkeys([*self.favourites, *mutants])))
 
     def scouts(self, count: int, is_new: Callable[[Values], bool]) -> list[Values]:
         """Return up to `count` configurations, each the best in one plausible landscape."""
-        surrogate, expected = self._surrogate, self._surrogate.expected
-        parents = [*self.favourites, *sorted(expected, key=expected.__getitem__)[:_PARENTS]]
+        surrogate, parents = self._surrogate, self._parents()
+        if count <= 0 or not parents:
+            return []
         pool = [*parents, *self._mutants(surrogate.units(parents), max(_POOL, 2 * count))]
         pool = list(filter(is_new, dict.fromkeys(pool)))
         if not pool:
@@ -54,6 +69,9 @@ class Proposer:
             scores[chosen] = np.inf
             chosen.append(int(scores.argmin()))
         return [pool[k] for k in chosen]
+
+    def _parents(self) -> list[Values]:
+        return [*self.favourites, *self._surrogate.ranking()[:_PARENTS]]
 
     def _best(self, pool: list[Values]) -> list[Values]:
         expected = self._surrogate.expected

@@ -11,9 +11,9 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from frontrace.arrays import Floats
-from frontrace.configurators.evidence import Evidence
-from frontrace.configurators.features import Encoder
-from frontrace.configurators.gaussian_process import GaussianProcess
+from frontrace.configurators.guided.evidence import Evidence
+from frontrace.configurators.guided.features import Encoder
+from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.spaces.space import Space, Values
@@ -56,6 +56,14 @@ class Surrogate:
         ranked = (board.ranking()[: _MOST_CONFIGURATIONS // 6] for board in boards)
         self._landmarks = [values for best in ranked for values in best]
 
+    @property
+    def runs(self) -> int:
+        return sum(board.runs for board in self._boards)
+
+    def ranking(self) -> list[Values]:
+        """Return the configurations that it has learnt from, best first."""
+        return sorted(self.expected, key=self.expected.__getitem__)
+
     def units(self, configurations: Collection[Values]) -> Floats:
         return np.array([self._units.get(v) or self._space.to_unit(v) for v in configurations])
 
@@ -77,7 +85,7 @@ class Surrogate:
         features = self._encoder(units)
         foreseen = self._process.mean(features) if self.expected else np.zeros(len(members))
         estimates = evidence.estimates(evidence.noise(foreseen))
-        process, total = self._process, sum(board.runs for board in self._boards)
+        process, total = self._process, self.runs
         if total >= _GROWTH * self._adapted_at:
             process.adapt(features, estimates)
             self._adapted_at = total
@@ -102,7 +110,7 @@ class Surrogate:
         every = [values for board in self._boards for values in board.outcomes]
         if len(every) <= _MOST_CONFIGURATIONS:
             return dict.fromkeys(every)
-        best = sorted(self.expected, key=self.expected.__getitem__) or self._landmarks
+        best = self.ranking() or self._landmarks
         spaced = np.geomspace(1, len(every), _MOST_CONFIGURATIONS // 3).astype(int) - 1
         thinned = (every[k] for k in spaced)
         latest = every[: -_MOST_CONFIGURATIONS - 1 : -1]

@@ -11,12 +11,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 from frontrace.arrays import Floats
-from frontrace.configurators.evidence import Estimates, inverse
-from frontrace.configurators.features import Encoder, Features
+from frontrace.configurators.guided.evidence import Estimates, inverse
+from frontrace.configurators.guided.features import Encoder, Features
 
-# The hyperparameters have log-normal priors of this width.
-_PRIOR_WIDTH = 1.5
-_PRIOR_REACH = 4
+# The hyperparameters have log-normal priors: their width, how many widths they reach, and medians.
+_PRIOR_WIDTH, _PRIOR_REACH = 1.5, 4
 _EFFECT, _RELEVANCE, _INTERACTION, _QUIRK, _NOISE = 0.3, 1.5, 0.3, 0.02, 0.3
 _STEPS = 10
 

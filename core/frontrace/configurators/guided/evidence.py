@@ -15,8 +15,8 @@ from frontrace.arrays import Floats, Integers
 
 # The precision of a group's offset, relative to its noise: as good as unknown.
 _VAGUE = 1e-6
-# Costs are compressed from this many spreads above their group's median.
-_SOFT_FROM = 2.0
+# Costs are compressed beyond these many spreads from their group's median.
+_SOFT_BELOW, _SOFT_FROM = -4.0, 2.0
 _FAILURE_SCORE = 2.0
 # A group's noise level is pulled towards the average as if by this many runs.
 _NOISE_PRIOR_RUNS = 3
@@ -96,10 +96,10 @@ class Evidence:
         good = np.isfinite(costs)
         scaled = best_scale(costs[good], groups[good])(costs[good])
         gaps = scaled - _medians(scaled, groups[good])
-        self._spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
-        gaps /= self._spread
+        spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
+        gaps /= spread
         soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
-        soft = np.maximum(soft, -4) - np.log1p(np.maximum(-4 - soft, 0))
+        soft = np.maximum(soft, _SOFT_BELOW) - np.log1p(np.maximum(_SOFT_BELOW - soft, 0))
         self.scores = np.full(len(costs), max(_FAILURE_SCORE, np.quantile(soft, 0.95)))
         self.scores[good] = soft
         self.scores /= self.scores.std() or 1

@@ -1,0 +1,1 @@
+"""Guided racing, and the model that guides it."""

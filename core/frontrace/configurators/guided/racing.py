@@ -1,0 +1,169 @@
+"""Guided racing: a model of all runs proposes the candidates, and races confirm them.
+
+Short races follow one another, each between the current winner and the model's challengers. While a
+race's runs are out, scouts fill the workers. A longer final takes the end of the budget.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, cycle, islice
+from math import ceil
+
+import numpy as np
+
+from frontrace.configurators.guided.pipeline import Pipeline
+from frontrace.configurators.guided.proposals import Proposer
+from frontrace.configurators.guided.scouts import TEAM, Scouts
+from frontrace.configurators.guided.standing import standing
+from frontrace.configurators.guided.surrogate import Surrogate
+from frontrace.configurators.iterated_racing import iterated_racing
+from frontrace.configurators.protocol import Configurator, Eliminated, Entry, Problem, RaceBegan
+from frontrace.configurators.sampling import Sampler
+from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.configurators.stepwise import Steps, Stepwise
+from frontrace.configurators.stream import Stream
+from frontrace.spaces.space import Values
+
+_MEMBERS, _LENGTH = 3, 6
+_FINALISTS, _RUNS_A_FINALIST = 6, 8
+# Scouts get one more entry each after every so many runs, so the model's window spans more runs.
+_RUNS_A_REPEAT, _MOST_REPEATS = 1000, 16
+# A bound is lowered to this share of a time budget, as iterated racing's first estimate does.
+_LONGEST_SHARE = 0.005
+# With fewer runs than this, or this many for each configuration, a model adds nothing to racing.
+_LEAST_BUDGET, _PLENTY = 30, 20
+_USUAL_BUDGET = 500
+
+
+def guided_racing(problem: Problem) -> Configurator:
+    budget = problem.settings.budget or _USUAL_BUDGET
+    few = problem.space.enumerate(budget // _PLENTY + 1)
+    if few is not None or (budget < _LEAST_BUDGET and not problem.prior):
+        return iterated_racing(problem)
+    method = _GuidedRacing(problem)
+    return Stepwise(method.run(), method.pipeline.record)
+
+
+class _GuidedRacing:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._settings = problem, problem.settings
+        self._board = board = Scoreboard(problem)
+        self._distinct_entries = len(problem.instances) if problem.deterministic else sys.maxsize
+        self.pipeline = Pipeline(problem, board, _FINALISTS * (self._distinct_entries - 1))
+        prior = Scoreboard(replace(problem, history=problem.prior))
+        random = np.random.default_rng([self._settings.seed or 0, 2, problem.stage])
+        self._sampler = Sampler(problem.space, random)
+        self._model = Surrogate(problem.space, [prior, board])
+        self._proposer = Proposer(problem.space, self._model, random)
+        self._scouts = Scouts(problem, board, self.pipeline, self._proposer, self._sampler)
+        used = {entry for results in board.outcomes.values() for entry in results}
+        stream = Stream(problem)
+        self._course = chain(stream.after(len(used)), cycle(stream.first(len(problem.instances))))
+        self._elites = list(problem.elites)
+        self._winners: list[Values] = []
+
+    def run(self) -> Steps[str]:
+        board, pipeline = self._board, self.pipeline
+        if self._settings.time_budget:
+            board.lower_bound(_LONGEST_SHARE * self._settings.time_budget)
+        self._proposer.update(self._elites)
+        given = [values for values in self._problem.initial if values not in board.outcomes]
+        members = self._field([*given[:_FINALISTS], *self._elites[:1]], _MEMBERS)
+        asked = -1
+        while asked < pipeline.asked and (spare := pipeline.spare()):
+            asked = pipeline.asked
+            if spare > 2 * len(members) * min(_LENGTH, self._distinct_entries):
+                yield from self._race(members)
+                members = self._field(self._elites[:1], _MEMBERS)
+            else:
+                teams = ceil(spare / TEAM)
+                yield from self._scouts.send(self._elites, self._entries(teams), teams, 1)
+        exhausted = pipeline.spare() and board.affordable() > pipeline.depth
+        yield from self._final()
+        if exhausted and pipeline.left():
+            return "Every configuration worth trying has run on every instance."
+        return board.leftover()
+
+    def _entries(self, count: int) -> list[Entry]:
+        return list(islice(self._course, min(count, self._distinct_entries)))
+
+    def _field(self, given: Sequence[Values], size: int) -> list[Values]:
+        """Add challengers: in turn the best prediction, and the best that has already run."""
+        field, queues = dict.fromkeys(given), [self._proposer.favourites, self._model.ranking()]
+        for queue in islice(cycle(queues), max(1, size - len(field))):
+            field |= dict.fromkeys(islice((values for values in queue if values not in field), 1))
+        return [*field, *self._sampler.evenly(size - len(field), field)]
+
+    def _race(self, members: list[Values]) -> Steps[None]:
+        board, pipeline = self._board, self.pipeline
+        repeats = min(_MOST_REPEATS, 1 + self._model.runs // _RUNS_A_REPEAT)
+        teams = max(_LENGTH, ceil(pipeline.depth / TEAM / repeats))
+        entries = self._entries(min(teams * repeats, pipeline.spare() // (2 * len(members))))
+        board.rescore()
+        yield RaceBegan(tuple(members), board.take_note())
+        for entry in entries:
+            yield from pipeline.run(members, entry, board.bound)
+        yield from self._scouts.send(members, entries, teams, repeats)
+        yield from pipeline.settle(members, entries)
+        self._proposer.update(members)
+        self._elites = yield from self._judge(members, entries, len(members))
+        self._winners += self._elites[:1]
+        self._scouts.pace(members, entries)
+        yield board.result(self._elites)
+
+    def _final(self) -> Steps[None]:
+        """Race the best. If there are runs enough, half of them leave half-way."""
+        board, pipeline, problem = self._board, self.pipeline, self._problem
+        if problem.evaluator or problem.deterministic or not self._model.expected:
+            yield from pipeline.drain()
+        self._proposer.update(self._elites)
+        size = min(_FINALISTS, max(2, pipeline.left() // _RUNS_A_FINALIST))
+        given = self._elites[:1] + (board.ranking()[:1] if problem.deterministic else [])
+        former = [values for values in self._winners if values not in given][-1:]
+        field = alive = self._field(given + former * (size >= _FINALISTS - 1), size)
+        if pipeline.left() < len(field):
+            yield from pipeline.drain()
+            yield from board.declare(self._stored_elites())
+            return
+        board.rescore()
+        yield RaceBegan(tuple(field), "The final, between the best so far.")
+        entries: list[Entry] = []
+        for rounds in (2, 1) if size > _MEMBERS and pipeline.left() > pipeline.depth else (1,):
+            allowed, field = pipeline.asked + pipeline.left() // rounds, alive
+            while field and pipeline.asked + len(field) <= allowed:
+                if len(entries) == self._distinct_entries:
+                    break
+                entries += self._entries(1)
+                if not (yield from pipeline.run(field, entries[-1], board.bound)):
+                    break
+            yield from pipeline.drain()
+            self._model.learn(field)
+            alive = yield from self._judge(field, entries, _MEMBERS)
+        runners_up = [v for v in field if v not in alive and board.mean_cost(v) is not None]
+        yield board.result((alive + runners_up)[:_MEMBERS] if alive else self._stored_elites())
+
+    def _stored_elites(self) -> list[Values]:
+        """Return the last race's elites, unless the stored runs know better."""
+        raced = self._elites and (self._winners or self._problem.past_races)
+        if raced and self._distinct_entries > 1:
+            return self._elites
+        return self._board.ranking()[:_MEMBERS]
+
+    def _judge(
+        self, members: list[Values], entries: list[Entry], places: int
+    ) -> Steps[list[Values]]:
+        """Announce who is out, and return the rest, best first."""
+        board = self._board
+        shared = [entry for entry in entries if all(board.has(v, entry) for v in members)]
+        if not shared:
+            return [values for values in self._stored_elites() if values in members]
+        expected = np.array([self._model.expected.get(values, np.nan) for values in members])
+        complete = len(shared) == self._distinct_entries
+        costs = board.costs(members, shared)
+        order, reasons = standing(costs, None if complete else expected, self._settings)
+        for place, k in enumerate(order[places:], places + 1):
+            reasons[k] = f"Came number {place} after {len(shared)} runs, and only {places} go on."
+        for k, reason in reasons.items():
+            yield Eliminated(members[k], reason, members[order[0]] if order else None)
+        return [members[k] for k in order[:places]]

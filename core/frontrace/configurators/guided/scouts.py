@@ -1,0 +1,79 @@
+"""Scouts: configurations that run on an entry or a few, to teach the model."""
+
+from itertools import cycle, islice
+from math import ceil
+
+from frontrace.configurators.guided.pipeline import Pipeline
+from frontrace.configurators.guided.proposals import Proposer
+from frontrace.configurators.protocol import Entry, Problem
+from frontrace.configurators.sampling import Sampler
+from frontrace.configurators.scoreboard import Scoreboard, round_up
+from frontrace.configurators.stepwise import Steps
+from frontrace.spaces.space import Values
+
+TEAM = 10
+"""Scouts that share an entry."""
+
+_TEAMS_A_FIT = 2
+_DESIGN_SHARE, _MOST_DESIGN = 0.125, 200
+# Under capping, a scout may take this many times as long as a race's fastest member.
+_CAP = 2.5
+
+
+class Scouts:
+    """Sends the given configurations first, then an even design, then the model's choices."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        board: Scoreboard,
+        pipeline: Pipeline,
+        proposer: Proposer,
+        sampler: Sampler,
+    ) -> None:
+        self._problem, self._board, self._pipeline = problem, board, pipeline
+        self._proposer, self._sampler = proposer, sampler
+        self._given = [values for values in problem.initial if values not in board.outcomes]
+        self._limits: dict[Entry, float] = {}
+
+    def pace(self, members: list[Values], entries: list[Entry]) -> None:
+        """Under capping, move the scouts to a finished race's entries, whose times limit theirs."""
+        board, settings = self._board, self._problem.settings
+        if not settings.capping or not board.bound or self._problem.evaluator:
+            return
+        self._limits = {}
+        for entry in entries:
+            times = [board.time_of(values, entry) for values in members if board.has(values, entry)]
+            limit = _CAP * min(times, default=board.bound) + settings.min_time
+            self._limits[entry] = min(board.bound, round_up(limit, settings.bound_digits))
+
+    def send(
+        self, racing: list[Values], entries: list[Entry], teams: int, repeats: int
+    ) -> Steps[None]:
+        """Run some teams, each on `repeats` of the entries, as far as the budget can spare."""
+        pipeline, entries = self._pipeline, list(self._limits) or entries
+        course, repeats = cycle(entries), min(repeats, len(entries))
+        for sent in range(0, teams, _TEAMS_A_FIT):
+            count = min(min(_TEAMS_A_FIT, teams - sent) * TEAM, ceil(pipeline.spare() / repeats))
+            if not count:
+                return
+            together = ceil(count / TEAM)
+            ahead = list(islice(course, together * repeats))
+            if not self._problem.evaluator:  # Its runs have no cost until their race ends.
+                self._proposer.update(racing, TEAM)
+            scouts = self._choose(count, ahead)
+            for position, entry in enumerate(ahead):
+                team = scouts[position // repeats :: together][: pipeline.spare()]
+                yield from pipeline.run(team, entry, self._limits.get(entry, self._board.bound))
+
+    def _choose(self, count: int, entries: list[Entry]) -> list[Values]:
+        pipeline = self._pipeline
+        scouts, self._given = self._given[:count], self._given[count:]
+        design = int(min(_MOST_DESIGN, _DESIGN_SHARE * (pipeline.asked + pipeline.left())))
+        even = design - pipeline.asked - len(self._problem.prior)
+
+        def is_new(values: Values) -> bool:
+            return values not in scouts and not any(pipeline.has(values, e) for e in entries)
+
+        scouts += self._proposer.scouts(count - max(even, len(scouts)), is_new)
+        return scouts + self._sampler.evenly(count - len(scouts), self._board.outcomes)
