@@ -14,7 +14,9 @@ from frontrace.scenarios.scenario import Capping
 from frontrace.spaces.parameter_file import parse_parameters
 from tunings import SPACE, loss, noise, noisy, problem_of, timed, tune
 
-pytestmark = pytest.mark.parametrize("method", ["race", "guided"])
+pytestmark = pytest.mark.parametrize(
+    "method", ["race", "guided", "paramils", "paramils-basic", "mo-paramils"]
+)
 CRASH = Outcome(Status.CRASH)
 GOOD = 0.25
 

@@ -1,12 +1,14 @@
 """`demo`, `check`, `tune`, `resume` and `validate`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from frontrace.preferences.scoring import Side
+from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows import preflight, tuning, validation
 from frontrace.workflows.driver import Resources
-from frontrace.workflows.tuning_result import TuningResult
+from frontrace.workflows.tuning_result import Compromise, TuningResult
 from frontrace.workflows.validation import Validation
 from frontrace_app.cli.console import follow, report, say, table
 
@@ -35,10 +37,14 @@ def check(arguments: Namespace) -> None:
     report(arguments, result, [*lines, "", *warnings, checked.forecast])
 
 
-def tune(arguments: Namespace) -> None:
-    scenario = tuning.load_scenario(
+def scenario_named(arguments: Namespace) -> Scenario:
+    return tuning.load_scenario(
         arguments.scenario, arguments.budget, seed=arguments.seed, method=arguments.method
     )
+
+
+def tune(arguments: Namespace, scenario: Scenario | None = None) -> None:
+    scenario = scenario or scenario_named(arguments)
     result = follow(
         tuning.tune(scenario, arguments.output, resources(arguments), arguments.earlier)
     )
@@ -82,7 +88,7 @@ def demo(arguments: Namespace) -> None:
 def _describe_tuning(result: TuningResult) -> list[str]:
     spent = f"{result.runs:,} runs" + ("" if result.time is None else f" and {result.time:.4g} s")
     extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
-    winner = result.elites[0]
+    winner, pareto = result.elites[0], {member.name for member in result.pareto}
     tested = winner.test_cost is not None
     header = ("elite", "runs", "failed", *["test cost"] * tested, "arguments")
     rows = (
@@ -98,12 +104,26 @@ def _describe_tuning(result: TuningResult) -> list[str]:
     return [
         f"{result.ending} Method {result.method}, seed {result.seed}.",
         f"Used {spent}; {result.failed:,} failed." + (f" Extra runs: {extra}." if extra else ""),
+        *[result.grid] * bool(result.grid),
         "",
-        *table(header, rows),
-        "",
+        *([] if all(e.name in pareto for e in result.elites) else [*table(header, rows), ""]),
+        *([*_describe_pareto(result.pareto), ""] if pareto else []),
         f"Best: {winner.arguments}",
         *[f"Warning: it failed in {winner.failed} of {winner.runs} runs."] * bool(winner.failed),
     ]
+
+
+def _describe_pareto(members: Sequence[Compromise]) -> list[str]:
+    labels = list(members[0].indicators)
+    tested = labels if all(member.test for member in members) else []
+    header = ("configuration", "runs", *labels, *(f"test {name}" for name in tested), "arguments")
+    rows = (
+        (m.name, m.runs, *m.indicators.values(), *(m.test or {}).values(), m.arguments)
+        if tested
+        else (m.name, m.runs, *m.indicators.values(), m.arguments)
+        for m in members
+    )
+    return ["The Pareto set; lower is better in every column.", *table(header, rows)]
 
 
 def _describe_validation(result: Validation) -> list[str]:

@@ -21,6 +21,7 @@ class Purpose(StrEnum):
     TOP_UP = "top-up"
     VALIDATION = "validation"
     TEST = "test"
+    SELECTION = "selection"
     ABLATION = "ablation"
 
 
@@ -65,6 +66,9 @@ class Stage(Struct, frozen=True):
         Whether costs differ from the previous stage's, so that its elites must be judged anew.
     ending
         Why it ended; empty while it can be resumed.
+    training
+        Which of the independent trainings it belongs to. None is the validation and test of their
+        results.
     """
 
     budget: float
@@ -72,6 +76,7 @@ class Stage(Struct, frozen=True):
     first_run: int
     rescored: bool
     ending: str = ""
+    training: int | None = 0
 
 
 class Race(Struct, frozen=True):

@@ -1,18 +1,18 @@
 """Configurations that all follow one list of entries, and the best of them so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from frontrace.arrays import Floats
 from frontrace.configurators import capping
 from frontrace.configurators.elimination import after_runs
-from frontrace.configurators.pipeline import Pipeline
-from frontrace.configurators.protocol import Eliminated, Entry, Problem, RaceBegan
+from frontrace.configurators.protocol import Eliminated, Entry, Problem, RaceBegan, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
 from frontrace.configurators.stream import Stream
 from frontrace.metrics.dominance import beats, nondominated
+from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
 
 MOST_RUNS = 2000
@@ -44,7 +44,7 @@ class Arena:
     def __init__(self, problem: Problem, several: bool) -> None:
         settings = problem.settings
         self.board = Scoreboard(problem)
-        self.pipeline = Pipeline(self.board, settings.width or 1, problem.evaluator)
+        self._evaluator = problem.evaluator
         self._criteria = problem.criteria if several else None
         self._entries = Stream(problem).first(max(MOST_RUNS, settings.runs_each or 0))
         self.most = len(self._entries)
@@ -55,12 +55,15 @@ class Arena:
         self._note, self._begun = "", False
         self.incumbents = list(problem.elites)
         self._announced: list[Values] | None = None
-        for request, outcome in problem.history if self._criteria else ():
-            assert self._criteria
-            self._criteria.observe(request.entry.instance, outcome)
+        for request, outcome in problem.history:
+            self._observe(request, outcome)
         if settings.time_budget:
             self.board.lower_bound(settings.time_budget / _LEAST_RUNS)
         self._elect()
+
+    def record(self, request: Request, outcome: Outcome) -> None:
+        self.board.record(request, outcome)
+        self._observe(request, outcome)
 
     def count(self, values: Values) -> int:
         """Return how many entries, from the first, a configuration has run on."""
@@ -94,24 +97,27 @@ class Arena:
 
     def run(self, wanted: dict[Values, int], rival: Values | None = None) -> Steps[None]:
         """Bring configurations up to numbers of runs. Under capping, `rival` sets their limits."""
+        board = self.board
         missing = [
             (position, values)
             for values, runs in wanted.items()
             for position in range(self.count(values), min(runs, self.most))
+            if not board.has(values, self._entries[position])
         ]
-        if missing and not self._begun:
-            yield from self._announce()
-        complete, made = True, []
-        for position, values in sorted(missing, key=lambda run: run[0]):
-            entry, limit = self._entries[position], self._limit(values, position, rival)
-            if not (complete := (yield from self.pipeline.run([values], entry, limit))):
-                break
-            made.append((values, entry))
-        yield from self.pipeline.drain()
-        for values, entry in made if self._criteria else ():
-            assert self._criteria
-            self._criteria.observe(entry.instance, self.board.outcomes[values][entry])
-        if not complete:
+        requests = [
+            Request(values, self._entries[position], self._limit(values, position, rival))
+            for position, values in sorted(missing, key=lambda run: run[0])
+        ]
+        allowed = requests if board.settings.time_budget else requests[: board.runs_left()]
+        if allowed and not self._begun:
+            self._begun = True
+            yield RaceBegan(tuple(self._members), f"{self._note} {board.take_note()}".strip())
+        complete = yield from board.run(allowed)
+        for values, entry, *_ in allowed if self._evaluator else ():
+            if board.has(values, entry) and not board.outcomes[values][entry].failed:
+                alive = tuple(other for other in wanted if board.has(other, entry))
+                yield [Request(values, entry, board.bound, alive)]
+        if not complete or len(allowed) < len(requests):
             raise BudgetSpent
 
     def begin(self, members: Iterable[Values], note: str) -> Steps[None]:
@@ -149,9 +155,9 @@ class Arena:
             yield RaceBegan(tuple(elites), "The best so far, by their stored runs.")
             yield self.board.result(elites)
 
-    def _announce(self) -> Steps[None]:
-        self._begun = True
-        yield RaceBegan(tuple(self._members), f"{self._note} {self.board.take_note()}".strip())
+    def _observe(self, request: Request, outcome: Outcome) -> None:
+        if self._criteria:
+            self._criteria.observe(request.entry.instance, outcome)
 
     def _elect(self) -> None:
         runs, found = 0, self.incumbents
@@ -189,5 +195,5 @@ class Arena:
             return self.board.bound
         if not self.count(values) == position < self.count(rival):
             return self.board.bound
-        entries: Sequence[Entry] = self._entries[: position + 1]
+        entries = self._entries[: position + 1]
         return capping.bounds(self.board, rules, [rival], [values], entries)[0]

@@ -34,7 +34,7 @@ def whole_space(space: Space, settings: TuningSettings) -> list[Values]:
 
 def exhaustive(problem: Problem) -> Configurator:
     arena = Arena(problem, several=True)
-    return Stepwise(_passes(problem, arena), arena.pipeline.record)
+    return Stepwise(_passes(problem, arena), arena.record)
 
 
 def _passes(problem: Problem, arena: Arena) -> Steps[str]:

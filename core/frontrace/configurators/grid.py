@@ -1,15 +1,14 @@
 """A space made finite: each wide numeric range stands for a few evenly spaced values."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from frontrace.errors import InputError
-from frontrace.spaces.parameter import Parameter
 from frontrace.spaces.space import Space, Values
 
-_DRAWS = 20_000
+_DRAWS = 10_000
 _MOST_ATTEMPTS = 200_000
 
 
@@ -22,17 +21,18 @@ class Grid:
 
     def __init__(self, space: Space, steps: int) -> None:
         self._space, self._steps = space, steps
+        self._coordinates = lru_cache(maxsize=4096)(self._spaced)
 
     def note(self) -> str:
         """Say which values each discretised parameter is held to; "" if there is none."""
         parts = []
-        for parameter in self._space.parameters:
+        for index, parameter in enumerate(self._space.parameters):
             low, high = parameter.low, parameter.high
             if parameter.dependent:
                 parts.append(f"{parameter.name}: up to {self._steps} across its current range")
             elif not parameter.levels and parameter.count(low, high) > self._steps:
                 decode = parameter.decoder()
-                values = (decode(u, low, high) for u in self._coordinates(parameter, low, high))
+                values = (decode(u, low, high) for u in self._coordinates(index, low, high))
                 parts.append(f"{parameter.name}: {', '.join(f'{v:.12g}' for v in values)}")
         return f"Numeric ranges are searched on a grid. {'; '.join(parts)}." if parts else ""
 
@@ -60,13 +60,13 @@ class Grid:
             if value is None:
                 return self._any(random, index, low, high)
             if parameter.dependent and (low, high) != parameter.bounds(values):
-                choices = self._coordinates(parameter, low, high)
+                choices = self._coordinates(index, low, high)
                 return min(choices, key=lambda u: abs(u - units[index]))
             return units[index]
 
         for index, parameter in enumerate(self._space.parameters):
             if values[index] is not None and (bounds := parameter.bounds(values)):
-                for unit in self._coordinates(parameter, *bounds):
+                for unit in self._coordinates(index, *bounds):
                     found[self._space.build(partial(draw, index, unit))] = None
         others = [other for other in found if other is not None and other != values]
         return [others[k] for k in random.permutation(len(others))]
@@ -86,7 +86,7 @@ class Grid:
 
         def draw(given: list[float], path: list[float], index: int, *bounds: float) -> float:
             if len(path) == len(given):
-                first, *others = self._coordinates(self._space.parameters[index], *bounds)
+                first, *others = self._coordinates(index, *bounds)
                 waiting.extend([*path, unit] for unit in reversed(others))
                 given.append(first)
             path.append(given[len(path)])
@@ -96,10 +96,11 @@ class Grid:
             yield self._space.build(partial(draw, waiting.pop(), []))
 
     def _any(self, random: np.random.Generator, index: int, low: float, high: float) -> float:
-        choices = self._coordinates(self._space.parameters[index], low, high)
+        choices = self._coordinates(index, low, high)
         return choices[random.integers(len(choices))]
 
-    def _coordinates(self, parameter: Parameter, low: float, high: float) -> list[float]:
+    def _spaced(self, index: int, low: float, high: float) -> list[float]:
+        parameter = self._space.parameters[index]
         if parameter.levels:
             return [(k + 0.5) / len(parameter.levels) for k in range(len(parameter.levels))]
         count = min(self._steps, parameter.count(low, high))

@@ -23,6 +23,7 @@ _IDLE_ROUNDS, _SETTLED_ROUNDS = 100, 5
 _ENUMERATION_LIMIT = 4096
 # Runs of the budget for each neighbour tried at once, and for each of basic ParamILS's runs.
 _BUDGET_PER_CHALLENGER, _BUDGET_PER_RUN = 50, 80
+_ASSUMED_BUDGET = 400  # Under a time budget.
 
 
 def basic_paramils(problem: Problem) -> Configurator:
@@ -45,14 +46,14 @@ class _Search:
         self._problem, self._focused = problem, focused
         self._arena, self._grid = Arena(problem, several), Grid(problem.space, settings.grid)
         self._random = np.random.default_rng([settings.seed or 0, 1, problem.stage])
-        budget = settings.budget or _BUDGET_PER_RUN * 10
+        budget = settings.budget or _ASSUMED_BUDGET
         self._abreast = min(settings.width or 1, max(2, budget // _BUDGET_PER_CHALLENGER))
         usual = 1 if focused else min(100, max(1, budget // _BUDGET_PER_RUN))
         self._least = min(settings.runs_each or usual, self._arena.most)
         self._current: list[Values] = []
 
     def configurator(self) -> Configurator:
-        return Stepwise(self._run(), self._arena.pipeline.record)
+        return Stepwise(self._run(), self._arena.record)
 
     def _run(self) -> Steps[str]:
         arena = self._arena

@@ -8,7 +8,9 @@ from msgspec import structs
 
 from frontrace.archive.archive import Archive
 from frontrace.archive.contents import Contents
-from frontrace.configurators.methods import default_method, find_method
+from frontrace.configurators.exhaustive import whole_space
+from frontrace.configurators.grid import Grid
+from frontrace.configurators.methods import ON_A_GRID, default_method, find_method
 from frontrace.configurators.schedule import Schedule
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
@@ -40,7 +42,34 @@ def settle(scenario: Scenario, workers: int) -> Scenario:
         seed=secrets.randbelow(2**31) if tuning.seed is None else tuning.seed,
         width=tuning.width or _WIDTH_PER_WORKER * max(_USUAL_WORKERS, workers),
     )
+    if method == "exhaustive":
+        whole_space(Calls(scenario).space, settled)
     return structs.replace(scenario, tuning=settled)
+
+
+def grid_note(scenario: Scenario) -> str:
+    """Say which values the method holds numeric ranges to; "" if it does not."""
+    tuning = scenario.tuning
+    return Grid(Calls(scenario).space, tuning.grid).note() if tuning.method in ON_A_GRID else ""
+
+
+def with_indicators(scenario: Scenario, samples: Sequence[Outcome]) -> Scenario:
+    """Check the indicators of a scenario whose output is known, or pick MO-ParamILS's."""
+    metric, output, objectives = scenario.metric, scenario.target.output, scenario.objectives
+    for key, problem in metric.indicator_problems(output, objectives):
+        raise InputError(f"The scenario's {key} cannot be used: {problem}")
+    if scenario.tuning.method != "mo-paramils" or len(metric.indicators) > 1:
+        return scenario
+    if metric.indicators:
+        raise InputError("mo-paramils trades off several indicators. Add one, or use paramils.")
+    names: tuple[str, ...] = ("cost" if output == "cost" else "score", "time")
+    if output == "front" and all(len(sample.front) <= 1 for sample in samples):
+        names = tuple(objective.name for objective in objectives)  # One line of several costs.
+    elif output == "front":
+        names = ("hypervolume", "spread" if len(objectives) == 2 else "time")
+    note = f"The scenario names no indicators, so these are traded off: {', '.join(names)}."
+    metric = structs.replace(metric, indicators=names)
+    return structs.replace(scenario, metric=metric, notes=(*scenario.notes, note))
 
 
 def check_attachable(contents: Contents, scenario: Scenario) -> None:

@@ -9,6 +9,7 @@ from msgspec import structs
 from frontrace.archive.archive import StrPath, edit_archive
 from frontrace.archive.contents import Contents
 from frontrace.archive.records import Purpose, Run
+from frontrace.configurators.methods import SEVERAL_INDICATORS
 from frontrace.configurators.protocol import Entry, Request
 from frontrace.configurators.stream import SEED_LIMIT
 from frontrace.workflows.calls import scenario_of
@@ -63,11 +64,13 @@ def run_missing(
 
 
 def run_tests(driver: Driver) -> Work[None]:
-    """Run the best elites once on each test instance."""
+    """Run the best elites, or a whole Pareto set, once on each test instance."""
     contents = driver.archive.contents
     tuning = scenario_of(contents).tuning
     fields = [race.elites for race in contents.races] if tuning.test_iteration_elites else []
-    elites = [c for field in (contents.elites, *fields) for c in field[: tuning.test_elites]]
+    several = tuning.method in SEVERAL_INDICATORS and len(contents.metric().indicators) > 1
+    kept = None if several else tuning.test_elites
+    elites = [c for field in (contents.elites, *fields) for c in field[:kept]]
     instances = driver.instances(driver.calls.testing)
     entries = fresh_entries(contents, instances, len(instances), 0)
     yield from run_missing(driver, elites, entries, Purpose.TEST, "Testing")

@@ -184,7 +184,8 @@ def _duration(scenario: Scenario, trials: Sequence[Trial]) -> float | None:
     warm = trials[1:] if scenario.target.function and len(trials) > 1 else trials
     mean = float(np.mean([trial.outcome.seconds for trial in warm]))
     runs = tuning.budget or tuning.min_budget
-    return tuning.time_budget or (runs and runs * mean)
+    each = tuning.time_budget or (runs and runs * mean)
+    return each and each * (tuning.trainings or 1)
 
 
 def _complete(scenario: Scenario, outcome: Outcome) -> Scenario:

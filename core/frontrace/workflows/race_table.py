@@ -92,10 +92,15 @@ def _runs_by_entry(
     """Return the members' runs up to the end of a race, and how many runs had been spent."""
     race = contents.races[number]
     members = set(race.members)
+    found: dict[tuple[int, int], dict[int, int]] = {}
+    if contents.stages[race.stage].training is None:
+        for position, run in enumerate(contents.runs):
+            if run.purpose is Purpose.SELECTION and run.configuration in members:
+                found.setdefault((run.instance, run.seed), {})[run.configuration] = position
+        return found, 0
     asked = sorted(
         (r.stage, r.order, n) for n, r in enumerate(contents.runs) if 0 <= r.stage <= race.stage
     )
-    found: dict[tuple[int, int], dict[int, int]] = {}
     spent = 0
     for _, _, position in asked:
         run = contents.runs[position]

@@ -9,7 +9,9 @@ import numpy as np
 from frontrace.archive.contents import Contents
 from frontrace.archive.records import Purpose, Run
 from frontrace.arrays import Floats, Integers
+from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import METRICS
+from frontrace.metrics.criteria import Criteria, WeightedSum
 from frontrace.metrics.effects import adjusted_means
 from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
 from frontrace.metrics.metric import Metric
@@ -38,9 +40,44 @@ def metric_of(
     return _observing(_plain_metric(contents, scoring), contents.runs[:runs])
 
 
-def _plain_metric(contents: Contents, scoring: Scoring | None) -> Metric:
-    settings = contents.metric(scoring)
+def criteria_of(
+    contents: Contents,
+    scoring: Scoring | None = None,
+    runs: int | None = None,
+    names: Sequence[str] = (),
+) -> Criteria:
+    """Return the named indicators, or else the archive's, scaled by its first `runs` runs.
+
+    Among the archive's, the score takes the hypervolume's place once it is more than that.
+    """
+    settings, steers = contents.metric(scoring), (scoring or contents.scoring).steers
+    if not names:
+        names = settings.indicators or ("score",)
+        if "score" not in names and (steers or settings.name != "hypervolume"):
+            names = ["score" if name == "hypervolume" else name for name in names]
+            names += ["score"] * (steers and "score" not in names)
+    score = _named_metric(contents, settings)
+    if steers:
+        score = front_metric_of(contents, scoring, runs, score)
+    criteria = Criteria(names, score, contents.header.objectives)
+    for run in contents.runs[:runs]:
+        criteria.observe(run.instance, run.outcome)
+    return criteria
+
+
+def _named_metric(contents: Contents, settings: MetricSettings) -> Metric:
     return METRICS[settings.name or ""](contents.header.objectives, settings)
+
+
+def _plain_metric(contents: Contents, scoring: Scoring | None) -> Metric:
+    """Return the one number to minimise, before any choices."""
+    settings, objectives = contents.metric(scoring), contents.header.objectives
+    metric, names = _named_metric(contents, settings), settings.indicators
+    own = {"score", "cost", "hypervolume"} - {objective.name for objective in objectives}
+    if not settings.weights and (not names or names[0] in own):
+        return metric
+    weights = settings.weights or (1.0,)
+    return WeightedSum(Criteria(names[: len(weights)], metric, objectives), weights)
 
 
 def _observing(metric: M, runs: Sequence[Run]) -> M:
@@ -50,7 +87,10 @@ def _observing(metric: M, runs: Sequence[Run]) -> M:
 
 
 def front_metric_of(
-    contents: Contents, scoring: Scoring | None = None, runs: int | None = None
+    contents: Contents,
+    scoring: Scoring | None = None,
+    runs: int | None = None,
+    plain: Metric | None = None,
 ) -> FrontMetric:
     scoring = (scoring or contents.scoring).in_force()
     runs = len(contents.runs) if runs is None else runs
@@ -68,14 +108,27 @@ def front_metric_of(
         for choice in scoring.choices
     ]
     strength = None if scoring.published else scoring.strength
-    plain = _plain_metric(contents, scoring)
+    plain = plain or _plain_metric(contents, scoring)
     base = None if isinstance(plain, FrontMetric) else plain
-    metric = FrontMetric(contents.axes, contents.over_time, stated, strength, base, scoring.statement)
+    metric = FrontMetric(
+        contents.axes, contents.over_time, stated, strength, base, scoring.statement
+    )
     return _observing(metric, contents.runs[:runs])
 
 
 def _fronts(contents: Contents, numbers: list[int], runs: int) -> list[Floats]:
     return [points for n in numbers if n < runs and len(points := contents.points(n))]
+
+
+def scored_runs(contents: Contents, purpose: Purpose) -> list[Run]:
+    """Return the runs made for a purpose; where the evaluator judged one, its call instead."""
+    runs = {(r.configuration, r.instance, r.seed): r for r in contents.runs if r.purpose is purpose}
+    for run in contents.runs:
+        key = (run.configuration, run.instance, run.seed)
+        if run.purpose is Purpose.EVALUATOR and key in runs and not runs[key].outcome.failed:
+            runs[key] = run
+    unjudged = purpose if contents.scenario and contents.scenario.target.evaluator else None
+    return [run for run in runs.values() if run.purpose is not unjudged or run.outcome.failed]
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +171,7 @@ def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
         elif isinstance(metric, FrontMetric):
             share = metric.share(instance, metric.points(outcome))
             rows.append((run.configuration, instance, metric.quality(instance, outcome), share))
-        elif outcome.cost is not None or len(outcome.trace):
+        elif outcome.cost is not None or len(outcome.trace) or len(outcome.front):
             rows.append((run.configuration, instance, -metric.cost(instance, outcome), 0.0))
     means = np.full((2, size), np.nan)
     if rows:

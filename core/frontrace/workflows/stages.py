@@ -1,5 +1,8 @@
 """Running a tuning's current stage, from its beginning or from wherever it was cut off."""
 
+from math import inf
+
+import numpy as np
 from msgspec import structs
 
 from frontrace.archive.archive import Archive
@@ -16,19 +19,20 @@ from frontrace.configurators.protocol import (
     RaceEnded,
     Request,
 )
+from frontrace.configurators.stream import SEED_LIMIT
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import scenario_of
 from frontrace.workflows.driver import Diverged, Driver, Meter
 from frontrace.workflows.progress import Work
-from frontrace.workflows.scoring import metric_of
+from frontrace.workflows.scoring import criteria_of, metric_of
 
 
-def spending(contents: Contents, total: float) -> Meter:
-    """Return how much of a budget the tuning has used."""
+def spending(contents: Contents, total: float, stages: float = inf) -> Meter:
+    """Return how much of a budget the tuning has used, in all or in its first `stages`."""
     tuning = scenario_of(contents).tuning
     meter = Meter("Tuning", total, tuning.min_time if tuning.time_budget else None)
     for run in contents.runs:
-        if run.stage >= 0:
+        if 0 <= run.stage < stages:
             meter.count(run)
     return meter
 
@@ -42,19 +46,28 @@ def begin_stage(archive: Archive, budget: float, *, rescored: bool = False) -> N
         ended = structs.replace(last, ending=last.ending or "Continued in the next stage.")
         archive.put("stages", len(contents.stages) - 1, ended)
     rescored = rescored or not contents.stages or contents.stages[-1].scoring != scoring
-    archive.add("stages", Stage(budget, scoring, len(contents.runs), rescored))
+    training = max((stage.training or 0 for stage in contents.stages), default=0)
+    archive.add("stages", Stage(budget, scoring, len(contents.runs), rescored, training=training))
     archive.commit()
 
 
 def run_stage(driver: Driver) -> Work[None]:
-    """Finish the last stage. If its runs no longer replay, a new stage builds on them."""
+    """Finish the last stage, and any trainings after it.
+
+    If a stage's runs no longer replay, a new stage builds on them.
+    """
     while not (contents := driver.archive.contents).stages[-1].ending:
         number, stage = len(contents.stages) - 1, contents.stages[-1]
-        method = find_method(scenario_of(contents).tuning.method or "")
+        if stage.training is None:
+            return
+        tuning, meter = scenario_of(contents).tuning, spending(contents, stage.budget)
+        method = find_method(tuning.method or "")
+        if tuning.trainings:
+            meter.activity = f"Training {stage.training + 1} of {tuning.trainings}"
         try:
             yield from driver.drive(
                 method(_problem(driver, contents)),
-                spending(contents, stage.budget),
+                meter,
                 Purpose.TUNING,
                 stage=number,
                 stored={run.order: run for run in contents.runs if run.stage == number},
@@ -82,11 +95,18 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
     tuning = scenario.tuning
     if contents.metric(stage.scoring).name == "ert":  # Ranks would hide what a miss costs.
         tuning = structs.replace(tuning, test=tuning.test or "t-test")
-    budget = {"time_budget": stage.budget} if tuning.time_budget else {"budget": int(stage.budget)}
-    history = sorted((r for r in contents.runs if 0 <= r.stage < number), key=_position)
+    if stage.training:
+        seed = np.random.default_rng([tuning.seed or 0, 3, stage.training]).integers(SEED_LIMIT)
+        tuning = structs.replace(tuning, seed=int(seed))
+    first = _first_stage(contents)
+    total = stage.budget - spending(contents, 0, first).done
+    budget = {"time_budget": total} if tuning.time_budget else {"budget": int(total)}
+    history = sorted((r for r in contents.runs if first <= r.stage < number), key=_position)
     prior = [r for r in contents.runs[: stage.first_run] if r.purpose is Purpose.INHERITED]
     since = max(k for k, earlier in enumerate(contents.stages) if earlier.rescored)
-    races = [race for race in contents.races if race.stage < number and race.elites]
+    own = {k for k in range(number) if contents.stages[k].training == stage.training}
+    races = [race for race in contents.races if race.stage in own and race.elites]
+    criteria = criteria_of(contents, stage.scoring, stage.first_run)
     chosen = [contents.configurations[c.chosen].values for c in reversed(stage.scoring.choices)]
     initial = [*filter(None, chosen), *map(space.values_of, scenario.initial)]
     return Problem(
@@ -102,7 +122,13 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
         prior=[(request_of(contents, run), run.outcome) for run in prior],
         elites=tuple(values_of(contents, elite) for elite in races[-1].elites) if races else (),
         past_races=tuple(len(race.members) for race in races if race.stage >= since),
+        criteria=criteria if len(criteria.names) > 1 else None,
     )
+
+
+def _first_stage(contents: Contents) -> int:
+    """Return the stage with which the current training began."""
+    return [stage.training for stage in contents.stages].index(contents.stages[-1].training)
 
 
 def _position(run: Run) -> tuple[int, int]:
@@ -118,6 +144,8 @@ class _Recorder:
         self._races = sum(race.stage < self._number for race in contents.races)
         self._verdicts = sum(verdict.race < self._races for verdict in contents.verdicts)
         self._race = Race(self._number, ())
+        first = _first_stage(contents)
+        self._earlier = sum(r.purpose is Purpose.TUNING and r.stage < first for r in contents.runs)
 
     def hear(self, news: News) -> None:
         archive, number_of = self._archive, self._driver.configuration
@@ -133,8 +161,20 @@ class _Recorder:
                 archive.put("verdicts", self._verdicts, verdict)
                 self._verdicts += 1
             case RaceEnded(elites, cost, runs):
-                numbers = tuple(map(number_of, elites))
+                numbers, runs = tuple(map(number_of, elites)), self._earlier + runs
                 race = structs.replace(self._race, elites=numbers, runs=runs, cost=cost)
                 archive.put("races", self._races - 1, race)
             case Ended(reason):
                 archive.put("stages", self._number, structs.replace(self._stage, ending=reason))
+                self._follow_training()
+
+    def _follow_training(self) -> None:
+        """Open the protocol's next stage in the same commit, so that it never looks finished."""
+        contents, tuning = self._archive.contents, self._driver.calls.scenario.tuning
+        if tuning.trainings and self._stage.training is not None:
+            following, budget = self._stage.training + 1, self._stage.budget
+            if more := following < tuning.trainings:
+                budget = spending(contents, 0).done + (tuning.time_budget or tuning.budget or 0)
+            training = following if more else None
+            stage = Stage(budget, self._stage.scoring, len(contents.runs), more, training=training)
+            self._archive.add("stages", stage)

@@ -10,10 +10,17 @@ from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import Scenario, TuningSettings
-from frontrace.workflows.attaching import attach, check_attachable, settle
+from frontrace.workflows.attaching import (
+    attach,
+    check_attachable,
+    grid_note,
+    settle,
+    with_indicators,
+)
 from frontrace.workflows.calls import scenario_of
 from frontrace.workflows.driver import Resources, open_driver
 from frontrace.workflows.extra_runs import retry_failed, run_tests
+from frontrace.workflows.final_phases import run_final_phases
 from frontrace.workflows.preflight import check
 from frontrace.workflows.progress import Progress, Work
 from frontrace.workflows.stages import begin_stage, run_stage, spending
@@ -23,7 +30,11 @@ from frontrace.workflows.warm_start import inherit_runs, with_earlier_elites
 
 def load_scenario(path: StrPath, budget: int | None = None, **settings: object) -> Scenario:
     """Read a scenario, overriding any `[tuning]` settings that are not None."""
-    scenario = read_scenario(Path(path), budget=budget)
+    return with_settings(read_scenario(Path(path), budget=budget), **settings)
+
+
+def with_settings(scenario: Scenario, /, **settings: object) -> Scenario:
+    """Return the scenario with those `[tuning]` settings that are not None."""
     given = {name: value for name, value in settings.items() if value is not None}
     try:
         tuning = msgspec.convert(msgspec.to_builtins(scenario.tuning) | given, TuningSettings)
@@ -48,10 +59,13 @@ def tune(
         check_attachable(archive.contents, scenario)
         checked = yield from check(scenario, resources)
         scenario = with_earlier_elites(checked.scenario, source) if source else checked.scenario
-        attach(archive, scenario, [trial.outcome for trial in checked.trials])
+        samples = [trial.outcome for trial in checked.trials]
+        scenario = with_indicators(scenario, samples)
+        attach(archive, scenario, samples)
         if source:
             inherit_runs(archive, scenario, source)
-        for sentence in (*checked.warnings, checked.forecast):
+        plan = [*scenario.notes[len(checked.scenario.notes) :], grid_note(scenario)]
+        for sentence in (*checked.warnings, " ".join(filter(None, [*plan, checked.forecast]))):
             yield Progress("Tuning", notice=sentence, contents=archive.contents)
         yield from continue_tuning(archive, resources)
     result = tuning_result(archive.contents)
@@ -104,4 +118,5 @@ def continue_tuning(
         if not is_up_to_date(archive.contents) or total != budget_of(contents):
             begin_stage(archive, total)
         yield from run_stage(driver)
-        yield from run_tests(driver)
+        protocol = driver.calls.scenario.tuning.trainings
+        yield from run_final_phases(driver) if protocol else run_tests(driver)

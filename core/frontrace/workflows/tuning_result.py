@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose, Run
+from frontrace.archive.records import Purpose
 from frontrace.errors import WorkError
 from frontrace.running.command_line import quote
 from frontrace.spaces.parameter import Value
+from frontrace.workflows.attaching import grid_note
 from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.failures import commonest_failure
 from frontrace.workflows.scoring import metric_of
+from frontrace.workflows.scoring import scored_runs as scored_runs
 from frontrace.workflows.stages import spending, values_of
+from frontrace.workflows.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,26 @@ class Elite:
 
 
 @dataclass(frozen=True, slots=True)
+class Compromise:
+    """A member of the Pareto set of configurations.
+
+    Attributes
+    ----------
+    indicators
+        Means over the `runs` that chose it, by label. Lower is better.
+    test
+        The same over its test runs, if it has any.
+    """
+
+    name: str
+    values: dict[str, Value]
+    arguments: str
+    runs: int
+    indicators: dict[str, float]
+    test: dict[str, float] | None
+
+
+@dataclass(frozen=True, slots=True)
 class TuningResult:
     """The outcome of a tuning.
 
@@ -55,6 +78,10 @@ class TuningResult:
         Best first.
     ending
         Why it ended; empty if it can be resumed.
+    pareto
+        With several indicators, the nondominated configurations, ordered by the first.
+    grid
+        Which values numeric ranges were held to, if they were.
     """
 
     best: dict[str, Value]
@@ -67,6 +94,8 @@ class TuningResult:
     method: str
     seed: int
     warnings: tuple[str, ...] = ()
+    pareto: tuple[Compromise, ...] = ()
+    grid: str = ""
 
 
 def tuning_result(contents: Contents) -> TuningResult:
@@ -102,18 +131,29 @@ def tuning_result(contents: Contents) -> TuningResult:
         ending=contents.stages[-1].ending,
         method=scenario.tuning.method or "",
         seed=scenario.tuning.seed or 0,
+        pareto=_pareto(contents, calls) if has_trade_off(contents) else (),
+        grid=grid_note(scenario),
     )
 
 
-def scored_runs(contents: Contents, purpose: Purpose) -> list[Run]:
-    """Return the runs made for a purpose; where the evaluator judged one, its call instead."""
-    runs = {(r.configuration, r.instance, r.seed): r for r in contents.runs if r.purpose is purpose}
-    for run in contents.runs:
-        key = (run.configuration, run.instance, run.seed)
-        if run.purpose is Purpose.EVALUATOR and key in runs and not runs[key].outcome.failed:
-            runs[key] = run
-    unjudged = purpose if contents.scenario and contents.scenario.target.evaluator else None
-    return [run for run in runs.values() if run.purpose is not unjudged or run.outcome.failed]
+def _pareto(contents: Contents, calls: Calls) -> tuple[Compromise, ...]:
+    found, tested = trade_off(contents, deciding_phase(contents)), trade_off(contents, "test")
+    if found is None:
+        return ()
+    members = []
+    for number, runs in zip(found.pareto, found.runs, strict=False):
+        values = calls.space.as_dict(values_of(contents, number))
+        arguments = quote(calls.space.command_line(values))
+        means, test = _means(found, number) or {}, _means(tested, number)
+        members.append(Compromise(contents.name(number), values, arguments, runs, means, test))
+    return tuple(members)
+
+
+def _means(found: TradeOff | None, configuration: int) -> dict[str, float] | None:
+    if found is None or configuration not in found.configurations:
+        return None
+    means = found.means[found.configurations.index(configuration)]
+    return dict(zip(found.labels, means.tolist(), strict=True))
 
 
 def _test_costs(contents: Contents) -> dict[int, list[float]]:

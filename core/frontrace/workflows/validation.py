@@ -20,8 +20,7 @@ from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.driver import Driver, Resources, open_driver
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
 from frontrace.workflows.progress import Work
-from frontrace.workflows.scoring import metric_of
-from frontrace.workflows.tuning_result import scored_runs
+from frontrace.workflows.scoring import metric_of, scored_runs
 
 DEFAULT_RUNS = 30
 MOST_RUNS = 100_000

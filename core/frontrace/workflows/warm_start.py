@@ -11,7 +11,7 @@ from frontrace.errors import InputError
 from frontrace.scenarios.scenario import Scenario
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.tuning_result import scored_runs
+from frontrace.workflows.scoring import scored_runs
 
 _INHERITED_ELITES = 3
 

@@ -22,7 +22,7 @@ def register(add: AddCommand) -> None:
     add_resources(demo)
     check = add("check", "tuning:check", "try a scenario's target", "scenario")
     add_resources(check)
-    _tune_options(add("tune", "tuning:tune", "tune a scenario", "scenario"))
+    add_tuning(add("tune", "tuning:tune", "tune a scenario", "scenario"))
     resume = add(
         "resume", "anytime:resume", "continue a tuning, under its latest choices", "archive"
     )
@@ -35,10 +35,11 @@ def register(add: AddCommand) -> None:
     add_resources(validate)
 
 
-def _tune_options(command: ArgumentParser) -> None:
+def add_tuning(command: ArgumentParser) -> None:
     add_output(command)
     command.add_argument("--budget", type=count, metavar="N", help="target runs")
-    command.add_argument("--method", metavar="M", help="guided or race")
+    summary = "guided, race, paramils, paramils-basic, mo-paramils or exhaustive"
+    command.add_argument("--method", metavar="M", help=summary)
     summary = "start from the runs of an earlier archive of the same target"
     command.add_argument("--from", dest="earlier", type=Path, metavar="ARCHIVE", help=summary)
     add_seed(command)

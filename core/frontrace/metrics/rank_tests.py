@@ -1,0 +1,35 @@
+"""Ranks that count only significant differences: Friedman's test, then Wilcoxon's with Holm's."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.special import chdtrc
+
+from frontrace.arrays import Floats, Integers
+from frontrace.metrics.ranks import failures_last, holm, rank_rows, signed_rank_p
+
+LEVEL = 0.05
+
+
+def friedman_p(costs: Floats) -> float:
+    """Return the p-value of Friedman's test on (blocks, approaches), corrected for ties."""
+    excess = rank_rows(costs) - (costs.shape[1] + 1) / 2
+    freedom, spread = costs.shape[1] - 1, (excess**2).sum()
+    return float(chdtrc(freedom, freedom * (excess.sum(0) ** 2).sum() / spread)) if spread else 1.0
+
+
+def significant_ranks(costs: Floats) -> tuple[Integers, float]:
+    """Return 1 + the number of significantly better approaches for each, and Friedman's p-value.
+
+    `costs` has shape (blocks, approaches). Lower is better, and infinity is a failure.
+    """
+    costs, ranks = failures_last(costs), np.ones(costs.shape[1], np.int64)
+    if (p_value := friedman_p(costs)) < LEVEL:
+        pairs = list(combinations(range(len(ranks)), 2))
+        gaps = [costs[:, a] - costs[:, b] for a, b in pairs]
+        adjusted = holm(np.array([signed_rank_p(gap) for gap in gaps]))
+        for (a, b), gap, p in zip(pairs, gaps, adjusted, strict=True):
+            if p < LEVEL:
+                gap = gap[gap != 0]
+                ranks[a if rank_rows(np.abs(gap)[None])[0] @ np.sign(gap) > 0 else b] += 1
+    return ranks, p_value
