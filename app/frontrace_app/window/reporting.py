@@ -63,4 +63,5 @@ class Reporting:
             saver.refused.connect(lambda _: say(""))
             say(f"Writing {path}…")
             saver.request(lambda: save(contents, path), lambda _: say(f"Saved {path}"))
+            saver.progressed.connect(saver.deleteLater)  # It reports only its end.
         dialog.deleteLater()

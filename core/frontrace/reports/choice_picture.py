@@ -33,7 +33,7 @@ def choice_picture(contents: Contents, choice: Choice) -> tuple[Picture, str]:
     if choice.area:
         spans = zip(contents.axes, choice.area, strict=True)
         area = "; ".join(f"{axis.name} {low:,.7g} to {high:,.7g}" for axis, (low, high) in spans)
-        caption += f" Only the marked area counts, outlined in green dots: {area}."
+        caption += f" Only the marked area counts, outlined in green: {area}."
         (x0, x1), (y0, y1) = choice.area[:2]
         corners = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
         outline = np.linspace(corners[:-1], corners[1:], _DOTS_A_SIDE).reshape(-1, 2)

@@ -108,7 +108,8 @@ def _set_up(contents: Contents) -> Iterator[Block]:
     ]
     if scenario is None:
         yield Text("These runs were imported. The archive holds no tuning.")
-        yield Table([*facts, ("Instances", _some([name for name in contents.instances if name]))])
+        named = _some([name for name in contents.instances if name])
+        yield Table([*facts, ("Instances", named or "one, without a name")])
         return
     target, tuning, calls = scenario.target, scenario.tuning, Calls(scenario)
     budget = contents.stages[-1].budget if contents.stages else tuning.time_budget or tuning.budget
@@ -177,7 +178,7 @@ def _explanations(contents: Contents) -> Iterator[Block]:
         found = explain(explainer)
         yield Heading(title)
         if not found.diagrams:
-            yield Text(found.text)
+            yield Text(found.text + " They have not been made." * found.needs_runs)
             continue
         cut = " Only the most important parameters are drawn." * (len(found.diagrams) > 1)
         yield Image(found.diagrams[0].render(LIGHT, "png", _FIGURE, DPI), found.text + cut)

@@ -26,8 +26,7 @@ def test_every_page_explains_and_ablation_runs(user, tmp_path, qtbot):
         page = open_page(user, name)
         qtbot.waitUntil(lambda page=page: not page.plot.image.isNull(), timeout=30_000)
     assert open_page(user, "importance").text.text().startswith("major matters most")
-    made_up_tuning(tmp_path / "other.h5", 20, 400)
-    user.window.command(lambda commands: commands.close_archive())
+    made_up_tuning(tmp_path / "other.h5", 20, 2000)
     user.open(tmp_path / "other.h5")
     assert open_page(user, "importance").text.text().startswith("p0 matters most")
     assert open_page(user, "parallel").parameters.count() == 3
