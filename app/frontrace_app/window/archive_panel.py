@@ -35,7 +35,7 @@ class ArchivePanel(View):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(1, 42)
-        header.resizeSection(2, 58)
+        header.resizeSection(2, 64)
         self._hint = label("Ctrl+click two to compare them.", "hint")
         self.setLayout(column((self.tree, 1), self._hint, margin=8))
         self.scorer = Latest(self)
@@ -52,7 +52,10 @@ class ArchivePanel(View):
         contents, scoring = self.session.contents, self.session.scoring
         if contents:
             if self._scored and self._scored[0].path != contents.path:
+                self._scored = None
                 self.tree.clear()
+            if self._scored is None:  # List them at once; scoring a large archive takes a while.
+                self._show((contents, Standings.unscored(contents)))
             self.scorer.request(lambda: (contents, standings(contents, scoring)), self._show)
 
     def rank(self, strength: float) -> None:
@@ -76,7 +79,7 @@ class ArchivePanel(View):
             self.scorer.refresh(lambda: (contents, standings(contents, scoring)), self._show)
 
     def _show(self, scored: tuple[Contents, Standings]) -> None:
-        self._scored = scored
+        self._scored, self._order = scored, []
         self._add_branches(max(_PAGE, self.tree.topLevelItemCount()))
         self.rank(self.session.scoring.strength)
 
@@ -118,7 +121,7 @@ class ArchivePanel(View):
                 item.setData(0, _NUMBER, member)
             item.setText(0, "★ " * (member in winner) + contents.name(member))
             item.setText(1, str(found.runs[member] if group is None else len(group[member])))
-            item.setText(2, "failed" if np.isnan(score) else f"{score:.4g}" + "!" * bool(failed))
+            item.setText(2, ("" if np.isnan(score) else _brief(score)) + "!" * bool(failed))
             item.setToolTip(
                 0, tip(contents.name(member) + f"\n{failed} runs failed" * bool(failed))
             )
@@ -143,6 +146,13 @@ class ArchivePanel(View):
         members = [item.data(0, _NUMBER) for item in items if item.parent()]
         if len(set(members)) == len(items) == 2 and self._hint.isVisible():
             self.pair_selected.emit(*members)
+
+
+def _brief(score: float) -> str:
+    """Write a number in the seven characters that its column has room for."""
+    return next(
+        text for digits in (4, 3, 2, 1) if len(text := f"{score:.{digits}g}") < 8 or digits < 2
+    )
 
 
 def _leaf(branch: QTreeWidgetItem) -> QTreeWidgetItem:

@@ -7,13 +7,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from frontrace.archive.archive import read_archive
 from frontrace.archive.contents import Contents
 from frontrace.workflows import extra_runs, importing, questions, sharing, tuning, validation
 from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
+from frontrace.workflows.diagnostics import diagnostics
 from frontrace.workflows.driver import Resources
 from frontrace.workflows.file_kinds import kind_of
 from frontrace.workflows.progress import Progress, Work
@@ -21,6 +22,7 @@ from frontrace.workflows.stages import spending
 from frontrace_app.window import remembered, trust
 from frontrace_app.window.dialogs.importing import ImportDialog
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
+from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.reporting import Reporting
 from frontrace_app.window.session import Session
@@ -165,8 +167,21 @@ class Commands:
             self.workspace.show_pair(0, 1)
 
         if self._is_free():
-            self.session.workers = workers
+            self.session.workers = workers or self.session.workers
             self.session.run(lambda resources: prepare_demo(archive, seed, resources), ready)
+
+    def where_to_run(self) -> None:
+        dialog = WhereToRunDialog(self._window, self.session.workers, self.session.scheduler)
+        if dialog.exec():
+            self.session.workers, self.session.scheduler = dialog.chosen()
+        dialog.deleteLater()
+
+    def copy_diagnostics(self) -> None:
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self.say("Diagnostics are on the clipboard.")
+
+        self._background.request(diagnostics, copy)
 
     def build_on(self) -> None:
         """Set up a new tuning that starts from the open archive's runs."""
@@ -200,7 +215,7 @@ class Commands:
             total = None if more is None else spending(contents, 0).done + more
             return tuning.resume(contents.path, resources, total, retry=retry)
 
-        if self._run(work, self._tuned):
+        if self.run(work, self._tuned):
             self.workspace.tabs.setCurrentWidget(self.workspace.race)
             self.workspace.race.grid.setFocus()
 
@@ -217,7 +232,7 @@ class Commands:
             self.workspace.tabs.setCurrentWidget(self.workspace.results)
 
         runs = VALIDATION_RUNS if self._contents.path == self._demo else None
-        self._run(partial(validation.validate, self._contents.path, runs=runs), show)
+        self.run(partial(validation.validate, self._contents.path, runs=runs), show)
 
     def ask(self) -> None:
         """Top up the configurations that differ most, then offer the best pair."""
@@ -226,12 +241,12 @@ class Commands:
             self.workspace.compare.offer_first_pair()
             self.workspace.tabs.setCurrentWidget(self.workspace.compare)
 
-        self._run(
+        self.run(
             partial(questions.top_up_shortlist, self._contents.path, self.session.instance), offer
         )
 
     def top_up(self, configurations: Sequence[int], instance: int) -> None:
-        self._run(partial(extra_runs.top_up, self._contents.path, configurations, instance))
+        self.run(partial(extra_runs.top_up, self._contents.path, configurations, instance))
 
     def _tuned(self, _: object) -> None:
         """Validate at once if that is quick, or small beside the tuning."""
@@ -242,9 +257,10 @@ class Commands:
         else:
             self.workspace.tabs.setCurrentWidget(self.workspace.results)
 
-    def _run(
+    def run(
         self, work: Callable[[Resources], Work[T]], done: Callable[[T], object] | None = None
     ) -> bool:
+        """Do work that runs the open archive's target, and return whether the user allowed it."""
         scenario = self._contents.scenario
         if agreed := bool(scenario and trust.may_run(scenario, self._window)):
             self._window.banner.hide()

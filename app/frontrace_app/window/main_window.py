@@ -152,9 +152,12 @@ class MainWindow(QMainWindow):
             None,
             lambda c: c.has_winner,
         )
+        tuning.addSeparator()
+        add(tuning, "Where to r&un…", lambda c: c.where_to_run())
         demo = add(help_, "Try the &demo", lambda c: c.demo())
         demo.setStatusTip("Compare two settings, choose a side and watch the race. Half a minute.")
         help_.addAction("&Manual", QKeySequence(Key.HelpContents), self._show_help)
+        add(help_, "&Copy diagnostics", lambda c: c.copy_diagnostics())
         self.update_actions()
         return [demo, new, open_, import_]
 

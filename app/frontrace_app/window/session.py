@@ -54,6 +54,7 @@ class Session(QObject):
         self.scoring = Scoring()
         self.instance = 0
         self.workers: int | None = None
+        self.scheduler: str | None = None
         self.undo = QUndoStack(self)
         self._tasks: deque[_Task] = deque()
         self._job: Job | None = None
@@ -106,7 +107,7 @@ class Session(QObject):
         self, work: Callable[[Resources], Work[T]], done: Callable[[T], object] | None = None
     ) -> None:
         """Do work that runs targets. `done` is not called if it fails, pauses or is stopped."""
-        resources = Resources(self.workers)
+        resources = Resources(self.workers, self.scheduler)
         self._queue(_Task(lambda: work(resources), done, resources))
         self.running_changed.emit()
 
@@ -208,7 +209,7 @@ class _ScoringChange(QUndoCommand):
 
 def _indexed(contents: Contents) -> Contents:
     """Build the indexes on the worker's time rather than the window's."""
-    _ = contents.busiest_instance, contents.axes
+    _ = contents.busiest_instance, contents.by_configuration, contents.axes
     return contents
 
 

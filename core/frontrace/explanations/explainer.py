@@ -18,7 +18,7 @@ from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_abl
 from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
 from frontrace.explanations.observations import Observations, observe
 from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
-from frontrace.figures.export import _write, figure_format
+from frontrace.figures.export import figure_format, write_file
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.table import csv_bytes
 from frontrace.metrics.catalogue import describe_metric
@@ -53,9 +53,9 @@ class Explanation:
             raise InputError.at(path, None, f"there is nothing to plot. {pages}")
         if kind == "csv":
             rows = (["" if cell is None else cell for cell in row] for row in self.rows)
-            _write(path, csv_bytes([self.header, *rows]))
+            write_file(path, csv_bytes([self.header, *rows]))
         else:
-            _write(path, self.diagrams[page].render(GREYS if greys else LIGHT, kind, _FIGURE))
+            write_file(path, self.diagrams[page].render(GREYS if greys else LIGHT, kind, _FIGURE))
 
 
 class Explainer:

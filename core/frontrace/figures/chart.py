@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.figures.export import _write, figure_format
+from frontrace.figures.export import figure_format, write_file
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.table import Row, csv_bytes
 from frontrace.figures.viewport import Log, Span, View, Viewport
@@ -70,11 +70,11 @@ class Chart:
         """Save the chart, or its data, in the format that the path's suffix names."""
         kind = figure_format(path)
         if kind == "csv":
-            _write(path, csv_bytes(self.rows()))
+            write_file(path, csv_bytes(self.rows()))
             return
         from frontrace.figures.chart_drawing import draw_chart  # Importing matplotlib is slow.
 
-        _write(path, draw_chart(self, GREYS if greys else LIGHT, kind))
+        write_file(path, draw_chart(self, GREYS if greys else LIGHT, kind))
 
 
 def _span(values: Floats, log: bool) -> Span:

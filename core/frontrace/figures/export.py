@@ -45,11 +45,11 @@ def save_figure(
         raise InputError(f"Cannot draw the ranges {view}. Give finite limits, low first.")
     viewport = picture.viewport(view, log)
     if kind == "csv":
-        _write(path, csv_bytes(picture_rows(picture, viewport)))
+        write_file(path, csv_bytes(picture_rows(picture, viewport)))
         return
     from frontrace.figures.drawing import draw_picture  # Importing matplotlib is slow.
 
-    _write(path, draw_picture(picture, viewport, GREYS if greys else LIGHT, kind))
+    write_file(path, draw_picture(picture, viewport, GREYS if greys else LIGHT, kind))
 
 
 def save_box_plot(
@@ -66,11 +66,11 @@ def save_box_plot(
     if kind == "csv":
         rows: list[Row] = [("name", label)]
         rows += [(name, v) for name, values in samples.items() for v in np.ravel(values).tolist()]
-        _write(path, csv_bytes(rows))
+        write_file(path, csv_bytes(rows))
         return
     from frontrace.figures.drawing import draw_boxes
 
-    _write(path, draw_boxes(samples, label, roles or {}, GREYS if greys else LIGHT, kind))
+    write_file(path, draw_boxes(samples, label, roles or {}, GREYS if greys else LIGHT, kind))
 
 
 def figure_format(path: str | PathLike[str]) -> str:
@@ -82,7 +82,7 @@ def figure_format(path: str | PathLike[str]) -> str:
     return kind
 
 
-def _write(path: str | PathLike[str], content: bytes) -> None:
+def write_file(path: str | PathLike[str], content: bytes) -> None:
     try:
         Path(path).write_bytes(content)
     except OSError as error:

@@ -8,7 +8,7 @@ from frontrace.archive.contents import Contents
 from frontrace.figures.marks import Dots
 from frontrace.figures.picture import Picture
 from frontrace.preferences.scoring import Choice
-from frontrace.workflows.comparing import Compared, _difference
+from frontrace.workflows.comparing import Compared, difference_of
 from frontrace.workflows.pictures import comparison_picture, middle_slice
 
 _DOTS_A_SIDE = 40
@@ -17,7 +17,7 @@ _DOTS_A_SIDE = 40
 def choice_picture(contents: Contents, choice: Choice) -> tuple[Picture, str]:
     """Return the difference of the runs stored with a choice, in its box, and a caption."""
     runs = choice.left_runs, choice.right_runs
-    difference = _difference(contents, *runs)
+    difference = difference_of(contents, *runs)
     compared = Compared(
         contents, choice.left, choice.right, choice.instance, *runs, difference, choice.box
     )

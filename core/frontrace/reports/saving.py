@@ -7,7 +7,7 @@ import msgspec
 
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
-from frontrace.figures.export import _write
+from frontrace.figures.export import write_file
 from frontrace.figures.table import csv_bytes
 from frontrace.reports.tables import TABLES
 
@@ -22,7 +22,7 @@ def save_report(contents: Contents, path: Path) -> None:
         from frontrace.reports.pdf import pdf_bytes as render
     else:
         from frontrace.reports.html import html_bytes as render
-    _write(path, render(describe_archive(contents)))
+    write_file(path, render(describe_archive(contents)))
 
 
 def save_tables(contents: Contents, path: Path, table: str | None = None) -> None:
@@ -32,14 +32,14 @@ def save_tables(contents: Contents, path: Path, table: str | None = None) -> Non
         raise InputError(f"There is no table {table!r}. Use one of: {', '.join(TABLES)}.")
     if kind == "csv":
         rows = TABLES[table or "runs"](contents)
-        _write(path, csv_bytes(["" if cell is None else cell for cell in row] for row in rows))
+        write_file(path, csv_bytes(["" if cell is None else cell for cell in row] for row in rows))
         return
     tables = {}
     for name in [table] if table else TABLES:
         header = next(rows := TABLES[name](contents))
         encoded = (msgspec.json.encode(dict(zip(header, row, strict=True))) for row in rows)
         tables[name] = msgspec.Raw(b"[" + b",\n".join(encoded) + b"]")
-    _write(path, msgspec.json.encode(tables) + b"\n")
+    write_file(path, msgspec.json.encode(tables) + b"\n")
 
 
 def _format(contents: Contents, path: Path, kinds: Sequence[str]) -> str:

@@ -55,7 +55,7 @@ class Compared:
         difference = self.difference
         everything = len(self.left_runs) + len(self.right_runs)
         if min(len(left), len(right)) >= ENOUGH_RUNS and len(left) + len(right) < everything:
-            difference = _difference(self.contents, left, right)
+            difference = difference_of(self.contents, left, right)
         return difference.test(permutations, progress=progress)
 
     def describe_point(self, point: Floats) -> str:
@@ -115,7 +115,7 @@ def compare(contents: Contents, left: int, right: int, instance: int | None = No
         tuple(sorted(contents.groups[instance][side], key=lambda run: contents.runs[run].seed))
         for side in (left, right)
     )
-    difference = _difference(contents, left_runs, right_runs)
+    difference = difference_of(contents, left_runs, right_runs)
     box = box_of(contents.axes, _points(contents, left_runs + right_runs))
     return Compared(contents, left, right, instance, left_runs, right_runs, difference, box)
 
@@ -165,7 +165,7 @@ def _points(contents: Contents, runs: Sequence[int]) -> list[Floats]:
     return [contents.points(run) for run in runs]
 
 
-def _difference(contents: Contents, left: Sequence[int], right: Sequence[int]) -> Comparison:
+def difference_of(contents: Contents, left: Sequence[int], right: Sequence[int]) -> Comparison:
     return eaf_difference(_points(contents, left), _points(contents, right), contents.maximise)
 
 

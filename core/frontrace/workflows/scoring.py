@@ -148,6 +148,13 @@ class Standings:
     runs: Integers
     failed: Integers
 
+    @classmethod
+    def unscored(cls, contents: Contents) -> "Standings":
+        """Return the run counts alone, which takes no time."""
+        runs = np.zeros(len(contents.configurations), np.int64)
+        runs[list(contents.by_configuration)] = list(map(len, contents.by_configuration.values()))
+        return cls(np.full(len(runs), np.nan), np.zeros(len(runs)), runs, np.zeros_like(runs))
+
     def scores(self, strength: float) -> Floats:
         """Return the scores at a strength. More is better."""
         return self.quality + strength * self.share
@@ -155,7 +162,7 @@ class Standings:
     def order(self, strength: float) -> list[int]:
         """Return the configurations that have runs, best first. Those that fail come last."""
         order = np.lexsort((-self.scores(strength), self.failed / np.maximum(self.runs, 1)))
-        return [int(k) for k in order if self.runs[k]]
+        return [*order[self.runs[order] > 0].tolist()]
 
 
 def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:

@@ -32,7 +32,7 @@ _NO_WINNER = "No result yet. Choose a side under Compare and tune for it, or sta
 _UNVALIDATED = (
     "Validate to see what it gains over the baseline, on runs that played no part in tuning."
 )
-_STALE = "Your choices have changed since this tuning. Tune again to act on them."
+_STALE = "Your choices or metric have changed since this tuning. Tune again to act on them."
 
 
 class Summary(View):
