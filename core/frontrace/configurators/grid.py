@@ -48,8 +48,8 @@ class Grid:
     def neighbours(self, values: Values, random: np.random.Generator) -> list[Values]:
         """Return, shuffled, those that differ in one active parameter.
 
-        A parameter that the change activates gets a random value, and a dependent one keeps its
-        place in its range.
+        A parameter that the change activates gets a random value, and a dependent one the nearest
+        that its new range offers.
         """
         units, found = self._space.to_unit(values), {}
 
@@ -60,8 +60,8 @@ class Grid:
             if value is None:
                 return self._any(random, index, low, high)
             if parameter.dependent and (low, high) != parameter.bounds(values):
-                choices = self._coordinates(index, low, high)
-                return min(choices, key=lambda u: abs(u - units[index]))
+                old = parameter.coordinate(value, low, high) if low < high else 0
+                return min(self._coordinates(index, low, high), key=lambda u: abs(u - old))
             return units[index]
 
         for index, parameter in enumerate(self._space.parameters):

@@ -1,0 +1,215 @@
+"""The Pareto set of configurations: look at one, or compare two."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox
+
+from frontrace.archive.contents import Contents
+from frontrace.figures.chart import Chart, Curve
+from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.colouring import value_groups
+from frontrace.workflows.portrait import Portrait, portrait
+from frontrace.workflows.stages import values_of
+from frontrace.workflows.trade_offs import (
+    Phase,
+    TradeOff,
+    deciding_phase,
+    has_trade_off,
+    phases,
+    trade_off,
+)
+from frontrace_app.window.jobs import Latest
+from frontrace_app.window.plots.curves import CurvePlot
+from frontrace_app.window.results.run_course import RunCourse
+from frontrace_app.window.results.trade_off_plot import TradeOffPlot
+from frontrace_app.window.saving import ask_to_save_figure
+from frontrace_app.window.session import Session
+from frontrace_app.window.view import View
+from frontrace_app.window.widgets import (
+    button,
+    column,
+    combo,
+    fill_combo,
+    fill_table,
+    label,
+    row,
+    table,
+)
+
+if TYPE_CHECKING:
+    from frontrace_app.window.commands import Commands
+
+_MOST_ROWS = 200
+_HINT = "Click two points to see them side by side; Ctrl+click also opens their comparison."
+
+
+@dataclass(frozen=True, slots=True)
+class _Sight:
+    contents: Contents
+    phases: list[Phase]
+    found: TradeOff | None
+    parameters: dict[int, str]
+
+
+def _look(contents: Contents, phase: Phase | None) -> _Sight:
+    held, space = phases(contents), Calls(scenario_of(contents)).space
+    found = trade_off(contents, phase if phase and phase in held else deciding_phase(contents))
+    tuned = {k: each.name for k, each in enumerate(space.parameters) if not each.fixed}
+    return _Sight(contents, held, found, tuned)
+
+
+class ParetoPage(View):
+    """`picked` holds the last two configurations clicked, the earlier first."""
+
+    def __init__(self, session: Session, commands: "Commands") -> None:
+        super().__init__(session)
+        self._commands = commands
+        self._sight: _Sight | None = None
+        self._phase: Phase | None = None
+        self.picked: list[int] = []
+        self._listed: list[int] = []
+        self.reader, self.painter = Latest(self), Latest(self)
+        self.phase = combo("Whose runs to show", self._pick_phase, 12)
+        self.across, self.up = combo("Across", self._plot), combo("Up", self._plot)
+        self.colour = combo("Colour by a parameter", self._plot, 18)
+        self.everything = QCheckBox("Show &all")
+        self.everything.setToolTip("Widen the view to the worst configurations")
+        self.everything.toggled.connect(self._plot)
+        self.compare = button("&Compare the two", self._compare, primary=True)
+        self.plot, self.fronts, self.course = TradeOffPlot(), CurvePlot(), RunCourse()
+        self.fronts.setAccessibleName("Fronts of the chosen configurations")
+        self.table = table("The Pareto set")
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.table.setMinimumHeight(90)
+        self.remark = label(role="hint")
+        self.plot.clicked.connect(self._clicked)
+        self.table.itemSelectionChanged.connect(self._rows_selected)
+        top = row(self.phase, self.across, self.up, self.colour, self.everything, 1, self.compare)
+        plots = row((self.plot, 5), (self.fronts, 4))
+        self.setLayout(column(top, (plots, 5), self.course, (self.table, 2), self.remark, margin=8))
+        session.scoring_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        contents = self.session.contents
+        if contents is None or (self._sight and self._sight.contents.path != contents.path):
+            self._sight, self._phase, self.picked = None, None, []
+        if contents and has_trade_off(contents):
+            phase = self._phase
+            self.reader.request(lambda: _look(contents, phase), self._show)
+
+    def save_figure(self) -> None:
+        if self._sight and (found := self._sight.found):
+            x, y = self.across.currentData(), self.up.currentData()
+            parts = {"Pareto set": found.means[: found.size], "Others": found.means[found.size :]}
+            curves = tuple(Curve(name, part[:, x], part[:, y]) for name, part in parts.items())
+            chart = Chart(curves, found.labels[x], found.labels[y], marks="dots")
+            ask_to_save_figure(self, self._sight.contents.path.with_name("pareto"), chart.save)
+
+    def _pick_phase(self) -> None:
+        self._phase = self.phase.currentData()
+        self.refresh()
+
+    def _show(self, sight: _Sight) -> None:
+        self._sight, found = sight, sight.found
+        shown = found.phase if found else self._phase
+        fill_combo(self.phase, ((f"{p.capitalize()} runs", p) for p in sight.phases), shown)
+        if found is None:
+            self.remark.setText("No run of this phase succeeded. Pick another.")
+            return
+        for box, usual in ((self.across, 0), (self.up, 1)):
+            current = box.currentData() if box.count() == len(found.labels) else usual
+            fill_combo(box, ((text, k) for k, text in enumerate(found.labels)), current)
+            box.setVisible(len(found.labels) > 2)
+        colourings = ((f"Colour by {name}", k) for k, name in sight.parameters.items())
+        fill_combo(self.colour, [("One colour", None), *colourings], self.colour.currentData())
+        self.picked = [c for c in self.picked if c in found.configurations] or [found.pareto[0]]
+        fewer = " Most small points rest on fewer, so are less sure." * (found.phase == "training")
+        self.remark.setText(
+            f"The {found.size} large points are nondominated, over {found.entries} {found.phase} "
+            f"run{'s' * (found.entries > 1)} each.{fewer}\n{_HINT}"
+        )
+        self._plot()
+        self._show_picked()
+
+    def _plot(self) -> None:
+        if not self._sight or not (found := self._sight.found):
+            return
+        axes, parameter = (
+            [self.across.currentData(), self.up.currentData()],
+            self.colour.currentData(),
+        )
+        everything = self.everything.isChecked() or found.phase != "training"
+        self.everything.setVisible(found.phase == "training")
+        labels = [found.labels[k] for k in axes]
+        self.plot.set_points(found.means[:, axes], found.size, labels, everything)
+        if parameter is None:
+            self.plot.set_groups([], [])
+        else:
+            values = [values_of(self._sight.contents, c)[parameter] for c in found.configurations]
+            self.plot.set_groups(*value_groups(values))
+
+    def _clicked(self, position: int, held: bool) -> None:
+        assert self._sight and self._sight.found
+        clicked = self._sight.found.configurations[position]
+        self.picked = [*(c for c in self.picked[-1:] if c != clicked), clicked]
+        self._show_picked()
+        if held:
+            self._compare()
+
+    def _rows_selected(self) -> None:
+        if rows := [index.row() for index in self.table.selectionModel().selectedRows()]:
+            self.picked = [self._listed[k] for k in rows[-2:]]
+            self._show_picked(relist=False)
+
+    def _show_picked(self, relist: bool = True) -> None:
+        assert self._sight and self._sight.found
+        contents, found, picked = self._sight.contents, self._sight.found, tuple(self.picked)
+        self.plot.mark({found.configurations.index(c): contents.name(c) for c in picked})
+        self.compare.setVisible(len(contents.axes) > 1)
+        self.compare.setEnabled(len(picked) == 2)
+        self.fronts.setVisible(len(contents.axes) > 1)
+        if relist:
+            self._list(self._sight, found)
+
+        def work() -> tuple[int, list[Portrait]]:
+            shared = (k for k, group in contents.groups.items() if all(c in group for c in picked))
+            instance = next(shared, 0)
+            return instance, [portrait(contents, c, instance) for c in picked]
+
+        self.painter.request(work, lambda made: self._portray(contents, *made))
+
+    def _list(self, sight: _Sight, found: TradeOff) -> None:
+        """List the Pareto set, and after it any other configuration that is picked."""
+        self._listed = list(dict.fromkeys([*found.pareto[:_MOST_ROWS], *self.picked]))
+        rows = []
+        for number in self._listed:
+            k, values = found.configurations.index(number), values_of(sight.contents, number)
+            name = sight.contents.name(number) + ("" if k < found.size else " (dominated)")
+            runs = (
+                f"{found.runs[k]}, {found.failed[k]} failed" if found.failed[k] else found.runs[k]
+            )
+            means = (float(f"{mean:.4g}") for mean in found.means[k])
+            rows.append((name, runs, *means, *(values[p] for p in sight.parameters)))
+        header = ["Configuration", "Runs", *found.labels, *sight.parameters.values()]
+        flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+        with QSignalBlocker(self.table):
+            fill_table(self.table, header, rows)
+            self.table.clearSelection()
+            for number in self.picked:
+                index = self.table.model().index(self._listed.index(number), 0)
+                self.table.selectionModel().select(index, flags)
+                self.table.scrollTo(index)
+
+    def _portray(self, contents: Contents, instance: int, portraits: list[Portrait]) -> None:
+        self.course.set_portraits(portraits)
+        if len(contents.axes) > 1:
+            x, y = (axis.name for axis in contents.axes[:2])
+            curves = tuple(Curve(p.name, p.points[:, 0], p.points[:, 1]) for p in portraits)
+            where = f"{x}, on {contents.instances[instance]}"
+            self.fronts.set_chart(Chart(curves, where, y, marks="dots"))
+
+    def _compare(self) -> None:
+        if len(self.picked) == 2 and self.compare.isVisible():
+            self._commands.workspace.show_pair(*self.picked)
