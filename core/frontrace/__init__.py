@@ -10,6 +10,7 @@ from frontrace.errors import FrontraceError as FrontraceError
 
 if TYPE_CHECKING:
     from frontrace.api import choose as choose
+    from frontrace.api import conditional_fronts as conditional_fronts
     from frontrace.api import import_results as import_results
     from frontrace.api import next_pair as next_pair
     from frontrace.api import prefer as prefer
@@ -26,9 +27,11 @@ if TYPE_CHECKING:
     from frontrace.preferences.simulated import SimulatedDM as SimulatedDM
     from frontrace.runs import Outcome as Outcome
     from frontrace.spaces.parameter_file import read_parameters as read_parameters
+    from frontrace.studies.running import study as study
 
 _HOMES = {
     "choose": "api",
+    "conditional_fronts": "api",
     "import_results": "api",
     "read_runs": "api",
     "resume": "api",
@@ -43,6 +46,7 @@ _HOMES = {
     "SimulatedDM": "preferences.simulated",
     "rank_pairs": "attainment.pairs",
     "eaf_difference": "preferences.comparison",
+    "study": "studies.running",
     "Outcome": "runs",
     "read_parameters": "spaces.parameter_file",
 }

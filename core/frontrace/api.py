@@ -1,6 +1,7 @@
 """The operations on archives, as plain blocking functions. Import them from `frontrace`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
@@ -180,6 +181,36 @@ def write_archive(
     """Add runs, given as {configuration: [(n, objectives) array, ...]}, to an archive."""
     results = importing.results_of_arrays(configurations, names, maximise, instance)
     return inventory(importing.add_results(archive, results)[0])
+
+
+def conditional_fronts(
+    table: StrPath,
+    archive: StrPath,
+    variables: Sequence[str | int],
+    objectives: Sequence[str | int],
+    *,
+    maximise: Sequence[bool] | None = None,
+    kernels: Sequence[str] = ("matern32", "rbf"),
+    lengths: Sequence[float | None] = (None,),
+    noises: Sequence[float | None] = (None,),
+    bounds: Sequence[Sequence[float]] | None = None,
+    samples: int = 50,
+    seed: int = 0,
+    progress: Observer = None,
+) -> Inventory:
+    """Fit Gaussian processes to a table of designs, and add fronts sampled from them to an archive.
+
+    Each combination of a kernel, a length scale and a noise level becomes a configuration; None is
+    fitted. Columns are given by name, or by number from 1.
+    """
+    from frontrace.algorithms.bayesian.models import Model
+    from frontrace.workflows.conditional import add_conditional_fronts, read_designs
+
+    models = [Model(*setting) for setting in product(kernels, lengths, noises)]
+    maximised = [k for k, flag in enumerate(maximise or ()) if flag]
+    designs = read_designs(table, variables, objectives, maximised, bounds)
+    work = add_conditional_fronts(archive, designs, models, samples, seed)
+    return inventory(finish(work, progress))
 
 
 def read_runs(archive: StrPath, instance: str | None = None) -> dict[str, list[Floats]]:

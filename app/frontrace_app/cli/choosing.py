@@ -1,4 +1,4 @@
-"""`choose` and `choices`."""
+"""`choose`, `prefer` and `choices`."""
 
 from argparse import Namespace
 
@@ -7,7 +7,7 @@ from msgspec import structs
 from frontrace.archive.archive import read_archive
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
-from frontrace.preferences.scoring import Scoring
+from frontrace.preferences.scoring import Kind, Scoring
 from frontrace.workflows import choosing, sharing
 from frontrace.workflows.comparing import compare_named, pick_instance, require_fronts
 from frontrace.workflows.scoring import standings
@@ -22,18 +22,32 @@ def choose(arguments: Namespace) -> None:
         raise InputError(f"--area needs {2 * len(contents.axes)} values: low, high for each axis.")
     area = tuple(zip(limits[::2], limits[1::2], strict=True)) if limits else None
     contents = choosing.choose(compared, arguments.side, area)
-    choices, warnings = (
-        contents.scoring.choices,
-        choosing.contradictions(contents, contents.scoring),
-    )
-    step = "resume ARCHIVE --budget N" if contents.scenario else "tune SCENARIO -o ARCHIVE"
+    choices = contents.scoring.choices
+    warnings = choosing.contradictions(contents, contents.scoring)
     lines = [
         f"Choice {len(choices)}: {choosing.describe_choice(contents, choices[-1])}.",
         *warnings,
-        f"To tune for it: frontrace {step}",
+        _next_step(contents),
     ]
     result = {"chosen": contents.name(choices[-1].chosen), "choices": len(choices)}
     report(arguments, result | {"warnings": warnings}, lines)
+
+
+def prefer(arguments: Namespace) -> None:
+    contents = read_archive(arguments.archive)
+    instance, mean = pick_instance(contents, arguments.instance), arguments.exponential
+    if mean is not None:
+        statement = choosing.make_statement(contents, instance, "exponential", mean=mean)
+    else:
+        kind: Kind = "goal" if arguments.goal else "uniform"
+        statement = choosing.make_statement(contents, instance, kind, arguments.goal)
+    stated = choosing.describe_choice(choosing.state(contents, statement), statement)
+    report(arguments, {"stated": stated}, [f"You prefer {stated}.", _next_step(contents)])
+
+
+def _next_step(contents: Contents) -> str:
+    step = "resume ARCHIVE --budget N" if contents.scenario else "tune SCENARIO -o ARCHIVE"
+    return f"To tune for it: frontrace {step}"
 
 
 def choices(arguments: Namespace) -> None:
@@ -50,7 +64,7 @@ def choices(arguments: Namespace) -> None:
         _plot_weights(contents, arguments)
     listed = [
         {"number": n, "enabled": c.enabled, "choice": choosing.describe_choice(contents, c)}
-        for n, c in enumerate(scoring.choices, 1)
+        for n, c in enumerate(scoring.entries, 1)
     ]
     found, warnings = standings(contents), choosing.contradictions(contents, scoring)
     header = ("configuration", "score", "hypervolume", "share")
@@ -68,7 +82,7 @@ def choices(arguments: Namespace) -> None:
 
 
 def _changed(scoring: Scoring, arguments: Namespace) -> Scoring:
-    count = len(scoring.choices)
+    count = len(scoring.entries)
     if max((*arguments.on, *arguments.off, 0 if arguments.undo else -1)) >= count:
         raise InputError(f"There are only {count} choices. `frontrace choices` lists them.")
     for position in (*arguments.on, *arguments.off):

@@ -6,9 +6,11 @@ from msgspec import structs
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QSpinBox
 
+from frontrace.errors import InputError
 from frontrace.figures.picture import Picture
 from frontrace.workflows.choosing import contradictions, describe_choice
 from frontrace.workflows.pictures import Slice, weight_map
+from frontrace_app.window.dialogs.statement import StatementDialog
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.session import Session
@@ -55,6 +57,9 @@ class PreferencesPanel(View):
         self.tune = button(
             "Tune for it", self._tune, "Race configurations against your choices", primary=True
         )
+        self.state = button(
+            "State a preference…", self._state, "Give a goal, or ask for the extremes, directly"
+        )
         self._empty = label(_EMPTY, "hint")
         self._body = holder(
             column(
@@ -68,7 +73,7 @@ class PreferencesPanel(View):
             )
         )
         heading = row((label("Preferences", "title"), 1), self.undo)
-        self.setLayout(column(heading, self._empty, (self._body, 100), 1, margin=8))
+        self.setLayout(column(heading, self._empty, self.state, (self._body, 100), 1, margin=8))
         session.scoring_changed.connect(self.invalidate)
         session.instance_changed.connect(self.invalidate)
         session.running_changed.connect(self._enable)
@@ -82,11 +87,11 @@ class PreferencesPanel(View):
         contents, scoring = self.session.contents, self.session.scoring
         if contents is None:
             return
-        self._empty.setVisible(not scoring.choices)
-        self._body.setVisible(bool(scoring.choices))
+        self._empty.setVisible(not scoring.entries)
+        self._body.setVisible(bool(scoring.entries))
         current = self.history.currentRow()
         self.history.clear()
-        for number, choice in reversed(list(enumerate(scoring.choices, 1))):
+        for number, choice in reversed(list(enumerate(scoring.entries, 1))):
             item = QListWidgetItem(f"{number}. {describe_choice(contents, choice)}")
             item.setCheckState(Qt.CheckState.Checked if choice.enabled else Qt.CheckState.Unchecked)
             item.setToolTip(
@@ -132,10 +137,25 @@ class PreferencesPanel(View):
         )
 
     def _enable(self) -> None:
-        for widget in (self.history, self.budget, self.tune):
+        for widget in (self.history, self.state, self.budget, self.tune):
             widget.setEnabled(self._commands.can_edit)
         self.strength.setEnabled(self._commands.can_edit and not self.session.scoring.published)
         self.undo.setEnabled(self._commands.can_undo)
+
+    def _state(self) -> None:
+        session = self.session
+        assert session.contents
+        try:
+            dialog = StatementDialog(
+                self, session.contents, session.instance, session.scoring.statement
+            )
+        except InputError as error:
+            session.failed.emit(error)
+            return
+        if dialog.exec():
+            scoring = structs.replace(session.scoring, statement=dialog.statement)
+            session.change_scoring(scoring, "State a preference")
+        dialog.deleteLater()
 
     def _tune(self) -> None:
         self._commands.tune(self.budget.value())

@@ -39,7 +39,7 @@ def map_columns(
     table: Table, options: ImportOptions, preset: dict[int, Role] | None = None
 ) -> Mapping:
     """Follow the options first, then a format's preset, then the headings, then the contents."""
-    chosen = [_find(table, column, "--columns") for column in options.columns or ()]
+    chosen = [find_column(table, column, "--columns") for column in options.columns or ()]
     given = dict.fromkeys(chosen, Role.OBJECTIVE)
     if len(given) < len(chosen):
         raise table.error("--columns names one column twice. Name each objective once.")
@@ -53,7 +53,7 @@ def map_columns(
         if wanted is not None:
             settled.add(role)
         if wanted is not None and wanted != "":
-            column = _find(table, wanted, f"--{role}-column")
+            column = find_column(table, wanted, f"--{role}-column")
             if given.setdefault(column, role) is not role:
                 raise table.error(f"{table.title(column)} is given two roles. Choose one.")
 
@@ -66,7 +66,7 @@ def map_columns(
     return Mapping(tuple(roles), tuple(objectives), _question(table, roles, bool(chosen)))
 
 
-def _find(table: Table, wanted: Column, option: str) -> int:
+def find_column(table: Table, wanted: Column, option: str) -> int:
     text = str(wanted).strip()
     for fold in (str, str.casefold):
         names = [fold(name) for name in table.header]

@@ -1,0 +1,1 @@
+"""Gaussian processes over designs: conditional Pareto fronts, and a Bayesian optimiser."""

@@ -1,0 +1,120 @@
+"""What every study needs: a scale, scenarios, and repetitions that survive an interruption."""
+
+import json
+import shutil
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
+
+import frontrace
+from frontrace.api import Observer, Workers
+from frontrace.arrays import Floats
+from frontrace.errors import InputError, WorkError
+from frontrace.preferences.simulated import SimulatedDM
+from frontrace.runs import Outcome
+from frontrace.spaces.parameter import Value
+from frontrace.text import read_text
+from frontrace.workflows.progress import Progress
+
+T = TypeVar("T")
+Configuration = Mapping[str, Value]
+
+
+@dataclass(frozen=True, slots=True)
+class Lab:
+    """One study at one scale. `repetitions` overrides the scale's number."""
+
+    folder: Path
+    published: bool = False
+    repetitions: int | None = None
+    workers: Workers = "here"
+    progress: Observer = None
+
+    def size(self, quick: T, published: T) -> T:
+        return published if self.published else quick
+
+    def repeat(self, name: str, count: int, trial: Callable[[Path, int], T]) -> list[T]:
+        """Return `trial(folder, seed)` for seeds from 1, each in an empty folder of its own.
+
+        Results are saved as JSON, and only the missing ones are computed.
+        """
+        count, results = self.repetitions or count, []
+        for seed in range(1, count + 1):
+            folder = self.folder / f"{name}-{seed}"
+            saved = folder / "result.json"
+            if not saved.exists():
+                if self.progress:
+                    self.progress(Progress(name, seed - 1, count, "repetitions"))
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir(parents=True)
+                draft = saved.with_suffix(".draft")
+                draft.write_text(json.dumps(trial(folder, seed), indent=1), "utf-8")
+                draft.replace(saved)
+            try:
+                results.append(json.loads(read_text(saved)))
+            except json.JSONDecodeError as error:
+                problem = "it is damaged. Delete it to run that repetition again."
+                raise InputError.at(saved, error.lineno, problem) from None
+        return results
+
+    def tune(self, scenario: Path, archive: Path, budget: int, seed: int) -> Configuration:
+        """Return the winner by irace's algorithm, unless the scenario names another."""
+        method = tomllib.loads(read_text(scenario))["tuning"].get("method", "race")
+        return frontrace.tune(
+            scenario, archive, budget=budget, seed=seed, method=method, workers=self.workers
+        ).best
+
+    def resume(self, archive: Path, budget: int) -> Configuration:
+        return frontrace.resume(archive, budget=budget, workers=self.workers).best
+
+    def run(
+        self,
+        scenario: Path,
+        configuration: Configuration,
+        seeds: range,
+        instance: str | None = None,
+    ) -> list[Outcome]:
+        runs = frontrace.run(
+            scenario, configuration, seeds, instance=instance, workers=self.workers
+        )
+        for failed in (run for run in runs if run.failed):
+            raise WorkError(f"{scenario}: a run of {dict(configuration)} failed. {failed.problem}")
+        return runs
+
+    def fronts(
+        self,
+        scenario: Path,
+        configuration: Configuration,
+        seeds: range,
+        instance: str | None = None,
+    ) -> list[Floats]:
+        return [run.front for run in self.run(scenario, configuration, seeds, instance)]
+
+
+def answer(archive: Path, pair: tuple[str, str] | None, dm: SimulatedDM) -> None:
+    """Record the side that a decision maker takes, if there is a pair to offer."""
+    if pair:
+        runs = frontrace.read_runs(archive)
+        frontrace.choose(archive, *pair, dm.side(runs[pair[0]], runs[pair[1]]))
+
+
+def fresh_seeds(repetition: int, count: int) -> range:
+    """Return seeds for judging winners: shared within a repetition, and by no other."""
+    return range(10_000 * repetition, 10_000 * repetition + count)
+
+
+def example(name: str, folder: Path, /, **changes: Any) -> Path:
+    """Write an example, and beside it a scenario with some keys changed. Tables are merged."""
+    document = tomllib.loads(read_text(frontrace.write_example(name, folder)))
+    for key, value in changes.items():
+        document[key] = document.get(key, {}) | value if isinstance(value, dict) else value
+    (path := folder / "study.toml").write_text(tomli_w.dumps(document), "utf-8")
+    return path
+
+
+def setting(scenario: Path, key: str) -> Any:
+    return tomllib.loads(read_text(scenario))[key]

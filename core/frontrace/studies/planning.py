@@ -1,0 +1,53 @@
+"""Two plant managers, each tuning for their own goal (Diaz and López-Ibáñez 2021)."""
+
+import shutil
+from pathlib import Path
+
+import moocore
+import numpy as np
+
+import frontrace
+from frontrace.preferences.simulated import SimulatedDM
+from frontrace.studies.lab import Lab, answer, example, fresh_seeds
+from frontrace.studies.tables import Table, Trial, averages, contrasts
+
+MAXIMISE = (True, False)
+# Where each manager's goal lies in the range of profits.
+GOALS = {"cautious": 0.25, "bold": 0.9}
+CONTROL = "no choice"
+
+
+def managers(archive: Path) -> dict[str, SimulatedDM]:
+    """Return decision makers whose goals lie on the front of all the runs so far."""
+    runs = [run for each in frontrace.read_runs(archive).values() for run in each]
+    front = moocore.filter_dominated(np.vstack(runs), maximise=MAXIMISE)
+    places = (front[:, 0] - front[:, 0].min()) / np.ptp(front[:, 0])
+    return {
+        name: frontrace.SimulatedDM(
+            "goal", runs, maximise=MAXIMISE, goal=front[np.argmin(abs(places - place))]
+        )
+        for name, place in GOALS.items()
+    }
+
+
+def study(lab: Lab) -> list[Table]:
+    scenario, stage = example("planning", lab.folder / "scenario"), lab.size(300, 1000)
+
+    def trial(folder: Path, seed: int) -> Trial:
+        lab.tune(scenario, start := folder / "start.h5", stage, seed)
+        dms, figures = managers(start), {}
+        pair = frontrace.next_pair(start, workers=lab.workers)
+        for name in (CONTROL, *dms):
+            archive = Path(shutil.copy(start, folder / f"{name}.h5"))
+            if name in dms:
+                answer(archive, pair, dms[name])
+            fronts = lab.fronts(scenario, lab.resume(archive, 2 * stage), fresh_seeds(seed, 30))
+            figures[name] = {f"{each} goal": dm.satisfaction(fronts) for each, dm in dms.items()}
+        return figures
+
+    trials = lab.repeat("tuning", 10, trial)
+    wanted = [(f"{a} goal", a, b) for a in GOALS for b in (*GOALS, CONTROL) if a != b]
+    return [
+        averages("Share of each goal attained, by who chose", trials),
+        contrasts(trials, wanted),
+    ]

@@ -1,0 +1,40 @@
+"""Running a study by name."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Literal
+
+from frontrace.api import Observer, Workers
+from frontrace.archive.archive import StrPath
+from frontrace.errors import InputError
+from frontrace.studies.catalogue import STUDIES
+from frontrace.studies.lab import Lab
+from frontrace.studies.tables import Table
+
+
+def study(
+    name: str,
+    folder: StrPath,
+    *,
+    scale: Literal["quick", "published"] = "quick",
+    repetitions: int | None = None,
+    workers: Workers = "here",
+    progress: Observer = None,
+) -> list[Table]:
+    """Run whatever a study still lacks in `folder`/NAME-SCALE, and return its tables."""
+    if name not in STUDIES:
+        raise InputError(f"There is no study {name!r}. Choose from: {', '.join(STUDIES)}.")
+    if scale not in ("quick", "published"):
+        raise InputError(f"There is no scale {scale!r}. Use 'quick' or 'published'.")
+    if repetitions is not None and repetitions < 1:
+        raise InputError(f"Cannot make {repetitions} repetitions. Give 1 or more.")
+    home = Path(folder, f"{name}-{scale}").absolute()
+    script = resolve_name(f"frontrace.studies.{name.replace('-', '_')}:study")
+    try:
+        tables: list[Table] = script(
+            Lab(home, scale == "published", repetitions, workers, progress)
+        )
+    except OSError as error:
+        problem = f"{error.strerror}. Name a folder that you can write to."
+        raise InputError.at(error.filename or home, None, problem) from error
+    return tables

@@ -1,0 +1,42 @@
+"""A study's results, as tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean, median
+from typing import NamedTuple
+
+import numpy as np
+
+from frontrace.metrics.ranks import signed_rank_p
+
+Trial = Mapping[str, Mapping[str, float]]
+"""The figures of one repetition, by approach and then by measure."""
+
+
+class Table(NamedTuple):
+    title: str
+    header: tuple[str, ...]
+    rows: list[tuple[str | float, ...]]
+
+
+def averages(title: str, trials: Sequence[Trial], *, medians: bool = False) -> Table:
+    """Return the mean, or the median, of each measure for each approach."""
+    middle = median if medians else fmean
+    measures = tuple(next(iter(trials[0].values())))
+    rows: list[tuple[str | float, ...]] = [
+        (approach, *(middle([trial[approach][m] for trial in trials]) for m in measures))
+        for approach in trials[0]
+    ]
+    kind = "medians" if medians else "means"
+    return Table(f"{title} ({kind} of {len(trials)})", ("approach", *measures), rows)
+
+
+def contrasts(trials: Sequence[Trial], wanted: Iterable[tuple[str, str, str]]) -> Table:
+    """Compare two approaches for each (measure, first, second), pairing them by trial."""
+    rows: list[tuple[str | float, ...]] = []
+    for measure, *pair in wanted:
+        first, second = (np.array([trial[each][measure] for trial in trials]) for each in pair)
+        gaps = np.subtract(first, second, out=np.zeros(len(trials)), where=first != second)
+        counts = int((gaps > 0).sum()), int((gaps < 0).sum())
+        rows.append((measure, *pair, *counts, float(f"{signed_rank_p(gaps):.2g}")))
+    header = ("measure", "first", "second", "first higher", "second higher", "p")
+    return Table("Paired comparisons (Wilcoxon's signed-rank test, two-sided)", header, rows)

@@ -1,0 +1,121 @@
+"""From a table of evaluated designs to an archive of conditional Pareto fronts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from frontrace.algorithms.bayesian.conditional import sample_fronts
+from frontrace.algorithms.bayesian.models import Model
+from frontrace.algorithms.settings import generator
+from frontrace.archive.archive import StrPath, read_archive
+from frontrace.archive.contents import Contents
+from frontrace.arrays import Floats
+from frontrace.attainment.points import as_points, signs
+from frontrace.errors import InputError
+from frontrace.formats.columns import find_column
+from frontrace.formats.files import open_file
+from frontrace.formats.options import Column, ImportOptions
+from frontrace.formats.sources import Source
+from frontrace.formats.table import Table
+from frontrace.objectives import Objective
+from frontrace.workflows.importing import add_results, merge_objectives, results_of_arrays
+from frontrace.workflows.progress import Progress, Work
+
+DESIGNS = range(3, 1001)
+VARIABLES, OBJECTIVES = range(1, 51), range(2, 11)
+SAMPLES, MODELS = range(1, 1001), range(1, 101)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Designs:
+    """Evaluated designs: `places` in the unit cube, and `values` in the user's units and signs."""
+
+    places: Floats
+    values: Floats
+    objectives: tuple[Objective, ...]
+
+
+def read_designs(
+    path: StrPath,
+    variables: Sequence[Column],
+    objectives: Sequence[Column],
+    maximise: Sequence[int] = (),
+    bounds: Sequence[Sequence[float]] | None = None,
+    options: ImportOptions | None = None,
+) -> Designs:
+    """Read one design a row. Without `bounds`, each variable spans the values in the table."""
+    _require(len(variables), VARIABLES, "variables")
+    _require(len(objectives), OBJECTIVES, "objectives")
+    if not set(maximise) <= set(range(len(objectives))):
+        raise InputError(f"There are {len(objectives)} objectives. Maximise some of those.")
+    table = _only_table(Path(path), options or ImportOptions())
+    inputs = [find_column(table, column, "--variables") for column in variables]
+    outputs = [find_column(table, column, "--objectives") for column in objectives]
+    for column in inputs + outputs:
+        if (inputs + outputs).count(column) > 1:
+            raise table.error(f"{table.title(column)} is named twice. Name each column once.")
+    if len(table) not in DESIGNS:
+        raise table.error(f"it has {len(table):,} designs. Give {DESIGNS[0]} to {DESIGNS[-1]:,}.")
+    places, values = np.hsplit(table.numbers(inputs + outputs), [len(inputs)])
+    low, high = places.min(axis=0), places.max(axis=0)
+    for k in np.flatnonzero(np.ptp(np.hstack([places, values]), axis=0) == 0):
+        title = table.title((inputs + outputs)[k])
+        raise table.error(f"{title} never changes, so nothing can be learnt of it. Leave it out.")
+    if bounds is not None:
+        limits = as_points(bounds, 2, "The bounds")
+        if len(limits) != len(inputs):
+            raise InputError(f"Give a low and a high bound for each of {len(inputs)} variables.")
+        low, high = limits.T
+        for row, k in np.argwhere((places < low) | (places > high)):
+            problem = (
+                f"holds {places[row, k]:g}, outside {low[k]:g} to {high[k]:g}. Widen its bounds."
+            )
+            raise table.error(f"{table.title(inputs[k])} {problem}", row)
+    named = (table.header[column] or f"f{k}" for k, column in enumerate(outputs, 1))
+    axes = tuple(Objective(name, k in maximise) for k, name in enumerate(named))
+    return Designs((places - low) / (high - low), values, axes)
+
+
+def add_conditional_fronts(
+    path: StrPath, designs: Designs, models: Sequence[Model], samples: int, seed: int
+) -> Work[Contents]:
+    """Add a configuration for each model, whose runs are the fronts sampled from it."""
+    _require(samples, SAMPLES, "samples")
+    _require(len(models), MODELS, "models")
+    names = {f"{model.name} ({len(designs.values)} designs)": model for model in models}
+    if Path(path).exists():
+        held = read_archive(path)
+        merge_objectives(held, designs.objectives, "the table")
+        for name in names.keys() & {configuration.name for configuration in held.configurations}:
+            raise InputError.at(path, None, f"it already holds {name!r}. Name a new archive.")
+        if held.runs and held.maximise != tuple(each.maximise for each in designs.objectives):
+            problem = (
+                "its objectives point another way. Give the same --maximise, or a new archive."
+            )
+            raise InputError.at(path, None, problem)
+    maximise = [objective.maximise for objective in designs.objectives]
+    factors, fronts = signs(maximise), {}
+    for done, (name, model) in enumerate(names.items()):
+        yield Progress("Sampling", done, len(names), "models")
+        rng = generator(seed).spawn(done + 1)[-1]
+        drawn = sample_fronts(designs.places, designs.values * factors, model, samples, rng)
+        fronts[name] = [front * factors for front in drawn]
+    yield Progress("Sampling", len(names), len(names), "models")
+    titles = [objective.name for objective in designs.objectives]
+    return add_results(path, results_of_arrays(fronts, titles, maximise, ""))[0]
+
+
+def _only_table(path: Path, options: ImportOptions) -> Table:
+    found = open_file(path, options)
+    tables = [] if isinstance(found, Source) else [table for table in found if len(table)]
+    if len(tables) != 1:
+        problem = f"it holds {len(tables)} tables. Give a file with one, and a design in each row."
+        raise InputError.at(path, None, problem)
+    return tables[0]
+
+
+def _require(count: int, allowed: range, noun: str) -> None:
+    if count not in allowed:
+        raise InputError(f"Cannot use {count} {noun}. Give {allowed[0]} to {allowed[-1]:,}.")

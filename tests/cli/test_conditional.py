@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import moocore
+import numpy as np
+import pytest
+
+import frontrace
+
+COMMAND = ("conditional", "designs.csv", "-o", "a.h5", "--variables", "x,y", "--objectives")
+
+
+def write_designs(count, seed=0):
+    """The true front is gain = √cost, where y = 0.3."""
+    x, y = np.random.default_rng(seed).random((2, count))
+    miss = 1 - np.cos(5 * (y - 0.3))
+    rows = np.column_stack([np.arange(count), x, y, x * x + miss, x - miss / 2])
+    np.savetxt("designs.csv", rows, "%.9f", ",", header="id,x,y,cost,gain", comments="")
+
+
+def test_fronts_close_in_on_the_true_front_as_designs_are_added(cli):
+    for count in (6, 14, 50):
+        write_designs(count)
+        frontrace.conditional_fronts(
+            "designs.csv", "a.h5", ["x", "y"], ["cost", "gain"],
+            maximise=(False, True), kernels=["matern52"], bounds=[(0, 1)] * 2, samples=20,
+        )  # fmt: skip
+    x = np.linspace(0, 1, 300)
+    true = np.column_stack([x * x, x])
+    distances = [
+        np.mean([max(moocore.igd(front, true), moocore.igd(true, front)) for front in fronts])
+        for fronts in frontrace.read_runs("a.h5").values()
+    ]
+    assert distances[0] > 2 * distances[1] > 4 * distances[2]
+    assert distances[2] < 0.02
+
+
+def test_each_setting_is_a_configuration_whatever_the_table_looks_like(cli):
+    write_designs(10)
+    options = ("cost,gain", "--maximise", 2, "--kernels", "rbf", "--lengths", 0.1, 1)
+    names = [each["name"] for each in cli.json(*COMMAND, *options)["configurations"]]
+    assert names == ["rbf length=0.1 (10 designs)", "rbf length=1 (10 designs)"]
+    assert cli.json("diff", "a.h5", *names)["p_value"] < 0.01
+    assert "already holds" in cli.refusal(*COMMAND, *options)
+    assert "another way" in cli.refusal(*COMMAND, "cost,gain")
+
+    Path("a.h5").rename("clean.h5")
+    text = Path("designs.csv").read_text().replace(",", ";").replace(".", ",").upper()
+    Path("designs.csv").write_text(f"My designs\n\n{text}", "utf-16")
+    cli(*COMMAND, *options)
+    for clean, messy in zip(
+        *(frontrace.read_runs(a)[names[0]] for a in ("clean.h5", "a.h5")), strict=True
+    ):
+        assert np.array_equal(clean, messy)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (("cost,profit",), "no column 'profit'"),
+        (("cost,x",), "named twice"),
+        (("cost",), "1 objectives"),
+        (("cost,gain", "--kernels", "cubic"), "no kernel 'cubic'"),
+        (("cost,gain", "--maximise", 3), "2 objectives"),
+        (("cost,gain", "--bounds", 0, 1, 0, 0.5), "line 2: column 3 ('y') holds"),
+        (("cost,gain", "--samples", 10**6), "samples"),
+    ],
+)
+def test_bad_requests_write_nothing(cli, options, complaint):
+    write_designs(10)
+    assert complaint in cli.refusal(*COMMAND, *options)
+    assert not Path("a.h5").exists()
