@@ -22,6 +22,7 @@ from frontrace.workflows.stages import spending
 from frontrace_app.window import remembered, trust
 from frontrace_app.window.dialogs.importing import ImportDialog
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
+from frontrace_app.window.dialogs.protocol import ProtocolDialog
 from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.reporting import Reporting
@@ -188,12 +189,23 @@ class Commands:
         self.new_tuning(earlier=self._contents.path)
 
     def new_tuning(
-        self, scenario: Path | None = None, archive: Path | None = None, earlier: Path | None = None
+        self,
+        scenario: Path | None = None,
+        archive: Path | None = None,
+        earlier: Path | None = None,
+        *,
+        protocol: bool = False,
     ) -> None:
+        """Set up a tuning and start it; with `protocol`, as training, validation and test."""
         if not self._is_free():
             return
         dialog = NewTuningDialog(self._window, scenario or self._unproven, archive)
-        if dialog.exec():
+        agreed = dialog.exec()
+        if agreed and protocol:
+            phases = ProtocolDialog(self._window, dialog.scenario)
+            agreed, dialog.scenario = phases.exec(), phases.scenario
+            phases.deleteLater()
+        if agreed:
             self._unproven = dialog.scenario_path
             trust.trust(dialog.scenario)
             self.workspace.tabs.setCurrentWidget(self.workspace.race)
@@ -249,10 +261,11 @@ class Commands:
         self.run(partial(extra_runs.top_up, self._contents.path, configurations, instance))
 
     def _tuned(self, _: object) -> None:
-        """Validate at once if that is quick, or small beside the tuning."""
+        """Validate at once if that is quick, or small beside the tuning. A protocol has."""
         seconds = [run.outcome.seconds for run in self._contents.runs[-200:]]
         cheap = fmean(seconds) * 2 * validation.DEFAULT_RUNS < _CHEAP_SECONDS
-        if cheap or len(self._contents.runs) >= 10 * validation.DEFAULT_RUNS:
+        small = len(self._contents.runs) >= 10 * validation.DEFAULT_RUNS
+        if (cheap or small) and self._contents.stages[-1].training is not None:
             self.validate()
         else:
             self.workspace.tabs.setCurrentWidget(self.workspace.results)

@@ -152,6 +152,7 @@ class MainWindow(QMainWindow):
             None,
             lambda c: c.has_winner,
         )
+        add(tuning, "Train, v&alidate and test…", lambda c: c.new_tuning(protocol=True))
         tuning.addSeparator()
         add(tuning, "Where to r&un…", lambda c: c.where_to_run())
         demo = add(help_, "Try the &demo", lambda c: c.demo())

@@ -51,7 +51,8 @@ class Grid:
         A parameter that the change activates gets a random value, and a dependent one the nearest
         that its new range offers.
         """
-        units, found = self._space.to_unit(values), {}
+        units = self._space.to_unit(values)
+        found: dict[Values | None, None] = {}
 
         def draw(changed: int, unit: float, index: int, low: float, high: float) -> float:
             if index == changed:

@@ -22,9 +22,8 @@ from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.driver import Resources, open_driver
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
 from frontrace.workflows.progress import Work
-from frontrace.workflows.scoring import metric_of
+from frontrace.workflows.scoring import metric_of, scored_runs
 from frontrace.workflows.stages import values_of
-from frontrace.workflows.tuning_result import scored_runs
 from frontrace.workflows.validation import MOST_RUNS, _sides
 
 DEFAULT_RUNS = 10

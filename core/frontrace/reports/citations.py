@@ -31,7 +31,7 @@ def citations(contents: Contents) -> list[tuple[str, str]]:
     method = contents.scenario.tuning.method if contents.scenario and contents.stages else None
     used = {
         "Iterated racing": method in ("race", "guided"),
-        "ParamILS": method in ("paramils", "mo-paramils"),
+        "ParamILS": method in ("paramils", "paramils-basic", "mo-paramils"),
         "Attainment differences": contents.scoring.choices,
         "Choosing a side": contents.scoring.choices,
         "Anytime tuning": method and contents.metric().name == "anytime",

@@ -12,8 +12,7 @@ from frontrace.spaces.parameter import Value
 from frontrace.workflows.attaching import grid_note
 from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.failures import commonest_failure
-from frontrace.workflows.scoring import metric_of
-from frontrace.workflows.scoring import scored_runs as scored_runs
+from frontrace.workflows.scoring import metric_of, scored_runs
 from frontrace.workflows.stages import spending, values_of
 from frontrace.workflows.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
 

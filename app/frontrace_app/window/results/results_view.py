@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtWidgets import QTabWidget
 
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
+from frontrace.workflows.trade_offs import has_trade_off
 from frontrace_app.window.results.explanation_page import ExplanationPage
+from frontrace_app.window.results.pareto_page import ParetoPage
+from frontrace_app.window.results.ranks_page import RanksPage
 from frontrace_app.window.results.summary import Summary
 from frontrace_app.window.session import Session
 from frontrace_app.window.view import View
@@ -26,6 +29,8 @@ class ResultsView(View):
         self.pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.pages.tabBar().setAccessibleName("Pages of results")
         self.pages.tabBar().setDrawBase(False)
+        self.pareto, self.ranks = ParetoPage(session, commands), RanksPage(session)
+        self.pages.addTab(self.pareto, "Pareto set")
         self.summary = Summary(session, commands)
         self.pages.addTab(self.summary, "Winner")
         self.explanations = {
@@ -33,7 +38,18 @@ class ResultsView(View):
         }
         for page in self.explanations.values():
             self.pages.addTab(page, page.title)
+        self.pages.addTab(self.ranks, "Ranks")
         self.setLayout(column(self.pages))
+        self._fit_to_archive()
+        session.changed.connect(self._fit_to_archive)
+
+    def _fit_to_archive(self) -> None:
+        """Lead with the Pareto set once there is one."""
+        contents = self.session.contents
+        several = contents is not None and has_trade_off(contents)
+        if several != self.pages.isTabVisible(0):
+            self.pages.setTabVisible(0, several)
+            self.pages.setCurrentWidget(self.pareto if several else self.summary)
 
     def _explainer(self) -> Callable[[], Explainer] | None:
         """Return what makes the pages' one explainer, which lasts until the archive changes."""

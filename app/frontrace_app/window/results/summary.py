@@ -97,6 +97,10 @@ class Summary(View):
         self.winner.setText(f"{'Winner' if result.ending else 'Leading so far'}: {best.name}")
         self.arguments.setPlainText(best.arguments)
         findings = validation.findings() if validation else [_UNVALIDATED]
+        if len(result.pareto) > 1:
+            findings.append(f"{len(result.pareto)} configurations trade off; see Pareto set.")
+        if result.grid:
+            findings.append(result.grid)
         if best.failed:
             findings.append(
                 f"⚠ In all, {best.name} failed in {best.failed} of its {best.runs} runs."
