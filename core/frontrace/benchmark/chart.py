@@ -20,7 +20,7 @@ def save_chart(summaries: Sequence[Summary], path: Path) -> None:
     targets = list(dict.fromkeys(summary.target for summary in summaries))
     columns = min(_COLUMNS, len(targets))
     rows = ceil(len(targets) / columns)
-    figure = Figure((max(5, 2.8 * columns), 2.2 * rows + 0.8), layout="constrained")
+    figure = Figure((max(6.5, 2.8 * columns), 2.2 * rows + 0.8), layout="constrained")
     keys = {}
     for position, target in enumerate(targets, 1):
         axes = figure.add_subplot(rows, columns, position, title=target, xscale="log")
@@ -28,22 +28,25 @@ def save_chart(summaries: Sequence[Summary], path: Path) -> None:
         for tuner in dict.fromkeys(summary.tuner for summary in shown):
             points = sorted((s.budget, s.mean, s.error) for s in shown if s.tuner == tuner)
             recorded = tuner in _BASELINES
+            runs, means, errors = zip(*points, strict=True)
             keys[tuner + " (recorded)" * recorded] = axes.errorbar(
-                *zip(*points, strict=True),
+                runs,
+                means,
+                errors,
                 color=LIGHT.muted if recorded else _METHODS.get(tuner, LIGHT.ink),
                 marker=_BASELINES.get(tuner, "o"),
                 linestyle="dashed" if recorded else "solid",
                 linewidth=1.2,
                 markersize=4,
                 capsize=2,
-            )
+            ).lines[0]
         budgets = sorted({summary.budget for summary in shown})
         axes.set_xticks(budgets, [f"{budget:,}" for budget in budgets])
         axes.minorticks_off()
         axes.spines[["top", "right"]].set_visible(False)
     figure.supxlabel("Target runs")
     figure.supylabel("Test score (lower is better)")
-    figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns, frameon=False)
+    figure.legend(keys.values(), keys, loc="outside upper center", ncols=len(keys), frameon=False)
     try:
         figure.savefig(path, dpi=150)
     except OSError as error:
