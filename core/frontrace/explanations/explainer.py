@@ -229,7 +229,7 @@ class Explainer:
 
     @property
     def _cost_name(self) -> str:
-        if self.contents.scoring.in_force().choices:
+        if self.contents.scoring.steers:
             return "Mean cost under your choices"
         metric = describe_metric(self.contents.metric(), options=False)
         return "Mean cost" if metric == "cost" else f"Mean cost by {metric}"

@@ -143,7 +143,7 @@ def _configurations(contents: Contents) -> Iterator[Block]:
     columns = {"Runs": found.runs, "Failed": found.failed, "Mean cost": -found.quality}
     if contents.metric().name == "hypervolume":
         columns["Hypervolume"] = -columns.pop("Mean cost")
-    if contents.scoring.in_force().choices:
+    if contents.scoring.steers:
         columns["Share of the chosen regions"] = found.share
     rows = [
         (contents.name(c), *(None if np.isnan(v[c]) else v[c].item() for v in columns.values()))
@@ -168,6 +168,9 @@ def _choices(contents: Contents) -> Iterator[Block]:
         yield Heading(f"Choice {number}: {describe_choice(contents, choice)}{off}")
         picture, caption = choice_picture(contents, choice)
         yield Image(draw_picture(picture, picture.home(), LIGHT, "png"), caption)
+    if statement := scoring.statement:
+        off = "" if statement.enabled else " (switched off)"
+        yield Text(f"Stated preference: {describe_choice(contents, statement)}{off}.")
 
 
 def _explanations(contents: Contents) -> Iterator[Block]:
