@@ -1,0 +1,122 @@
+"""The folder that every installer carries: a private Python, the pinned wheels and the notices."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from notices import add_notice, add_wheel_notices, start_notices
+from pruning import prune, wanted_from_conda
+
+ROOT = Path(__file__).resolve().parents[1]
+FILES, BUILD, DIST = ROOT / "packaging" / "files", ROOT / "build", ROOT / "dist"
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+VERSION: str = PROJECT["version"]
+PYTHON, MACOS = "3.11", "14.0"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Where a bundle is, and what conda and uv call the system that it is for."""
+
+    folder: Path
+    conda_platform: str
+    wheel_platform: str
+
+    @property
+    def is_windows(self) -> bool:
+        return self.conda_platform == "win-64"
+
+    @property
+    def runtime(self) -> Path:
+        return self.folder / "runtime"
+
+    @property
+    def library(self) -> Path:
+        return self.runtime / ("Lib" if self.is_windows else f"lib/python{PYTHON}")
+
+    @property
+    def packages(self) -> Path:
+        return self.library / "site-packages"
+
+    def python(self, *words: str | Path, **environment: str) -> None:
+        wine = ["wine"] if self.is_windows and sys.platform != "win32" else []
+        program = self.runtime / ("python.exe" if self.is_windows else f"bin/python{PYTHON}")
+        run(*wine, program, "-I", *words, **environment)
+
+
+def run(*words: str | Path, **environment: str) -> None:
+    subprocess.run(words, check=True, env=os.environ | environment)
+
+
+def fresh(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def conda(name: str, *request: str) -> Path:
+    """Return a build environment of conda-forge's packages."""
+    prefix = BUILD / "environments" / name
+    if not prefix.exists():
+        channel = ("--override-channels", "--channel", "conda-forge")
+        run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix, *channel, *request)
+    return prefix
+
+
+def tool(name: str) -> Path:
+    return conda(name, name) / ("Library/bin" if sys.platform == "win32" else "bin") / name
+
+
+def assemble(bundle: Bundle) -> None:
+    shutil.copy(ROOT / "LICENSE", fresh(bundle.folder) / "LICENSE.txt")
+    start_notices(bundle.folder)
+    _add_python(bundle)
+    _add_wheels(bundle)
+    shutil.copy(FILES / "sitecustomize.py", bundle.packages)
+    add_wheel_notices(bundle.folder, bundle.packages)
+    prune(bundle.library)
+
+
+def precompile(bundle: Bundle) -> None:
+    """Compile the bytecode, then the kernels by running the self-test, which must pass."""
+    # Unchecked, since copying a folder changes the times by which Python would check it.
+    options = ("-q", "-f", "--invalidation-mode", "unchecked-hash", "-d", "")
+    bundle.python("-m", "compileall", *options, bundle.library)
+    (bundle.runtime / "frontrace-kernels").mkdir()
+    for family in ["generic"] + ["x86-64-v3"] * bundle.conda_platform.endswith("-64"):
+        bundle.python("-m", "frontrace_app", "self-test", "--no-window", NUMBA_CPU_NAME=family)
+
+
+def _add_python(bundle: Bundle) -> None:
+    prefix = conda(bundle.conda_platform, "--platform", bundle.conda_platform, f"python={PYTHON}")
+    for record in sorted((prefix / "conda-meta").glob("*.json")):
+        package = json.loads(record.read_text("utf-8"))
+        files = [file for file in package["files"] if wanted_from_conda(package["name"], file)]
+        for file in files:
+            # Windows looks for a module's libraries beside it.
+            copy = bundle.runtime / file.replace("Library/bin/", "DLLs/")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(prefix / file, copy, follow_symlinks=False)
+        if files:
+            texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
+            add_notice(
+                bundle.folder, package["name"], package["version"], package["license"], texts
+            )
+
+
+def _add_wheels(bundle: Bundle) -> None:
+    uv, wheels = tool("uv"), fresh(BUILD / "wheel")
+    run(uv, "build", "--quiet", "--wheel", "--python", sys.executable, "--out-dir", wheels, ROOT)
+    extras = ",".join(set(PROJECT["optional-dependencies"]) - {"dev"})
+    run(
+        *(uv, "pip", "install", "--quiet", f"{next(wheels.glob('*.whl'))}[{extras}]"),
+        *("--constraint", ROOT / "packaging" / "requirements-dev.txt", "--only-binary", ":all:"),
+        *("--python", sys.executable, "--python-version", PYTHON, "--link-mode", "copy"),
+        *("--python-platform", bundle.wheel_platform, "--target", bundle.packages),
+        MACOSX_DEPLOYMENT_TARGET=MACOS,
+    )

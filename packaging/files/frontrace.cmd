@@ -1,0 +1,3 @@
+@setlocal
+@set PYTHONHOME=
+@"%~dp0runtime\python.exe" -I -m frontrace_app %*
