@@ -53,9 +53,16 @@ def locate(program: str, folder: str) -> list[str]:
     if runnable:
         with local.open("rb") as file:
             header = file.readline(256)
-    if local.suffix.lower() == ".py" and (not header.startswith(b"#!") or b"\r" in header):
+    if local.suffix.lower() == ".py" and not _names_an_interpreter(header):
         return [sys.executable, str(local)]
     return [str(local)]
+
+
+def _names_an_interpreter(header: bytes) -> bool:
+    """Whether a first line can start a script. A machine may have no Python but Frontrace's."""
+    usual = re.match(rb"#! ?(?:/usr/bin/env +(?=python)|(?=/usr/bin/python))(\S+)", header)
+    lacking = usual and not shutil.which(os.fsdecode(usual[1]))
+    return header.startswith(b"#!") and b"\r" not in header and not lacking
 
 
 def quote(words: Sequence[str]) -> str:
