@@ -36,7 +36,7 @@ TUNERS = [("mo-paramils", (1, 0))] + [
     for method in ("paramils", "paramils-basic")
     for weights in ((1, 0), (0.75, 0.25))
 ]
-SEEDS = 10
+SEEDS = 20
 
 
 def fronts(cache):

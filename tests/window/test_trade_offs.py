@@ -54,7 +54,7 @@ def test_the_protocol_runs_from_the_menu_and_two_clicks_compare(user, tmp_path, 
     click_point(user, page, 0, Qt.KeyboardModifier.ControlModifier)
     compare = user.workspace.compare
     assert compare.isVisible()
-    assert (compare.compared.left, compare.compared.right) == (elites[2], elites[0])
+    assert compare.pane.compared.names == (contents.name(elites[2]), contents.name(elites[0]))
 
     user.show(results)
     user.press(page.phase, Qt.Key.Key_Down)

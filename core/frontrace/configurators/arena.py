@@ -39,6 +39,8 @@ class Arena:
         The nondominated among all that have as many runs as the least-run of them.
     most
         The most runs that one configuration can have.
+    reserve
+        Runs at the end of a budget of runs that may not be used yet.
     """
 
     def __init__(self, problem: Problem, several: bool) -> None:
@@ -47,7 +49,7 @@ class Arena:
         self._evaluator = problem.evaluator
         self._criteria = problem.criteria if several else None
         self._entries = Stream(problem).first(max(MOST_RUNS, settings.runs_each or 0))
-        self.most = len(self._entries)
+        self.most, self.reserve = len(self._entries), 0
         self._counts: dict[Values, int] = {}
         self._rows: dict[Values, list[list[float]]] = {}
         self._members: dict[Values, None] = {}
@@ -97,6 +99,14 @@ class Arena:
 
     def run(self, wanted: dict[Values, int], rival: Values | None = None) -> Steps[None]:
         """Bring configurations up to numbers of runs. Under capping, `rival` sets their limits."""
+        if rival is None or self._criteria or not self.board.settings.capping:
+            yield from self._run_together(wanted, None)
+            return
+        yield from self._run_together({rival: wanted.get(rival, 0)}, None)
+        for step in range(min(map(self.count, wanted)), max(wanted.values())):
+            yield from self._run_together({v: min(n, step + 1) for v, n in wanted.items()}, rival)
+
+    def _run_together(self, wanted: dict[Values, int], rival: Values | None) -> Steps[None]:
         board = self.board
         missing = [
             (position, values)
@@ -108,7 +118,8 @@ class Arena:
             Request(values, self._entries[position], self._limit(values, position, rival))
             for position, values in sorted(missing, key=lambda run: run[0])
         ]
-        allowed = requests if board.settings.time_budget else requests[: board.runs_left()]
+        left = None if board.settings.time_budget else max(0, board.runs_left() - self.reserve)
+        allowed = requests[:left]
         if allowed and not self._begun:
             self._begun = True
             yield RaceBegan(tuple(self._members), f"{self._note} {board.take_note()}".strip())
@@ -191,9 +202,7 @@ class Arena:
 
     def _limit(self, values: Values, position: int, rival: Values | None) -> float | None:
         rules = self.board.settings.capping
-        if not rules or self._criteria or rival is None:
-            return self.board.bound
-        if not self.count(values) == position < self.count(rival):
+        if not rules or rival is None or position >= self.count(rival):
             return self.board.bound
         entries = self._entries[: position + 1]
         return capping.bounds(self.board, rules, [rival], [values], entries)[0]

@@ -21,6 +21,7 @@ _RESTART_CHANCE = 0.05
 # The search ends after this many rounds without a run, or without a change in an exhausted space.
 _IDLE_ROUNDS, _SETTLED_ROUNDS = 100, 5
 _ENUMERATION_LIMIT = 4096
+_FINAL_SHARE, _RUNS_PER_FINALIST = 0.15, 5
 # Runs of the budget for each neighbour tried at once, and for each of basic ParamILS's runs.
 _BUDGET_PER_CHALLENGER, _BUDGET_PER_RUN = 50, 80
 _ASSUMED_BUDGET = 400  # Under a time budget.
@@ -39,7 +40,7 @@ def mo_paramils(problem: Problem) -> Configurator:
 
 
 class _Search:
-    """What the variants share. `_start` and `_round` tell them apart."""
+    """What the variants share. `_search` and `_round` tell them apart."""
 
     def __init__(self, problem: Problem, focused: bool, several: bool = False) -> None:
         settings = problem.settings
@@ -64,8 +65,7 @@ class _Search:
             starts = list(dict.fromkeys([*given, *drawn]))
             yield from arena.begin(starts, "The initial configurations, and some at random.")
             yield from arena.run(dict.fromkeys(starts, self._least))
-            yield from self._start(starts)
-            ending = yield from self._iterate()
+            ending = yield from self._search(starts)
         yield from arena.finish()
         return ending
 
@@ -87,7 +87,7 @@ class _Search:
                 return f"All {len(everything)} configurations have been tried, and the best hold."
         return f"The search reached no untried configuration in {_IDLE_ROUNDS} rounds."
 
-    def _start(self, starts: list[Values]) -> Steps[None]:
+    def _search(self, starts: list[Values]) -> Steps[str]:
         raise NotImplementedError
 
     def _round(self, start: Values) -> Steps[None]:
@@ -112,18 +112,6 @@ class _Search:
             wanted = {values: max(self._least, arena.count(values) + 1) for values in challengers}
             yield from arena.run(wanted, holders[0])
 
-    def _intensify(self, members: Sequence[Values]) -> Steps[None]:
-        """Add runs to each until one is not worse, in every indicator, than its mean before."""
-        arena = self._arena
-        while members := [v for v in members if self._focused and arena.count(v) < arena.most]:
-            yield from arena.run({values: arena.count(values) + 1 for values in members})
-            tables = {values: arena.table(values, arena.count(values)) for values in members}
-            members = [
-                values
-                for values, table in tables.items()
-                if (np.nansum(table[-1] - table[:-1], axis=0) > 0).all()
-            ]
-
     def _neighbours(self, values: Values, visited: set[Values]) -> Steps[list[list[Values]]]:
         """Open a race for the unvisited neighbours, and return them in groups to try together."""
         found = [n for n in self._grid.neighbours(values, self._random) if n not in visited]
@@ -132,11 +120,12 @@ class _Search:
 
 
 class _Single(_Search):
-    def _start(self, starts: list[Values]) -> Steps[None]:
+    def _search(self, starts: list[Values]) -> Steps[str]:
         best = starts[0]
         for values in starts[1:]:
             best = (yield from self._better([values], best)) or best
         yield from self._round(best)
+        return (yield from self._iterate())
 
     def _round(self, start: Values) -> Steps[None]:
         arena, found = self._arena, (yield from self._descend(start))
@@ -172,14 +161,49 @@ class _Single(_Search):
         for values in challengers:
             yield from self._challenge([holder], [values])
             if arena.beats(values, holder):
-                yield from self._intensify([values])
+                yield from self._intensify(values)
                 return values
         return None
 
+    def _intensify(self, values: Values) -> Steps[None]:
+        """Add runs until one does not worsen the mean."""
+        arena = self._arena
+        while self._focused and (runs := arena.count(values) + 1) <= arena.most:
+            yield from arena.run({values: runs})
+            costs = arena.table(values, runs)
+            if np.nansum(costs[-1] - costs[:-1]) <= 0:
+                return
+
 
 class _Several(_Search):
-    def _start(self, starts: list[Values]) -> Steps[None]:
-        yield from self._improve(self._unbeaten(starts))
+    def _search(self, starts: list[Values]) -> Steps[str]:
+        """Search with most of the budget, and spend the rest on a final."""
+        arena = self._arena
+        if not self._problem.deterministic and not self._problem.settings.time_budget:
+            arena.reserve = int(_FINAL_SHARE * arena.board.runs_left())
+        try:
+            yield from self._improve(self._unbeaten(starts))
+            return (yield from self._iterate())
+        except BudgetSpent:
+            if not arena.reserve:
+                raise
+        return (yield from self._final())
+
+    def _final(self) -> Steps[str]:
+        arena = self._arena
+        places, arena.reserve = arena.reserve // _RUNS_PER_FINALIST, 0
+        yield from arena.end()
+        field = list(arena.incumbents)
+        level = min(map(arena.count, field), default=1)
+        while len(field) < places and (
+            layer := arena.best_of((v for v in arena.board.outcomes if v not in field), level)
+        ):
+            field += layer[: places - len(field)]
+        yield from arena.begin(field, "The final, between the best so far and the next best.")
+        for runs in range(level + 1, arena.most + 1):
+            yield from arena.run(dict.fromkeys(field, runs))
+            arena.incumbents = arena.best_of(field, runs) or arena.incumbents
+        return "The finalists have run on every entry."
 
     def _round(self, start: Values) -> Steps[None]:
         yield from self._improve([start])
@@ -187,7 +211,8 @@ class _Several(_Search):
     def _improve(self, starts: list[Values]) -> Steps[None]:
         arena, found = self._arena, (yield from self._explore(starts))
         yield from arena.begin([*found, *self._current], "Local optima against the best so far.")
-        yield from self._intensify(found)
+        # One run each: all incumbents must be levelled up to the most-run, which costs dearly.
+        yield from arena.run({values: arena.count(values) + 1 for values in found})
         if self._current:
             yield from self._challenge(found, self._current)
         self._current = self._unbeaten([*self._current, *found])
