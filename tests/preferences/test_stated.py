@@ -42,8 +42,8 @@ def test_the_map_holds_the_weight_that_the_share_counts(kind):
         kind, Box((1, 0), (0, 1)), (0.6, 0.45) if kind == "goal" else None, 0.1
     )
     weights = stated.raster((0, 1), (0, 1), (500, 500))
-    reached = weights[250:, :300].sum() / weights.size
-    assert reached == pytest.approx(stated.share([[0.6, 0.5]]), abs=0.03)
+    reached = weights[250:, :450].sum() / weights.size
+    assert reached == pytest.approx(stated.share([[0.9, 0.5]]), abs=0.03)
 
 
 def test_decision_makers_take_the_side_that_serves_them():

@@ -21,6 +21,8 @@ from frontrace.preferences.scoring import DEFAULT_MEAN, KINDS, Kind
 GOAL_SPREAD = 0.25
 # A goal's weight lies on a line, which the map draws this wide.
 _LINE_WIDTH = 0.03
+# The map shades any weight, however small, so it leaves out the last 1% of an exponential.
+_DRAWN_MEANS = 4.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +106,8 @@ class StatedPreference:
             along = np.exp(-(((x + y) / 2 / GOAL_SPREAD) ** 2) / 2) / math.sqrt(2 * math.pi)
             density = (abs(x - y) < _LINE_WIDTH) * along / (GOAL_SPREAD * 2 * _LINE_WIDTH)
         elif self.kind == "exponential":
-            edges = (np.exp(-abs(x) / self.mean) + np.exp(-abs(y) / self.mean)) / self.mean
+            depths = abs(np.array([x, y])) / self.mean
+            edges = (np.exp(-depths) * (depths < _DRAWN_MEANS)).sum(axis=0) / self.mean
             density = (edges + len(ideal) - 2) / len(ideal)
         else:
             density = np.ones(shape)

@@ -1,7 +1,7 @@
 """Fixed exploration strategies against online control of them (Blot 2018)."""
 
 from functools import partial
-from itertools import combinations, product
+from itertools import product
 from pathlib import Path
 
 import moocore
@@ -9,8 +9,7 @@ import numpy as np
 
 from frontrace.algorithms.local_search.flow_shop import format_taillard, taillard_times
 from frontrace.arrays import Floats
-from frontrace.configurators.elimination import judge
-from frontrace.metrics.ranks import holm, signed_rank_p
+from frontrace.metrics.rank_tests import significant_ranks
 from frontrace.studies.lab import Configuration, Lab, example
 from frontrace.studies.tables import Table, Trial, averages
 
@@ -61,20 +60,8 @@ def study(lab: Lab) -> list[Table]:
     return tables
 
 
-def ranks(values: Floats) -> list[int]:
-    """Return, for each column, 1 + the number of columns that are significantly higher."""
-    found = [1] * values.shape[1]
-    if judge(values, "F-test", 0.95).p_values[0] < 0.05:
-        pairs = list(combinations(range(len(found)), 2))
-        gaps = [values[:, a] - values[:, b] for a, b in pairs]
-        p_values = holm(np.array([signed_rank_p(gap) for gap in gaps]))
-        for (a, b), gap, p in zip(pairs, gaps, p_values, strict=True):
-            found[b if np.median(gap[:, None] + gap) > 0 else a] += int(p < 0.05)
-    return found
-
-
 def _ranked(volumes: dict[str, Floats]) -> Trial:
-    found = ranks(np.column_stack(list(volumes.values())))
+    found, _ = significant_ranks(-np.column_stack(list(volumes.values())))
     return {name: {"rank": float(rank)} for name, rank in zip(volumes, found, strict=True)}
 
 

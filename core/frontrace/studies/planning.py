@@ -10,6 +10,7 @@ import frontrace
 from frontrace.preferences.simulated import SimulatedDM
 from frontrace.studies.lab import Lab, answer, example, fresh_seeds
 from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.text import read_text
 
 MAXIMISE = (True, False)
 # Where each manager's goal lies in the range of profits.
@@ -31,23 +32,29 @@ def managers(archive: Path) -> dict[str, SimulatedDM]:
 
 
 def study(lab: Lab) -> list[Table]:
-    scenario, stage = example("planning", lab.folder / "scenario"), lab.size(300, 1000)
+    """Greedy starts suit both goals, so the trade-off is looked for without them as well."""
+    return [*tune_for_goals(lab, "random", 10), *tune_for_goals(lab, "random, greedy", 5)]
+
+
+def tune_for_goals(lab: Lab, starts: str, repetitions: int) -> list[Table]:
+    name, stage = starts.replace(", ", "-"), lab.size(300, 1000)
+    space = read_text(example("planning", lab.folder / name).with_name("parameters.txt"))
+    space = space.replace("(random, greedy)", f"({starts})")
+    scenario = example("planning", lab.folder / name, parameters=space)
 
     def trial(folder: Path, seed: int) -> Trial:
         lab.tune(scenario, start := folder / "start.h5", stage, seed)
         dms, figures = managers(start), {}
         pair = frontrace.next_pair(start, workers=lab.workers)
-        for name in (CONTROL, *dms):
-            archive = Path(shutil.copy(start, folder / f"{name}.h5"))
-            if name in dms:
-                answer(archive, pair, dms[name])
+        for chooser in (CONTROL, *dms):
+            archive = Path(shutil.copy(start, folder / f"{chooser}.h5"))
+            if chooser in dms:
+                answer(archive, pair, dms[chooser])
             fronts = lab.fronts(scenario, lab.resume(archive, 2 * stage), fresh_seeds(seed, 30))
-            figures[name] = {f"{each} goal": dm.satisfaction(fronts) for each, dm in dms.items()}
+            figures[chooser] = {f"{each} goal": dm.satisfaction(fronts) for each, dm in dms.items()}
         return figures
 
-    trials = lab.repeat("tuning", 10, trial)
+    trials = lab.repeat(name, repetitions, trial)
     wanted = [(f"{a} goal", a, b) for a in GOALS for b in (*GOALS, CONTROL) if a != b]
-    return [
-        averages("Share of each goal attained, by who chose", trials),
-        contrasts(trials, wanted),
-    ]
+    title = f"Share of each goal attained, by who chose, with init in ({starts})"
+    return [averages(title, trials), contrasts(trials, wanted)]

@@ -38,7 +38,7 @@ class StatementDialog(QDialog):
         for axis, field, value in zip(contents.axes, self.goal, goal, strict=True):
             field.setText(f"{value:.7g}")
             way = "at least" if axis.maximise else "at most"
-            fields.addRow(label(f"{axis.name}, {way}"), field)
+            fields.addRow(label(f"{axis.name}, {way}", wrap=False), field)
         self.reach = named(QSpinBox(minimum=1, maximum=100, suffix="% of the range"), "Within")
         self.reach.setValue(round(100 * (earlier.mean if earlier else DEFAULT_MEAN)))
         self._pages = {
