@@ -26,6 +26,7 @@ class Bundle:
     folder: Path
     conda_platform: str
     wheel_platform: str
+    without_extras: tuple[str, ...] = ()
 
     @property
     def is_windows(self) -> bool:
@@ -46,7 +47,11 @@ class Bundle:
     def python(self, *words: str | Path, **environment: str) -> None:
         wine = ["wine"] if self.is_windows and sys.platform != "win32" else []
         program = self.runtime / ("python.exe" if self.is_windows else f"bin/python{PYTHON}")
-        run(*wine, program, "-I", *words, **environment)
+        command = [*wine, program, "-I", *words]
+        # Through pipes, because Python cannot start in Wine with its output sent to a file.
+        done = subprocess.run(command, input=b"", capture_output=True, env=os.environ | environment)
+        if done.returncode:
+            sys.exit(f"{words} failed:\n{(done.stderr + done.stdout).decode(errors='replace')}")
 
 
 def run(*words: str | Path, **environment: str) -> None:
@@ -72,6 +77,10 @@ def tool(name: str) -> Path:
     return conda(name, name) / ("Library/bin" if sys.platform == "win32" else "bin") / name
 
 
+def conda_python(bundle: Bundle) -> Path:
+    return conda(bundle.conda_platform, "--platform", bundle.conda_platform, f"python={PYTHON}")
+
+
 def assemble(bundle: Bundle) -> None:
     shutil.copy(ROOT / "LICENSE", fresh(bundle.folder) / "LICENSE.txt")
     start_notices(bundle.folder)
@@ -85,15 +94,16 @@ def assemble(bundle: Bundle) -> None:
 def precompile(bundle: Bundle) -> None:
     """Compile the bytecode, then the kernels by running the self-test, which must pass."""
     # Unchecked, since copying a folder changes the times by which Python would check it.
-    options = ("-q", "-f", "--invalidation-mode", "unchecked-hash", "-d", "")
+    options = ("-q", "-f", "--invalidation-mode", "unchecked-hash", "-d", "runtime")
     bundle.python("-m", "compileall", *options, bundle.library)
     (bundle.runtime / "frontrace-kernels").mkdir()
     for family in ["generic"] + ["x86-64-v3"] * bundle.conda_platform.endswith("-64"):
+        print(f"Compiling and testing for {family} processors", flush=True)
         bundle.python("-m", "frontrace_app", "self-test", "--no-window", NUMBA_CPU_NAME=family)
 
 
 def _add_python(bundle: Bundle) -> None:
-    prefix = conda(bundle.conda_platform, "--platform", bundle.conda_platform, f"python={PYTHON}")
+    prefix = conda_python(bundle)
     for record in sorted((prefix / "conda-meta").glob("*.json")):
         package = json.loads(record.read_text("utf-8"))
         files = [file for file in package["files"] if wanted_from_conda(package["name"], file)]
@@ -112,7 +122,7 @@ def _add_python(bundle: Bundle) -> None:
 def _add_wheels(bundle: Bundle) -> None:
     uv, wheels = tool("uv"), fresh(BUILD / "wheel")
     run(uv, "build", "--quiet", "--wheel", "--python", sys.executable, "--out-dir", wheels, ROOT)
-    extras = ",".join(set(PROJECT["optional-dependencies"]) - {"dev"})
+    extras = ",".join(set(PROJECT["optional-dependencies"]) - {"dev", *bundle.without_extras})
     run(
         *(uv, "pip", "install", "--quiet", f"{next(wheels.glob('*.whl'))}[{extras}]"),
         *("--constraint", ROOT / "packaging" / "requirements-dev.txt", "--only-binary", ":all:"),

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from ctypes.util import find_library
 from pathlib import Path
 
 from bundle import (
@@ -10,6 +11,7 @@ from bundle import (
     DIST,
     FILES,
     PROJECT,
+    PYTHON,
     ROOT,
     VERSION,
     Bundle,
@@ -24,7 +26,8 @@ from run import install_system_packages, missing_libraries
 
 # Every system has these. A copy of ours would clash with its own.
 _BASE = re.compile(r"lib(c|m|dl|rt|pthread|resolv|util|z|gcc_s|stdc\+\+)\.so")
-_XZ_LEVEL = 3
+# These come with tens of megabytes of symbols.
+_UNSTRIPPED = ("llvmlite", "pyscipopt", "fontTools", "kiwisolver")
 _CONTROL = """\
 Package: frontrace
 Version: {version}
@@ -40,11 +43,14 @@ Description: {description}
 
 
 def build() -> list[Path]:
-    install_system_packages(missing_libraries(), required=True)
+    wayland = [] if find_library("wayland-cursor") else [("libwayland-cursor0", "")]
+    install_system_packages(missing_libraries() + wayland, required=True)
     root = fresh(BUILD / "linux")
     bundle = Bundle(root / "opt" / "frontrace", "linux-64", "x86_64-manylinux_2_36")
     assemble(bundle)
     _add_system_libraries(bundle)
+    unstripped = (path for name in _UNSTRIPPED for path in (bundle.packages / name).rglob("*.so"))
+    run("strip", "--strip-unneeded", bundle.runtime / "bin" / f"python{PYTHON}", *unstripped)
     for name in ("frontrace", "frontrace.desktop", "add-to-desktop", "fonts.conf"):
         shutil.copy(FILES / name, bundle.folder)
     shutil.copy(ROOT / "resources/frontrace_resources/icons/frontrace.svg", bundle.folder)
@@ -79,7 +85,7 @@ def _add_system_libraries(bundle: Bundle) -> None:
 def _archive(bundle: Bundle) -> Path:
     archive = DIST / f"frontrace-{VERSION}-linux-x86_64.tar.xz"
     options = ("--owner=0", "--group=0", "--sort=name", "--directory", bundle.folder.parent)
-    run("tar", "-cJf", archive, *options, bundle.folder.name, XZ_OPT=f"-{_XZ_LEVEL}")
+    run("tar", "-cJf", archive, *options, bundle.folder.name, XZ_OPT="-1")
     return archive
 
 
@@ -102,7 +108,7 @@ def _package(root: Path) -> Path:
     )
     (fresh(root / "DEBIAN") / "control").write_text(control)
     package = DIST / f"frontrace_{VERSION}_amd64.deb"
-    run("dpkg-deb", "--root-owner-group", "-Zxz", f"-z{_XZ_LEVEL}", "--build", root, package)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z11", "--build", root, package)
     return package
 
 

@@ -14,7 +14,7 @@ _CONDA_FILES = re.compile(
 _UNUSED = """
     test idlelib tkinter turtledemo ensurepip lib2to3 config-* **/__pycache__ ../DLLs/*.pdb
     lib-dynload/readline.* lib-dynload/_curses* lib-dynload/_tkinter.* lib-dynload/_test*
-    lib-dynload/nis.* lib-dynload/_crypt.* ../DLLs/_tkinter.* ../DLLs/_test*
+    lib-dynload/nis.* lib-dynload/_crypt.* ../DLLs/_tkinter.* ../DLLs/*_test*
 """
 _UNUSED_IN_PACKAGES = """
     bin **/tests **/*.pxd **/*.pyx **/*.pxi **/*.lib **/*.a frontrace-*/direct_url.json
@@ -22,7 +22,7 @@ _UNUSED_IN_PACKAGES = """
     PySide6/**/qml PySide6/**/translations PySide6/**/metatypes PySide6/**/libexec PySide6/*.pyi
     PySide6/include PySide6/typesystems PySide6/glue PySide6/doc PySide6/scripts PySide6/*.app
     PySide6/*.exe PySide6/assistant PySide6/designer PySide6/l[iru][nep]* PySide6/*qml*
-    PySide6/opengl32sw.dll
+    PySide6/opengl32sw.dll PySide6/resources
 """
 _QT_MODULE = re.compile(r"(?:lib)?Qt6?([A-Z]\w+)\.")
 _QT_MODULES = re.compile(

@@ -24,6 +24,10 @@ _COMMANDS = (
     "validate race.h5 --runs 5 --workers 1",
     "diff race.h5 length=1 length=100 --plot difference.pdf",
     "indicators race.h5 --plot indicators.png",
+    "explain guided.h5 --kind importance",
+    "report race.h5 -o report.html",
+    "report race.h5 -o report.pdf",
+    "export race.h5 -o points.csv --table points",
 )
 
 
