@@ -1,5 +1,6 @@
 """The Debian package and the portable archive."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -25,7 +26,7 @@ from notices import add_notice
 from run import install_system_packages, missing_libraries
 
 # Every system has these. A copy of ours would clash with its own.
-_BASE = re.compile(r"lib(c|m|dl|rt|pthread|resolv|util|z|gcc_s|stdc\+\+)\.so")
+_BASE = re.compile(r"lib(c|m|dl|rt|pthread|resolv|util|gcc_s|stdc\+\+)\.so")
 # These come with tens of megabytes of symbols.
 _UNSTRIPPED = ("llvmlite", "pyscipopt", "fontTools", "kiwisolver")
 _CONTROL = """\
@@ -71,7 +72,9 @@ def _add_system_libraries(bundle: Bundle) -> None:
         raise SystemExit(f"Install the packages that hold {', '.join(sorted(missing))}.")
     owners = set()
     for name, path in set(re.findall(r"(\S+) => ((?:/usr)?/lib/\S+)", listing)):
-        if not _BASE.match(name):
+        if (pythons := bundle.runtime / "lib" / name).exists():  # A process loads only one.
+            (qt / "lib" / name).symlink_to(os.path.relpath(pythons, qt / "lib"))
+        elif not _BASE.match(name):
             shutil.copy(path, qt / "lib" / name)
             run(tool("patchelf"), "--set-rpath", "$ORIGIN", qt / "lib" / name)
             owners.add(_output("dpkg", "--search", f"*-gnu/{name}").partition(": ")[0])
