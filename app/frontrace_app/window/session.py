@@ -209,7 +209,7 @@ class _ScoringChange(QUndoCommand):
 
 def _indexed(contents: Contents) -> Contents:
     """Build the indexes on the worker's time rather than the window's."""
-    _ = contents.busiest_instance, contents.by_configuration, contents.axes
+    _ = contents.busiest_instance, contents.by_configuration, contents.axes, contents.has_traces
     return contents
 
 
