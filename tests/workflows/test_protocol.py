@@ -146,6 +146,8 @@ def test_imported_runs_are_ranked_on_each_instance(tmp_path):
     found = rank_table(read_archive(path))
     assert (found.configurations, found.mean) == (("y", "x", "z"), (1, 2, 2.5))
     assert [ranking.ranks for ranking in found.instances] == [(1, 2, 3), (1, 2, 2)]
+    printed = json.loads(start(tmp_path, "ranks", path, "z", "y", "--json").communicate()[0])
+    assert (printed["configurations"], printed["mean"]) == (["y", "z"], [1, 2])
     assert found.pooled.runs == 24 and "order stored" in found.notes[0]
     with pytest.raises(InputError, match="2 to 60"):
         rank_table(read_archive(path), [0])

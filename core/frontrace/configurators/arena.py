@@ -16,7 +16,7 @@ from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
 
 MOST_RUNS = 2000
-_RUNNERS_UP = 3
+_RUNNERS_UP, _FEW_RUNS = 3, 5
 # A time budget must hold at least this many runs that reach their limit.
 _LEAST_RUNS = 20
 
@@ -40,7 +40,7 @@ class Arena:
     most
         The most runs that one configuration can have.
     reserve
-        Runs at the end of a budget of runs that may not be used yet.
+        Runs at the end of a budget of runs that are held back while the incumbents have few runs.
     """
 
     def __init__(self, problem: Problem, several: bool) -> None:
@@ -118,7 +118,8 @@ class Arena:
             Request(values, self._entries[position], self._limit(values, position, rival))
             for position, values in sorted(missing, key=lambda run: run[0])
         ]
-        left = None if board.settings.time_budget else max(0, board.runs_left() - self.reserve)
+        held = self.reserve if min(map(self.count, self.incumbents), default=0) < _FEW_RUNS else 0
+        left = None if board.settings.time_budget else max(0, board.runs_left() - held)
         allowed = requests[:left]
         if allowed and not self._begun:
             self._begun = True

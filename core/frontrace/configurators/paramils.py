@@ -177,7 +177,7 @@ class _Single(_Search):
 
 class _Several(_Search):
     def _search(self, starts: list[Values]) -> Steps[str]:
-        """Search with most of the budget, and spend the rest on a final."""
+        """Search, keeping enough for a final in case the incumbents end with few runs."""
         arena = self._arena
         if not self._problem.deterministic and not self._problem.settings.time_budget:
             arena.reserve = int(_FINAL_SHARE * arena.board.runs_left())

@@ -86,11 +86,9 @@ def rank_table(
     criteria = criteria_of(contents, names=(indicator,))
 
     def cost(run: Run) -> float:
-        if run.outcome.failed:
-            return inf
-        if len(contents.axes) > 1 and not len(run.outcome.front) + len(run.outcome.trace):
-            return inf
-        return criteria.values(run.instance, run.outcome)[0]
+        outcome = run.outcome
+        empty = outcome.cost is None and not len(outcome.front) + len(outcome.trace)
+        return inf if outcome.failed or empty else criteria.values(run.instance, outcome)[0]
 
     costs = {
         contents.instances[instance]: np.array([list(map(cost, block)) for block in found])
