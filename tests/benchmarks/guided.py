@@ -1,6 +1,6 @@
 """The tuning methods' figures that `frontrace benchmark` does not give.
 
-python tests/benchmarks/guided.py overhead | capping | elites | choice METHOD RUNS | worst SCORES.csv
+python tests/benchmarks/guided.py overhead | capping | elites | choice METHOD RUNS | worst CSV
 """
 
 import sys
@@ -105,11 +105,11 @@ def capping():
 
 def elites():
     """The elites' diversity, averaged over a tuning's races, and the winner's test score."""
-    for name in ("quality20", "runtime10", "runtime30", "switches14"):
+    for name in ("quality20", "runtime10"):
         task = find_task(name)
         for rule in ("best", "random", "entropy", "gower"):
             spreads, scores = [], []
-            for seed in range(1, 61):
+            for seed in range(1, 31):
                 problem = task.problem(TuningSettings(budget=1000, seed=seed, elites=rule))
                 *_, ends = tune("race", problem, task.run)
                 spreads.append(np.mean([diversity(task.space, end.elites) for end in ends]))

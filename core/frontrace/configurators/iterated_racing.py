@@ -199,6 +199,7 @@ class _IteratedRacing:
             first_test=self._schedule.first_test,
             each_test=self._schedule.each_test,
             places=self._schedule.places,
+            spare=0 if self._settings.elites == "best" else self._schedule.places,
             budget=runs,
             patience=self._settings.elitist_limit * self._settings.elitist,
             evaluator=self._problem.evaluator,

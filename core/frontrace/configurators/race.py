@@ -27,6 +27,8 @@ class Rules:
         Entries before the first test, and between tests.
     places
         The race ends when this few are alive, and returns at most this many.
+    spare
+        End this many members sooner, to leave a choice of elites.
     budget
         Runs.
     patience
@@ -37,6 +39,7 @@ class Rules:
     each_test: int
     places: int
     budget: int
+    spare: int = 0
     patience: int = 0
     evaluator: bool = False
 
@@ -141,7 +144,7 @@ class Race:
     def _is_over(self, runs_after_block: int, idle: int) -> bool:
         done, rules = len(self.entries), self._rules
         return done >= self._earliest_end and (
-            len(self._alive) <= rules.places
+            len(self._alive) <= rules.places + rules.spare * (done >= rules.first_test)
             or (done >= rules.first_test and runs_after_block > rules.budget)
             or 0 < rules.patience <= idle
         )
