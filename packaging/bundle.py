@@ -33,6 +33,10 @@ class Bundle:
         return self.conda_platform == "win-64"
 
     @property
+    def in_wine(self) -> bool:
+        return self.is_windows and sys.platform != "win32"
+
+    @property
     def runtime(self) -> Path:
         return self.folder / "runtime"
 
@@ -44,14 +48,11 @@ class Bundle:
     def packages(self) -> Path:
         return self.library / "site-packages"
 
-    def python(self, *words: str | Path, **environment: str) -> None:
-        wine = ["wine"] if self.is_windows and sys.platform != "win32" else []
+    def python(self, *words: str | Path, **environment: str) -> subprocess.CompletedProcess[bytes]:
         program = self.runtime / ("python.exe" if self.is_windows else f"bin/python{PYTHON}")
-        command = [*wine, program, "-I", *words]
+        command = [*["wine"] * self.in_wine, program, "-I", *words]
         # Through pipes, because Python cannot start in Wine with its output sent to a file.
-        done = subprocess.run(command, input=b"", capture_output=True, env=os.environ | environment)
-        if done.returncode:
-            sys.exit(f"{words} failed:\n{(done.stderr + done.stdout).decode(errors='replace')}")
+        return subprocess.run(command, input=b"", capture_output=True, env=os.environ | environment)
 
 
 def run(*words: str | Path, **environment: str) -> None:
@@ -95,11 +96,18 @@ def precompile(bundle: Bundle) -> None:
     """Compile the bytecode, then the kernels by running the self-test, which must pass."""
     # Unchecked, since copying a folder changes the times by which Python would check it.
     options = ("-q", "-f", "--invalidation-mode", "unchecked-hash", "-d", "runtime")
-    bundle.python("-m", "compileall", *options, bundle.library)
+    bundle.python("-m", "compileall", *options, bundle.library).check_returncode()
     (bundle.runtime / "frontrace-kernels").mkdir()
+    # Wine 8 cannot load the packages written in Rust.
+    excused = {"dependencies", "modules"} if bundle.in_wine else set()
     for family in ["generic"] + ["x86-64-v3"] * bundle.conda_platform.endswith("-64"):
         print(f"Compiling and testing for {family} processors", flush=True)
-        bundle.python("-m", "frontrace_app", "self-test", "--no-window", NUMBA_CPU_NAME=family)
+        words = ("-m", "frontrace_app", "self-test", "--no-window", "--json")
+        done = bundle.python(*words, NUMBA_CPU_NAME=family)
+        print(done.stderr.decode(errors="replace"), flush=True)
+        checks = json.loads(done.stdout)["checks"]
+        if failed := {check["name"] for check in checks if not check["passed"]} - excused:
+            sys.exit(f"The bundle failed its self-test: {'; '.join(sorted(failed))}")
 
 
 def _add_python(bundle: Bundle) -> None:

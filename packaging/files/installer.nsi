@@ -1,5 +1,8 @@
 ; Installs for the current user alone, so it needs no administrator.
 Unicode true
+!if /FileExists "${NSISDIR}\Stubs\zlib-amd64-unicode" ; Debian's NSIS has it.
+  Target amd64-unicode
+!endif
 RequestExecutionLevel user
 ManifestDPIAware true
 Name "Frontrace"
@@ -17,7 +20,6 @@ InstallDir "$LOCALAPPDATA\Programs\Frontrace"
 !define MUI_UNICON "frontrace.ico"
 !define MUI_FINISHPAGE_RUN "${PYTHON}"
 !define MUI_FINISHPAGE_RUN_PARAMETERS "${START}"
-; There is no page for the folder: removal may then assume that `runtime` is ours.
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH

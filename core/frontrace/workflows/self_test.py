@@ -3,7 +3,7 @@
 import io
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +23,8 @@ Check = Callable[[], str]
 # Some kernels serve only some parameter values, so a quick target runs with many configurations.
 _CONFIGURATIONS = 10
 _SLOW_SECONDS = 0.5
+# By opening the window, and by running a target.
+_TESTED_ELSEWHERE = {"PySide6_Essentials", "pyqtgraph", "pywin32"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,11 @@ def attempt(name: str, check: Check) -> Finding:
     try:
         passed, detail = True, check()
     except Exception as error:  # Whatever is broken, the other checks still tell something.
-        passed, detail = False, f"{type(error).__name__}: {error}"
+        # Only an optional package's absence is ever reported as an InputError.
+        passed = isinstance(error, InputError) and isinstance(
+            error.__context__, ModuleNotFoundError
+        )
+        detail = f"{'Skipped' if passed else type(error).__name__}: {error}"
     return Finding(name, passed, detail, round(time.perf_counter() - start, 2))
 
 
@@ -56,8 +62,7 @@ def checks(folder: Path) -> Iterator[tuple[str, Check]]:
 
 def import_modules(package: str) -> str:
     found = walk_packages(import_module(package).__path__, f"{package}.")
-    modules = [import_module(each.name) for each in found if not each.name.endswith("__main__")]
-    return f"{len(modules)} imported"
+    return _import_all(each.name for each in found if not each.name.endswith("__main__"))
 
 
 def check_kernels() -> str:
@@ -85,12 +90,21 @@ def _within(kernel: Any) -> Iterator[Any]:
 
 
 def _import_dependencies() -> str:
-    # pywin32 is many packages that Frontrace does not use. Running a target tests the rest of it.
-    wanted = {metadata.distribution(name).name for name in dependencies()} - {"pywin32"}
-    for module, owners in metadata.packages_distributions().items():
-        if wanted.intersection(owners) and module.isidentifier() and find_spec(module):
-            import_module(module)
-    return f"{len(wanted)} imported"
+    wanted = {metadata.distribution(name).name for name in dependencies()} - _TESTED_ELSEWHERE
+    owned = metadata.packages_distributions().items()
+    names = (name for name, owners in owned if wanted.intersection(owners))
+    return _import_all(name for name in names if name.isidentifier() and find_spec(name))
+
+
+def _import_all(names: Iterable[str]) -> str:
+    found = [attempt(name, partial(_import, name)) for name in names]
+    if problems := dict.fromkeys(each.detail for each in found if not each.passed):
+        raise WorkError(" ".join(problems))
+    return f"{len(found)} imported"
+
+
+def _import(name: str) -> str:
+    return import_module(name).__name__
 
 
 def _compare(objectives: int) -> str:
@@ -141,13 +155,8 @@ def _run_example(name: str, folder: Path) -> str:
     for values in first_configurations(calls, _CONFIGURATIONS):
         call, start = calls.call(values, 0, calls.training[0], seed=1), time.process_time()
         instance = " ".join(call.instance) or None
-        try:
-            with chdir(folder), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                outcome = function(call.parameters, instance, call.seed, **target.options)
-        except InputError as error:
-            if isinstance(error.__context__, ModuleNotFoundError):
-                return f"skipped. {error}"
-            raise
+        with chdir(folder), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            outcome = function(call.parameters, instance, call.seed, **target.options)
         if outcome.failed:
             raise WorkError(outcome.problem)
         seconds.append(time.process_time() - start)
