@@ -1,6 +1,6 @@
-"""MO-ParamILS and ParamILS against the exhaustive set, on the 300 flow shop searches.
+"""MO-ParamILS and ParamILS against the exhaustive set, on the 300 local searches.
 
-    python tests/benchmarks/pareto.py CACHE.npz [BUDGET ...]
+    python tests/benchmarks/pareto.py flowshop|tsp CACHE.npz [BUDGET ...]
 
 Every configuration runs once on each of 16 entries, and the fronts are kept in the cache. Tunings
 then look their runs up. A returned set is judged by its means over the whole table.
@@ -24,13 +24,14 @@ from frontrace.metrics.front_metric import FrontMetric
 from frontrace.objectives import Objective
 from frontrace.preferences.hypervolume import hypervolume
 from frontrace.runs import Outcome
+from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.spaces.parameter_file import parse_parameters
 
 SPACE = parse_parameters(spaces.SMALL)
 CONFIGURATIONS = SPACE.enumerate(300)
 ENTRIES = [(instance, seed) for seed in (1, 2, 3, 4) for instance in (1, 2, 3, 4)]
-OBJECTIVES = (Objective("Makespan"), Objective("Flowtime"))
+OBJECTIVES = (Objective("f1"), Objective("f2"))
 TUNERS = [("mo-paramils", (1, 0))] + [
     (method, weights)
     for method in ("paramils", "paramils-basic")
@@ -39,17 +40,17 @@ TUNERS = [("mo-paramils", (1, 0))] + [
 SEEDS = 20
 
 
-def fronts(cache):
+def fronts(problem, cache):
     """Return {(configuration, entry): front}."""
     keys = [(values, entry) for values in CONFIGURATIONS for entry in ENTRIES]
     if not cache.exists():
         with tempfile.TemporaryDirectory() as folder:
-            write_example("mols-flowshop", Path(folder))
+            scenario = read_scenario(write_example(f"mols-{problem}", Path(folder)))
             made = []
             for values, (instance, seed) in keys:
                 given = {k: v for k, v in SPACE.as_dict(values).items() if v is not None}
-                path = f"{folder}/train/{instance}.txt"
-                made.append(targets.run(given, path, seed, evaluations=150_000).front)
+                path = f"{folder}/{scenario.instances[instance - 1].name}"
+                made.append(targets.run(given, path, seed, **scenario.target.options).front)
         np.savez(cache, points=np.concatenate(made), ends=np.cumsum([len(f) for f in made]))
     with np.load(cache) as stored:
         return dict(zip(keys, np.split(stored["points"], stored["ends"][:-1]), strict=True))
@@ -92,8 +93,8 @@ def returned(table, method, weights, budget, seed):
     return elites if method == "mo-paramils" else elites[:1]
 
 
-def main(cache, budgets):
-    table = fronts(cache)
+def main(problem, cache, budgets):
+    table = fronts(problem, cache)
     means = true_means(table)
     points = np.array(list(means.values()))
     best = moocore.filter_dominated(points)
@@ -120,4 +121,4 @@ def main(cache, budgets):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), [int(word) for word in sys.argv[2:]] or [960, 300])
+    main(sys.argv[1], Path(sys.argv[2]), [int(word) for word in sys.argv[3:]] or [960, 300])
