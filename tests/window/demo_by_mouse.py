@@ -67,7 +67,7 @@ def begin(window):
     timer = QTimer(window, interval=2)
     timer.timeout.connect(tick)
     timer.start()
-    window.command(lambda commands: commands.demo())
+    window.command(lambda commands: commands.tuning.demo())
 
 
 if __name__ == "__main__":

@@ -5,11 +5,26 @@ from argparse import (
     ArgumentParser,
 )
 from pathlib import Path
-from pkgutil import iter_modules, resolve_name
+from pkgutil import resolve_name
 from typing import Any, NoReturn
 
 from frontrace.errors import InputError
-from frontrace_app.cli import options
+
+# The files in `options`, in the order in which help lists their commands.
+_FAMILIES = (
+    "tuning",
+    "archives",
+    "comparing",
+    "choosing",
+    "anytime",
+    "designing",
+    "reporting",
+    "conditional",
+    "built_in",
+    "studies",
+    "benchmark",
+    "installation",
+)
 
 
 class Parser(ArgumentParser):
@@ -44,7 +59,6 @@ def build_parser() -> tuple[Parser, list[str]]:
         command.add_argument("--json", action="store_true", help="print one JSON object")
         return command
 
-    for family in iter_modules(options.__path__):
-        if family.name != "shared":
-            resolve_name(f"{options.__name__}.{family.name}:register")(add)
+    for family in _FAMILIES:
+        resolve_name(f"frontrace_app.cli.options.{family}:register")(add)
     return parser, list(commands.choices)

@@ -22,7 +22,7 @@ def run_window(paths: Sequence[Path]) -> int:
 
 
 def run_demo(archive: Path | None, seed: int | None, workers: int | None) -> int:
-    return run(lambda window: window.command(lambda c: c.demo(archive, seed, workers)))
+    return run(lambda window: window.command(lambda c: c.tuning.demo(archive, seed, workers)))
 
 
 def configure(app: QApplication) -> None:

@@ -71,7 +71,7 @@ class MainWindow(QMainWindow):
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         if paths:
-            self.command(lambda commands: commands.open_paths(paths))
+            self.command(lambda commands: commands.files.open_paths(paths))
 
     def show_start_page(self) -> None:
         self.start_page.show_recent(remembered.recent_archives())
@@ -112,15 +112,15 @@ class MainWindow(QMainWindow):
             self.menuBar().addMenu, ("&File", "&Edit", "&View", "&Tuning", "&Help")
         )
         add = self._add_action
-        new = add(file, "&New tuning…", lambda c: c.new_tuning(), Key.New)
+        new = add(file, "&New tuning…", lambda c: c.tuning.new_tuning(), Key.New)
         new.setStatusTip("Tune your own program, an irace scenario or a built-in example.")
-        open_ = add(file, "&Open…", lambda c: c.browse(), Key.Open)
+        open_ = add(file, "&Open…", lambda c: c.files.browse(), Key.Open)
         open_.setStatusTip("Open an archive of runs, choices and tunings. Opening runs nothing.")
-        import_ = add(file, "&Import results…", lambda c: c.browse_results(), "Ctrl+I")
+        import_ = add(file, "&Import results…", lambda c: c.files.browse_results(), "Ctrl+I")
         import_.setStatusTip("Compare results you already have: text, CSV, Excel, NumPy and more.")
-        add(file, "Import a fol&der…", lambda c: c.browse_folder())
+        add(file, "Import a fol&der…", lambda c: c.files.browse_folder())
         file.addSeparator()
-        add(file, "Save &figure…", lambda c: c.save_figure(), Key.Save, lambda c: c.is_open)
+        add(file, "Save &figure…", lambda c: c.files.save_figure(), Key.Save, lambda c: c.is_open)
         add(file, "&Report…", lambda c: c.reporting.report(), None, lambda c: c.is_open)
         add(
             file,
@@ -129,36 +129,48 @@ class MainWindow(QMainWindow):
             None,
             lambda c: c.is_open,
         )
-        add(file, "&Export choices…", lambda c: c.export_choices(), None, lambda c: c.has_choices)
-        add(file, "&Use choices from…", lambda c: c.use_choices(), None, lambda c: c.can_edit)
+        add(
+            file,
+            "&Export choices…",
+            lambda c: c.files.export_choices(),
+            None,
+            lambda c: c.has_choices,
+        )
+        add(file, "&Use choices from…", lambda c: c.files.use_choices(), None, lambda c: c.can_edit)
         file.addSeparator()
-        add(file, "&Close", lambda c: c.close_archive(), Key.Close, lambda c: c.can_edit)
+        add(file, "&Close", lambda c: c.files.close_archive(), Key.Close, lambda c: c.can_edit)
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         add(edit, "&Undo", lambda c: c.session.undo.undo(), Key.Undo, lambda c: c.can_undo)
         add(edit, "&Redo", lambda c: c.session.undo.redo(), Key.Redo, lambda c: c.can_redo)
         self.view_menu = view
         self._add_themes(view.addMenu("&Theme"))
-        add(tuning, "&Tune or resume", lambda c: c.tune(), "Ctrl+R", lambda c: c.can_edit)
+        add(tuning, "&Tune or resume", lambda c: c.tuning.tune(), "Ctrl+R", lambda c: c.can_edit)
         add(tuning, "&Pause", lambda c: c.session.pause(), "Ctrl+P", lambda c: c.session.running)
         add(tuning, "&Stop", lambda c: c.session.stop(), "Ctrl+.", lambda c: c.session.running)
         tuning.addSeparator()
-        add(tuning, "&Extend…", lambda c: c.extend(), None, lambda c: c.has_winner)
-        add(tuning, "&Validate", lambda c: c.validate(), None, lambda c: c.has_winner)
-        add(tuning, "Ask me the &next question", lambda c: c.ask(), None, lambda c: c.has_winner)
+        add(tuning, "&Extend…", lambda c: c.tuning.extend(), None, lambda c: c.has_winner)
+        add(tuning, "&Validate", lambda c: c.tuning.validate(), None, lambda c: c.has_winner)
         add(
             tuning,
-            "Ne&w tuning from these runs…",
-            lambda c: c.build_on(),
+            "Ask me the &next question",
+            lambda c: c.tuning.ask(),
             None,
             lambda c: c.has_winner,
         )
-        add(tuning, "Train, v&alidate and test…", lambda c: c.new_tuning(protocol=True))
+        add(
+            tuning,
+            "Ne&w tuning from these runs…",
+            lambda c: c.tuning.build_on(),
+            None,
+            lambda c: c.has_winner,
+        )
+        add(tuning, "Train, v&alidate and test…", lambda c: c.tuning.new_tuning(protocol=True))
         tuning.addSeparator()
-        add(tuning, "Where to r&un…", lambda c: c.where_to_run())
-        demo = add(help_, "Try the &demo", lambda c: c.demo())
+        add(tuning, "Where to r&un…", lambda c: c.tuning.where_to_run())
+        demo = add(help_, "Try the &demo", lambda c: c.tuning.demo())
         demo.setStatusTip("Compare two settings, choose a side and watch the race. Half a minute.")
         help_.addAction("&Manual", QKeySequence(Key.HelpContents), self._show_help)
-        add(help_, "&Copy diagnostics", lambda c: c.copy_diagnostics())
+        add(help_, "&Copy diagnostics", lambda c: c.files.copy_diagnostics())
         self.update_actions()
         return [demo, new, open_, import_]
 

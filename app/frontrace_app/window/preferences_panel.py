@@ -158,7 +158,7 @@ class PreferencesPanel(View):
         dialog.deleteLater()
 
     def _tune(self) -> None:
-        self._commands.tune(self.budget.value())
+        self._commands.tuning.tune(self.budget.value())
 
     def _switched(self, item: QListWidgetItem) -> None:
         position = self.history.count() - 1 - self.history.row(item)

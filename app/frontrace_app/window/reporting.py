@@ -39,7 +39,7 @@ class Reporting:
         self._save("Export tables", "table", _TABLES)
 
     def ablate(self) -> None:
-        self._commands.run(partial(ablate, self.contents().path))
+        self._commands.tuning.run(partial(ablate, self.contents().path))
 
     def contents(self) -> Contents:
         """Return the open archive with the choices on show, which may not have been saved yet."""

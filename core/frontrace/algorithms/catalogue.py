@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
 
+from frontrace.algorithms.bayesian import entries as bayesian
 from frontrace.algorithms.descriptions import Algorithm, Option
 from frontrace.algorithms.local_search import entries as local_search
 
@@ -71,4 +72,5 @@ ALGORITHMS = {
         {"simulations": Option(int, "total simulations (default: 20000)")},
     ),
     **local_search.ALGORITHMS,
+    **bayesian.ALGORITHMS,
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from frontrace.algorithms.bayesian import entries as bayesian
 from frontrace.algorithms.bqap import format_instance, uniform_instance
 from frontrace.algorithms.descriptions import Example
 from frontrace.algorithms.local_search import entries as local_search
@@ -42,6 +43,7 @@ EXAMPLES = {
     "ga-ert": Example("Tune a genetic algorithm to reach the optimum in the fewest evaluations"),
     "ga-auc": Example("Tune a genetic algorithm to reach every level of fitness early"),
     **local_search.EXAMPLES,
+    **bayesian.EXAMPLES,
 }
 
 

@@ -81,7 +81,7 @@ class AnytimeView(View):
             "Add runs", self._add_runs, f"Give each ticked configuration {ENOUGH_RUNS} fresh runs"
         )
         self.tune = button(
-            "Tune for it…", commands.extend, "Go on tuning, under this metric", primary=True
+            "Tune for it…", commands.tuning.extend, "Go on tuning, under this metric", primary=True
         )
         self.plot, self.moment, self.live = CurvePlot(), MomentPane(), LivePane(session)
         self.plot.setAccessibleName("Quality over time")
@@ -159,7 +159,7 @@ class AnytimeView(View):
 
     def _add_runs(self) -> None:
         if self._sight:
-            self._commands.top_up(self._sight.shown, self.session.instance)
+            self._commands.tuning.top_up(self._sight.shown, self.session.instance)
 
     def _show(self, sight: _Sight) -> None:
         self._sight, found = sight, sight.study

@@ -185,7 +185,7 @@ class CompareView(View):
 
     def _top_up(self) -> None:
         if compared := self.pane.compared:
-            self._commands.top_up([compared.left, compared.right], compared.instance)
+            self._commands.tuning.top_up([compared.left, compared.right], compared.instance)
 
     def _neither(self) -> None:
         if self.next.isEnabled():

@@ -55,11 +55,11 @@ class RaceView(View):
         self.headline = label(role="title", wrap=False)
         self.pause = button("&Pause", self._pause, "Let the current runs finish, then wait")
         self.stop = button("&Stop", session.stop, "End the current runs now. You can resume later.")
-        self.resume = button("&Resume", commands.tune, primary=True)
+        self.resume = button("&Resume", commands.tuning.tune, primary=True)
         self.retry = button(
-            "Retr&y failed", lambda: commands.tune(retry=True), "Run the failed runs again"
+            "Retr&y failed", lambda: commands.tuning.tune(retry=True), "Run the failed runs again"
         )
-        self.extend = button("E&xtend…", commands.extend, "Go on with more budget")
+        self.extend = button("E&xtend…", commands.tuning.extend, "Go on with more budget")
         self.bar, self.remark = QProgressBar(), label(role="hint")
         self.bar.setAccessibleName("Budget used")
         self.races = combo("Race", self.refresh, 14)

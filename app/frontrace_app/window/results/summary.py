@@ -45,11 +45,11 @@ class Summary(View):
         self.findings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.arguments = code_box("The winner's arguments", lines=2)
         copy = copy_button(self.arguments.toPlainText)
-        self.validate = button("Va&lidate", commands.validate, primary=True)
+        self.validate = button("Va&lidate", commands.tuning.validate, primary=True)
         self.compare = button("&Compare with the baseline", self._compare)
         self.ask = button(
             "&Ask me the next question",
-            commands.ask,
+            commands.tuning.ask,
             "Find the two configurations that differ most, and add runs to them",
         )
         self.plots = [BoxPlot(), BoxPlot()]
