@@ -72,7 +72,9 @@ def test_vorobev_shading_counts_the_runs_that_disagree_with_the_expectation():
 def test_the_weight_map_shows_all_weight_however_small():
     difference = eaf_difference([[[1, 3]]], [[[3, 1]]])
     left, right = (difference.prefer(side, (0, 0), (4, 4)) for side in ("left", "right"))
-    picture = builders.weight_picture([(0.01, left.raster), (0.99, right.raster)], OBJECTIVES, left.box)
+    picture = builders.weight_picture(
+        [(0.01, left.raster), (0.99, right.raster)], OBJECTIVES, left.box
+    )
     [shaded] = picture.shade(picture.viewport(picture.box, (False, False)), (4, 4))
     assert shaded.bins.tolist() == [[0, 0, 0, 0], [0, 0, 0, 4], [0, 0, 0, 4], [0, 1, 1, 0]]
 

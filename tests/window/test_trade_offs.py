@@ -3,7 +3,7 @@ from PySide6.QtGui import QAction
 
 import frontrace
 from frontrace.algorithms.examples import write_example
-from frontrace_app.window import commands
+from frontrace_app.window import tuning_commands
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.protocol import ProtocolDialog
 from trade_offs import trade_off_project
@@ -34,7 +34,7 @@ def test_the_protocol_runs_from_the_menu_and_two_clicks_compare(user, tmp_path, 
             self.runs.setValue(12)
             QTimer.singleShot(0, self.start.click)
 
-    monkeypatch.setattr(commands, "NewTuningDialog", Scenario)
+    monkeypatch.setattr(tuning_commands, "NewTuningDialog", Scenario)
     monkeypatch.setattr(commands, "ProtocolDialog", Phases)
     actions = user.window.findChildren(QAction)
     next(action for action in actions if action.text().startswith("Train, ")).trigger()

@@ -26,5 +26,9 @@ def kind_of(paths: Sequence[Path]) -> Literal["archive", "scenario", "results"]:
         return "archive"
     if path.suffix.lower() == ".h5" or h5py.is_hdf5(path):
         with open_checked(path) as file:
-            return "archive" if np.array_equal(file.attrs.get("format"), np.bytes_(FORMAT)) else "results"
+            return (
+                "archive"
+                if np.array_equal(file.attrs.get("format"), np.bytes_(FORMAT))
+                else "results"
+            )
     return "scenario" if _SCENARIO_NAME.fullmatch(path.name) else "results"
