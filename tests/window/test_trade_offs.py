@@ -35,7 +35,7 @@ def test_the_protocol_runs_from_the_menu_and_two_clicks_compare(user, tmp_path, 
             QTimer.singleShot(0, self.start.click)
 
     monkeypatch.setattr(tuning_commands, "NewTuningDialog", Scenario)
-    monkeypatch.setattr(commands, "ProtocolDialog", Phases)
+    monkeypatch.setattr(tuning_commands, "ProtocolDialog", Phases)
     actions = user.window.findChildren(QAction)
     next(action for action in actions if action.text().startswith("Train, ")).trigger()
     user.settle()

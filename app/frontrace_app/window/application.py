@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from frontrace_app.window.main_window import ICON, MainWindow
 
 # How long a worker thread may keep the interpreter from the GUI thread, in seconds.
-_SWITCH_INTERVAL = 0.0005
+_SWITCH_INTERVAL = 0.0001
 _COLLECT_INTERVAL = 100
 
 

@@ -14,6 +14,7 @@ from frontrace_app.window.preferences_panel import PreferencesPanel
 from frontrace_app.window.race.race_view import RaceView
 from frontrace_app.window.results.results_view import ResultsView
 from frontrace_app.window.session import Session
+from frontrace_app.window.view import View
 
 if TYPE_CHECKING:
     from frontrace_app.window.commands import Commands
@@ -48,7 +49,7 @@ class Workspace(QSplitter):
         yield
         self.results = ResultsView(session, commands)
         self.tabs.addTab(self.results, "Results")
-        yield
+        yield from self.results.build()
         self.preferences = PreferencesPanel(session, commands)
         self.addWidget(self.preferences)
         self.setCollapsible(1, False)
@@ -61,6 +62,9 @@ class Workspace(QSplitter):
             lambda: self.preferences.set_slice(self.compare.slices.slice())
         )
         session.changed.connect(self._fit_to_archive)
+        for view in self.findChildren(View):  # Styles and fonts load now, not when it first shows.
+            yield
+            view.ensurePolished()
 
     def show_pair(self, left: int, right: int) -> None:
         self.compare.show_pair(left, right)

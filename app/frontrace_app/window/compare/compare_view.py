@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
 from frontrace.errors import FrontraceError
@@ -89,7 +90,8 @@ class CompareView(View):
 
         def work() -> Compared:
             compared = compare(contents, left, right, instance)
-            _ = compared.extremes
+            # Load the compiled code behind the verdict and the crosshair on this thread.
+            _ = compared.extremes, compared.describe_point(np.array(compared.box.ref))
             return compared
 
         self.comparer.request(work, self._show, self._explain)

@@ -1,6 +1,6 @@
 """The pages of results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
@@ -29,17 +29,25 @@ class ResultsView(View):
         self.pages = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.pages.tabBar().setAccessibleName("Pages of results")
         self.pages.tabBar().setDrawBase(False)
-        self.pareto, self.ranks = ParetoPage(session, commands), RanksPage(session)
+        self.setLayout(column(self.pages))
+
+    def build(self) -> Generator[None]:
+        """Create the pages, pausing after each."""
+        session, commands = self.session, self._commands
+        self.pareto = ParetoPage(session, commands)
         self.pages.addTab(self.pareto, "Pareto set")
+        yield
         self.summary = Summary(session, commands)
         self.pages.addTab(self.summary, "Winner")
+        yield
         self.explanations = {
             name: ExplanationPage(session, commands, name, self._explainer) for name in EXPLANATIONS
         }
         for page in self.explanations.values():
             self.pages.addTab(page, page.title)
+        yield
+        self.ranks = RanksPage(session)
         self.pages.addTab(self.ranks, "Ranks")
-        self.setLayout(column(self.pages))
         self._fit_to_archive()
         session.changed.connect(self._fit_to_archive)
 
