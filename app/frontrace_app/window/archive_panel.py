@@ -34,8 +34,8 @@ class ArchivePanel(View):
         header = self.tree.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(1, 42)
-        header.resizeSection(2, 64)
+        header.resizeSection(1, 38)
+        header.resizeSection(2, 60)
         self._hint = label("Ctrl+click two to compare them.", "hint")
         self.setLayout(column((self.tree, 1), self._hint, margin=8))
         self.scorer = Latest(self)
@@ -110,7 +110,8 @@ class ArchivePanel(View):
         instance = branch.data(0, _NUMBER)
         group = None if instance == _EVERYWHERE else contents.groups[instance]
         members = list(islice((c for c in self._order if group is None or c in group), count))
-        winner = contents.elites[:1]
+        winner, bold = contents.elites[:1], self.font()
+        bold.setBold(True)
         while branch.childCount() > len(members):
             branch.takeChild(len(members))
         for position, member in enumerate(members[start:], start):
@@ -119,7 +120,8 @@ class ArchivePanel(View):
             if item.data(0, _NUMBER) != member:
                 item.setSelected(False)
                 item.setData(0, _NUMBER, member)
-            item.setText(0, "★ " * (member in winner) + contents.name(member))
+            item.setText(0, contents.name(member))
+            item.setFont(0, bold if member in winner else self.font())
             item.setText(1, str(found.runs[member] if group is None else len(group[member])))
             item.setText(2, ("" if np.isnan(score) else _brief(score)) + "!" * bool(failed))
             item.setToolTip(

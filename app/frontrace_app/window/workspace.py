@@ -54,7 +54,7 @@ class Workspace(QSplitter):
         self.addWidget(self.preferences)
         self.setCollapsible(1, False)
         self.setStretchFactor(1, 1)
-        self.setSizes([230, 880, 250])
+        self.setSizes([240, 880, 240])
         self.restoreState(cast("QByteArray", QSettings().value("panels", QByteArray())))
         self.archive.pair_selected.connect(self.show_pair)
         self.preferences.strength_moved.connect(self.archive.rank)

@@ -21,6 +21,8 @@ from frontrace.preferences.scoring import Choice, Scoring
 
 M = TypeVar("M", bound=Metric)
 
+_FEW_RUNS = 5
+
 
 def preference_of(contents: Contents, choice: Choice, published: bool = False) -> Preference:
     left, right = (
@@ -160,8 +162,12 @@ class Standings:
         return self.quality + strength * self.share
 
     def order(self, strength: float) -> list[int]:
-        """Return the configurations that have runs, best first. Those that fail come last."""
-        order = np.lexsort((-self.scores(strength), self.failed / np.maximum(self.runs, 1)))
+        """Return the configurations that have runs, best first.
+
+        Those with few runs may be lucky, so they follow the rest. Those that fail come last.
+        """
+        failing = self.failed / np.maximum(self.runs, 1)
+        order = np.lexsort((-self.scores(strength), self.runs < _FEW_RUNS, failing))
         return [*order[self.runs[order] > 0].tolist()]
 
 

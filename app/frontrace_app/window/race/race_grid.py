@@ -9,7 +9,7 @@ from frontrace.workflows.race_table import RaceTable
 from frontrace_app.window.theme import colours
 
 _NAME_WIDTH, _REMARK_WIDTH = 116, 380
-_WIDEST, _NARROWEST = 16, 5
+_WIDEST, _NARROWEST = 16, 4
 _MOVES = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -57,7 +57,7 @@ class RaceGrid(QAbstractScrollArea):
     def _fit(self) -> None:
         rows, columns = self.table.runs.shape if self.table else (0, 0)
         room = self.viewport().width() - _NAME_WIDTH
-        self._width = max(_NARROWEST, min(_WIDEST, (room - 70) // max(1, columns)))
+        self._width = max(_NARROWEST, min(_WIDEST, (room - 190) // max(1, columns)))
         visible = self.viewport().height() // self._height
         self.verticalScrollBar().setRange(0, max(0, rows - visible))
         self.verticalScrollBar().setPageStep(visible)

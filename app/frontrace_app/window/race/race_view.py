@@ -152,9 +152,10 @@ class RaceView(View):
         if self.races.itemData(1) != count - 1:
             earlier = [(f"Race {k + 1}", k) for k in reversed(range(count)[-_MOST_RACES:])]
             fill_combo(self.races, [("Latest race", None), *earlier], self.races.currentData())
+        race = contents.races[table.race]
         racing = sum(not remark for remark in table.remarks)
-        field = f"{racing} of {len(table.members)} still racing." if racing else ""
-        self._note.setText(contents.races[table.race].note or f"Stronger colour is better. {field}")
+        field = f"{racing} of {len(race.members)} still racing." if racing else ""
+        self._note.setText(race.note or f"Stronger colour is better. {field}")
         scored = len(contents.axes) > 1 or any(contents.maximise)
         runs, costs = table.best_costs.T
         best = Curve("Best", runs, -costs if scored else costs)
