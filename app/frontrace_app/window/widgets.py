@@ -119,6 +119,8 @@ def fill_table(
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             widget.setItem(r, c, item)
     widget.resizeColumnsToContents()
+    for c in range(len(header)):
+        widget.setColumnWidth(c, widget.columnWidth(c) + 14)
 
 
 def row(*parts: Part, margin: int = 0) -> QHBoxLayout:

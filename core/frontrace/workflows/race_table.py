@@ -13,7 +13,7 @@ from frontrace.metrics.ranks import rank_rows
 from frontrace.workflows.scoring import metric_of
 
 MOST_COLUMNS, MOST_SCOUTS = 400, 200
-_SCOUTED = "A scout: tried outside the race, to teach the model."
+_SCOUTED = "Scout, to teach the model."
 
 # Run numbers by entry, then by configuration.
 _Runs = dict[tuple[int, int], dict[int, int]]
