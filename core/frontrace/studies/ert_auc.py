@@ -17,7 +17,7 @@ TARGETS = dict(zip(PROBLEMS, _TARGETS + _TARGETS_AFTER, strict=True))
 FLOORS = {"mis": -19_500, "nqueens": -3_950_000, "nklandscapes": -1}
 FULL_RUN = 50_000
 # Half and twice the (1+1) EA's expected running time.
-CUT_OFFS = {"onemax": (339, 1356), "leadingones": (2717, 10_870)}
+CUT_OFFS: dict[str, tuple[int, ...]] = {"onemax": (339, 1356), "leadingones": (2717, 10_870)}
 BASELINE = {"mu": 1, "lambda": 1, "mutation_rate": 0.01}
 
 
@@ -45,8 +45,8 @@ def ert(lab: Lab, problem: str, configuration: Configuration, seed: int) -> floa
 
 def study(lab: Lab) -> list[Table]:
     tables, everything = [], []
-    for problem, cut_offs in lab.size(CUT_OFFS, dict.fromkeys(PROBLEMS, (FULL_RUN,))).items():
-        for cut_off in cut_offs:
+    for problem in lab.size(tuple(CUT_OFFS), PROBLEMS):
+        for cut_off in (FULL_RUN,) if lab.published else CUT_OFFS[problem]:
             trials = lab.repeat(f"{problem}-{cut_off}", 3, partial(_trial, lab, problem, cut_off))
             tables.append(averages(f"{problem}, cut off at {cut_off}", trials, medians=True))
             everything += trials

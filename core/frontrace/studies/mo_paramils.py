@@ -1,6 +1,7 @@
 """MO-ParamILS against ParamILS on one indicator and on a weighted sum (Blot et al. 2016)."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ def compare(lab: Lab, scenarios: Mapping[str, Path], budget: int, count: int) ->
             found = [member.values for member in result.pareto] if several else [result.best]
             fronts[name] = [_test(lab, scenario, values, seed) for values in found]
         by_instance = zip(*(each for found in fronts.values() for each in found), strict=True)
-        boxes = [Box.around(sum(runs, []), None) for runs in by_instance]
+        boxes = [Box.around(list(chain(*runs)), None) for runs in by_instance]
         return {
             name: _summary(np.array([_indicators(each, boxes) for each in found]))
             for name, found in fronts.items()

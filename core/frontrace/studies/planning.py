@@ -1,6 +1,7 @@
 """Two plant managers, each tuning for their own goal (Diaz and López-Ibáñez 2021)."""
 
 import shutil
+from itertools import permutations, product
 from pathlib import Path
 
 import moocore
@@ -15,6 +16,8 @@ from frontrace.text import read_text
 MAXIMISE = (True, False)
 # Where each manager's goal lies in the range of profits.
 GOALS = {"cautious": 0.25, "bold": 0.9}
+# A manager chooses a side of the pair on offer, or states the goal itself.
+WAYS = ("chooses", "states")
 CONTROL = "no choice"
 
 
@@ -33,7 +36,7 @@ def managers(archive: Path) -> dict[str, SimulatedDM]:
 
 def study(lab: Lab) -> list[Table]:
     """Greedy starts suit both goals, so the trade-off is looked for without them as well."""
-    return [*tune_for_goals(lab, "random", 10), *tune_for_goals(lab, "random, greedy", 5)]
+    return [*tune_for_goals(lab, "random", 10), *tune_for_goals(lab, "random, greedy", 3)]
 
 
 def tune_for_goals(lab: Lab, starts: str, repetitions: int) -> list[Table]:
@@ -46,15 +49,22 @@ def tune_for_goals(lab: Lab, starts: str, repetitions: int) -> list[Table]:
         lab.tune(scenario, start := folder / "start.h5", stage, seed)
         dms, figures = managers(start), {}
         pair = frontrace.next_pair(start, workers=lab.workers)
-        for chooser in (CONTROL, *dms):
-            archive = Path(shutil.copy(start, folder / f"{chooser}.h5"))
-            if chooser in dms:
-                answer(archive, pair, dms[chooser])
+        for name, way in (("", ""), *product(GOALS, WAYS)):
+            approach = f"{name} {way}" if name else CONTROL
+            archive = Path(shutil.copy(start, folder / f"{approach}.h5"))
+            if way == "chooses":
+                answer(archive, pair, dms[name])
+            elif way == "states":
+                frontrace.prefer(archive, "goal", goal=dms[name].preference.goal)
             fronts = lab.fronts(scenario, lab.resume(archive, 2 * stage), fresh_seeds(seed, 30))
-            figures[chooser] = {f"{each} goal": dm.satisfaction(fronts) for each, dm in dms.items()}
+            figures[approach] = {f"{own} goal": dm.satisfaction(fronts) for own, dm in dms.items()}
         return figures
 
     trials = lab.repeat(name, repetitions, trial)
-    wanted = [(f"{a} goal", a, b) for a in GOALS for b in (*GOALS, CONTROL) if a != b]
-    title = f"Share of each goal attained, by who chose, with init in ({starts})"
+    wanted = [
+        (f"{own} goal", f"{own} {way}", rival)
+        for way, (own, other) in product(WAYS, permutations(GOALS))
+        for rival in (f"{other} {way}", CONTROL)
+    ]
+    title = f"Share of each goal attained, with init in ({starts})"
     return [averages(title, trials), contrasts(trials, wanted)]

@@ -19,6 +19,6 @@ def study(lab: Lab) -> list[Table]:
         name: example(SPACES[name][0], lab.folder / name, parameters=SPACES[name][1], initial=[])
         for name in names
     }
-    trials = compare(lab, scenarios, lab.size(200, 10_000), lab.size(10, 20))
+    trials = compare(lab, scenarios, lab.size(200, 10_000), lab.size(6, 20))
     wanted = [(m, name, SINGLE) for m in (CONVERGENCE, SPREAD, BOTH) for name in names[1:]]
     return [averages("Results on unseen flow shops", trials), contrasts(trials, wanted)]
