@@ -69,3 +69,10 @@ def test_bad_requests_write_nothing(cli, options, complaint):
     write_designs(10)
     assert complaint in cli.refusal(*COMMAND, *options)
     assert not Path("a.h5").exists()
+
+
+def test_a_row_of_totals_is_not_taken_for_a_design(cli):
+    Path("designs.csv").write_text(
+        "id,x,y,cost,gain\na,1,2,3,4\nb,2,1,5,6\nc,3,3,1,1\nSum,6,6,9,11"
+    )
+    assert "line 5: this row holds the totals" in cli.refusal(*COMMAND, "cost,gain")

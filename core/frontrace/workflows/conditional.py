@@ -59,6 +59,8 @@ def read_designs(
     if len(table) not in DESIGNS:
         raise table.error(f"it has {len(table):,} designs. Give {DESIGNS[0]} to {DESIGNS[-1]:,}.")
     places, values = np.hsplit(table.numbers(inputs + outputs), [len(inputs)])
+    if all(np.allclose(part[-1], part[:-1].sum(axis=0), 1e-3, 0) for part in (places, values)):
+        raise table.error("this row holds the totals of the others. Delete it.", len(table) - 1)
     low, high = places.min(axis=0), places.max(axis=0)
     for k in np.flatnonzero(np.ptp(np.hstack([places, values]), axis=0) == 0):
         title = table.title((inputs + outputs)[k])
