@@ -1,11 +1,14 @@
 """How busy a real tuning keeps its workers, when runs sleep for lengths that vary tenfold.
 
-python tests/benchmarks/busy_workers.py [WORKERS RUNS SHORTEST_SECONDS [METHOD]]
+python tests/benchmarks/busy_workers.py [WORKERS RUNS SHORTEST_SECONDS [METHOD [dask]]]
+
+With `dask`, the workers are the threads of a two-process Dask cluster on loopback.
 
 Busy is the runs' summed wall time over workers × the time from the first start to the last end.
 """
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,8 +33,12 @@ output = "cost"
 """
 
 
-def measure(workers="8", runs="500", shortest="0.1", method="guided"):
-    with TemporaryDirectory() as name:
+def measure(workers="8", runs="500", shortest="0.1", method="guided", dask=None):
+    sys.path[0] = str(Path(__file__).parents[1])
+    from clusters import loopback_cluster
+
+    cluster = loopback_cluster(2, int(workers) // 2) if dask else nullcontext()
+    with TemporaryDirectory() as name, cluster as started:
         folder = Path(name)
         (folder / "sleeper.py").write_text(TARGET)
         (folder / "scenario.toml").write_text(SCENARIO.format(shortest))
@@ -43,6 +50,7 @@ def measure(workers="8", runs="500", shortest="0.1", method="guided"):
             seed=1,
             workers=int(workers),
             method=method,
+            scheduler=started and started.scheduler_address,
         )
         lines = (folder / "times.txt").read_text().splitlines()[-result.runs :]  # No pre-flight.
     starts, ends = zip(*(map(float, line.split()) for line in lines), strict=True)
