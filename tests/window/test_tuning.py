@@ -91,6 +91,23 @@ def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path):
     assert abs(best - aims[0]) < abs(best - aims[1])
 
 
+def test_the_planning_procedure_ends_in_a_report(user, tmp_path):
+    scenario = write_example("planning", tmp_path / "planning")
+    scenario.write_text(scenario.read_text().replace("budget = 1000", "budget = 100\nseed = 1"))
+    start(user, scenario)
+    user.settle()
+    user.click(user.workspace.results.summary.ask)
+    assert "Each is better somewhere" in user.workspace.compare.pane.verdict.text()
+    user.click(user.workspace.compare.prefer_left)
+    user.click(user.workspace.preferences.tune)
+    assert user.workspace.results.summary.plots[0].isVisible()
+    answer(user, "Save")
+    user.window.command(lambda commands: commands.reporting.report())
+    user.settle()
+    [report] = (tmp_path / "planning").glob("*.html")
+    assert user.workspace.results.summary.arguments.toPlainText() in report.read_text("utf-8")
+
+
 @pytest.mark.parametrize("button", ["pause", "stop"])
 def test_an_interrupted_tuning_resumes_to_the_same_winner(user, tmp_path, button):
     scenario = shell_project(tmp_path / "project", f"sleep 0.01; {COST}")

@@ -11,6 +11,9 @@ from frontrace.workflows.progress import Progress, Work, finish
 
 T = TypeVar("T")
 
+# Milliseconds in which the window can paint before a worker competes with it for the interpreter.
+_HEAD_START = 15
+
 
 class _Cancelled(Exception):
     pass
@@ -101,7 +104,8 @@ class Latest(QObject):
         """Cancel whatever is being computed, and compute this."""
         self.cancel()
         self._next = (function, done, failed)
-        self._start()
+        if not 0 <= self._rest.remainingTime() <= _HEAD_START:
+            self._rest.start(_HEAD_START)
 
     def refresh(self, function: Callable[[], T], done: Callable[[T], object]) -> None:
         """Compute this after the current one. A stream of these uses a fifth of a core at most."""

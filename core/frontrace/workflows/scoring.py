@@ -1,5 +1,6 @@
 """Scoring an archive's runs by its choices. Nothing here runs a target."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -175,7 +176,7 @@ def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
     """Rescore every stored run."""
     metric = metric_of(contents, scoring)
     size = len(contents.configurations)
-    runs, failed, rows = np.zeros(size, np.int64), np.zeros(size, np.int64), []
+    runs, failed, rows = np.zeros(size, np.int64), np.zeros(size, np.int64), array("d")
     for run in contents.runs:
         outcome, instance = run.outcome, run.instance
         runs[run.configuration] += run.purpose is not Purpose.EVALUATOR
@@ -183,12 +184,13 @@ def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
             failed[run.configuration] += 1
         elif isinstance(metric, FrontMetric):
             share = metric.share(instance, metric.points(outcome))
-            rows.append((run.configuration, instance, metric.quality(instance, outcome), share))
+            rows.extend((run.configuration, instance, metric.quality(instance, outcome), share))
         elif outcome.cost is not None or len(outcome.trace) or len(outcome.front):
-            rows.append((run.configuration, instance, -metric.cost(instance, outcome), 0.0))
+            rows.extend((run.configuration, instance, -metric.cost(instance, outcome), 0.0))
     means = np.full((2, size), np.nan)
     if rows:
-        configurations, instances, *columns = map(np.array, zip(*rows, strict=True))
-        for row, column in zip(means, columns, strict=True):
+        columns = np.reshape(rows, (-1, 4)).T
+        configurations, instances = columns[:2].astype(np.int64)
+        for row, column in zip(means, columns[2:], strict=True):
             row[: configurations.max() + 1] = adjusted_means(configurations, instances, column)
     return Standings(means[0], means[1], runs, failed)
