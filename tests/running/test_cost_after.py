@@ -16,6 +16,8 @@ from frontrace.runs import Status
         ("best: 1\n2\n", Status.JUNK),
         ("best(.): nan after 3 s", Status.NAN),
         ("best(.): inf", Status.INFINITE),
+        ("best(.): 1.79769e+308", Status.INFINITE),
+        ("best(.): 1e300", 1e300),
     ],
 )
 def test_the_cost_follows_the_last_occurrence_of_plain_text(output, expected):

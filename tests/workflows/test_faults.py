@@ -26,6 +26,7 @@ COMMAND_FAULTS = [
     ("kill -SEGV $$", Status.CRASH, -11, "signal 11"),
     ("echo 1 2; echo -nan 3", Status.NAN, 0, "NaN"),
     ("echo 1 -Infinity", Status.INFINITE, 0, "infinite"),
+    ("echo 1 1.79769e+308", Status.INFINITE, 0, "counts as infinite"),
     ("echo 1 1e999", Status.INFINITE, 0, "infinite"),
     ("printf 'licence \\377 expired'", Status.JUNK, 0, "expired"),
     ("echo 1 2; echo 1 2 3", Status.JUNK, 0, "3 values, not 2"),

@@ -32,6 +32,8 @@ _NUMBER_IN_TEXT = re.compile(
 )
 _SEPARATORS = bytes.maketrans(b',;"', b"   ")
 _TAIL_BYTES = 2**16
+# Solvers print the largest double for "no solution". Past these, means and volumes overflow.
+_LARGEST_COST, _LARGEST_COORDINATE = 1e300, 1e100
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +172,10 @@ def read_numbers(numbers: Floats, expected: Expected) -> Outcome:
         return Outcome(Status.NAN, problem="It gave NaN.")
     if np.isinf(numbers).any():
         return Outcome(Status.INFINITE, problem="It gave an infinite value.")
+    extreme = np.abs(numbers).max()
+    if extreme > (_LARGEST_COST if expected.kind == "cost" else _LARGEST_COORDINATE):
+        problem = f"It gave a value of size {extreme:.3g}, which counts as infinite."
+        return Outcome(Status.INFINITE, problem=problem)
     width = numbers.shape[1]
     if expected.kind == "cost":
         if numbers.size > 2:
