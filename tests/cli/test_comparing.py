@@ -147,3 +147,8 @@ def test_bad_input_gives_one_message_and_changes_nothing(cli, archive, tmp_path)
     ]:
         assert cause in cli.refusal(*words)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_negative_number_may_have_an_exponent(cli, archive):
+    plain = cli.json("pairs", archive, "--ideal", -1000, -0.5)
+    assert cli.json("pairs", archive, "--ideal", "-1e3", "-.5e0") == plain

@@ -1,5 +1,6 @@
 """The parser of the whole command line."""
 
+import re
 from argparse import (
     Action,
     ArgumentParser,
@@ -28,6 +29,11 @@ _FAMILIES = (
 
 
 class Parser(ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # Left alone, argparse takes a number such as -1e6 for an option.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
