@@ -74,3 +74,21 @@ def test_a_choice_rescores_stored_runs_and_tuning_continues(cli):
     wanted = aims[pair[far]]
     assert abs(tuned["best"]["aim"] - wanted) < abs(plain["best"]["aim"] - wanted)
     assert cli.json("validate", "a.h5")["baseline"]["name"] == pair[far]
+
+
+def test_a_number_too_large_to_store_is_refused(cli):
+    scenario, huge = aiming_project(Path("project")), 10**23
+    for option in ("--seed", "--budget"):
+        assert option[2:] in cli.refusal("tune", scenario, "-o", "a.h5", option, huge)
+    assert not Path("a.h5").exists()
+    cli("tune", scenario, "-o", "a.h5", "--budget", 10)
+    assert "too large" in cli.refusal("resume", "a.h5", "--budget", huge)
+
+
+def test_validation_says_when_the_winner_predates_a_choice(cli):
+    frontrace.write_archive("a.h5", three_aims())
+    cli("tune", aiming_project(Path("project")), "-o", "a.h5", "--budget", 30)
+    cli("choose", "a.h5", "low", "high", "--side", "left")
+    assert "not tuned for your present choices" in cli("validate", "a.h5", "--runs", 1)
+    cli("resume", "a.h5", "--budget", 60)
+    assert not cli.json("validate", "a.h5", "--runs", 1)["outdated"]

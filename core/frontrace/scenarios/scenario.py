@@ -7,8 +7,10 @@ from msgspec import Meta, Struct
 from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
 
-Count = Annotated[int, Meta(ge=1)]
-Whole = Annotated[int, Meta(ge=0)]
+LARGEST_INTEGER = 2**63 - 1  # What an archive can store.
+
+Count = Annotated[int, Meta(ge=1, le=LARGEST_INTEGER)]
+Whole = Annotated[int, Meta(ge=0, le=LARGEST_INTEGER)]
 Positive = Annotated[float, Meta(gt=0)]
 Fraction = Annotated[float, Meta(gt=0, lt=1)]
 OutputKind = Literal["cost", "front", "trace"]

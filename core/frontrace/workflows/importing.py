@@ -73,7 +73,8 @@ def merge_objectives(
     if not held or not contents.runs:
         return tuple(offered)
     if len(held) != len(offered):
-        problem = f"it has {len(held)} objectives, but {source} {len(offered)}. Use a new archive."
+        count = len(offered) or "gives a plain cost"
+        problem = f"it has {len(held)} objectives, but {source} {count}. Use a new archive."
         raise InputError.at(contents.path, None, problem)
     names, merged = [objective.name.casefold() for objective in held], []
     for k, (old, new) in enumerate(zip(held, offered, strict=True)):

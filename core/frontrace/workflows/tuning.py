@@ -9,7 +9,7 @@ from frontrace.archive.archive import Archive, StrPath, edit_archive, read_archi
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.scenarios.reading import read_scenario
-from frontrace.scenarios.scenario import Scenario, TuningSettings
+from frontrace.scenarios.scenario import LARGEST_INTEGER, Scenario, TuningSettings
 from frontrace.workflows.attaching import (
     attach,
     check_attachable,
@@ -108,6 +108,8 @@ def continue_tuning(
 ) -> Work[None]:
     contents = archive.contents
     total = budget_of(contents) if budget is None else budget
+    if budget is not None and budget > LARGEST_INTEGER:
+        raise InputError(f"A budget of {budget} is too large. Give at most {LARGEST_INTEGER}.")
     spent = spending(contents, total).done
     if total != budget_of(contents) and not 0 < total >= spent:
         problem = f"it has already spent {spent:g}. The budget is the new total, so give more."

@@ -21,9 +21,11 @@ from frontrace.workflows.driver import Driver, Resources, open_driver
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
 from frontrace.workflows.progress import Work
 from frontrace.workflows.scoring import metric_of, scored_runs
+from frontrace.workflows.tuning import is_up_to_date
 
 DEFAULT_RUNS = 30
 MOST_RUNS = 100_000
+_OUTDATED = "The winner was not tuned for your present choices. Resume the tuning to do that."
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,7 @@ class Validation:
     """`p_value` is two-sided: Wilcoxon's signed-rank test if `paired`, else his rank-sum test.
 
     `metric` is the metric in words, and `maximise` whether a larger `value` is better.
+    `outdated` says that the choices have changed since the winner was tuned.
     """
 
     baseline: Performance
@@ -70,6 +73,7 @@ class Validation:
     paired: bool
     metric: str = ""
     maximise: bool = True
+    outdated: bool = False
 
     def findings(self) -> list[str]:
         """Return what was gained, what it cost and how sure that is, in plain words."""
@@ -78,7 +82,7 @@ class Validation:
             return [f"Nothing beat the baseline, {old.name}: it is the winner.", *self._failures()]
         found = []
         if old.share is not None and new.share is not None:
-            word = "Gained" if new.share >= old.share else "Lost"
+            word = _verdict(round(new.share, 3) - round(old.share, 3))
             found.append(
                 f"{word}: {new.name} reaches {new.share:.1%} of the regions you chose, "
                 f"where {old.name} reached {old.share:.1%}."
@@ -93,15 +97,17 @@ class Validation:
                 f"by {abs(change):.1%}, from {old.hypervolume:.3f} to {new.hypervolume:.3f}."
             )
         elif old.cost is not None and new.cost is not None:
-            word = "Gained" if new.cost <= old.cost else "Lost"
+            word = _verdict(old.cost - new.cost)
             found.append(
                 f"{word}: mean cost {new.cost:.6g}, against {old.cost:.6g} for {old.name}."
             )
         sure = "is beyond noise" if self.p_value < 0.05 else "could be noise"
-        runs = f"{new.runs} fresh runs " + ("each" if self.paired else f"against {old.runs} stored")
+        runs = "1 fresh run " if new.runs == 1 else f"{new.runs} fresh runs "
+        runs += "each" if self.paired else f"against {old.runs} stored"
         return [
             *found,
             f"The difference {sure} (p = {self.p_value:.2g}, {runs}).",
+            *[_OUTDATED] * self.outdated,
             *self._failures(),
         ]
 
@@ -122,6 +128,10 @@ class Validation:
     def _failures(self) -> list[str]:
         sides = {side.name: side for side in (self.best, self.baseline) if side.failed}
         return [f"{s.name} failed in {s.failed} of {s.runs} runs." for s in sides.values()]
+
+
+def _verdict(gain: float) -> str:
+    return "Gained" if gain > 0 else "Lost" if gain < 0 else "No change"
 
 
 def validate(path: StrPath, resources: Resources, runs: int | None = None) -> Work[Validation]:
@@ -190,6 +200,7 @@ def stored_validation(contents: Contents, runs: int | None = None) -> Validation
         paired,
         describe_metric(contents.metric()),
         _more_is_better(contents),
+        not is_up_to_date(contents),
     )
 
 
