@@ -123,7 +123,10 @@ class _IteratedRacing:
         """Hold one more race, or return why there is none."""
         board, settings, elites = self._board, self._settings, self._elites
         if self._is_exhausted():
-            return f"All {len(self._raced)} configurations of the space have been raced."
+            count = len(self._raced)
+            if count == 1:
+                return "The space has only one configuration."
+            return f"All {count} configurations of the space have been raced."
         allowance = self._schedule.allowance(iteration, board.runs_left(), len(elites), self._seen)
         if allowance is None:
             fixed = settings.iterations and iteration > self._schedule.iterations

@@ -62,13 +62,17 @@ class _GuidedRacing:
         self._course = chain(stream.after(len(used)), cycle(stream.first(len(problem.instances))))
         self._elites = list(problem.elites)
         self._winners: list[Values] = []
+        # After a choice, the chosen side is the one to beat: it joins the first race and the final.
+        rescored = problem.history and not problem.past_races
+        self._chosen = list(problem.initial[:1]) if rescored else []
 
     def run(self) -> Steps[str]:
         board, pipeline = self._board, self.pipeline
         if self._settings.time_budget:
             board.lower_bound(_LONGEST_SHARE * self._settings.time_budget)
         self._proposer.update(self._elites)
-        given = [values for values in self._problem.initial if values not in board.outcomes]
+        untried = [values for values in self._problem.initial if values not in board.outcomes]
+        given = list(dict.fromkeys([*self._chosen, *untried]))
         members = self._field([*given[:_FINALISTS], *self._elites[:1]], _MEMBERS)
         asked = -1
         while asked < pipeline.asked and (spare := pipeline.spare()):
@@ -120,6 +124,7 @@ class _GuidedRacing:
         self._proposer.update(self._elites)
         size = min(_FINALISTS, max(2, pipeline.left() // _RUNS_A_FINALIST))
         given = self._elites[:1] + (board.ranking()[:1] if problem.deterministic else [])
+        given += self._chosen
         former = [values for values in self._winners if values not in given][-1:]
         field = alive = self._field(given + former * (size >= _FINALISTS - 1), size)
         if pipeline.left() < len(field):
