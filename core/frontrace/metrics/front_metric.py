@@ -8,6 +8,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.metrics.metric import Metric
+from frontrace.metrics.penalties import without_penalties
 from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
 from frontrace.preferences.choices import recency_weights
@@ -21,9 +22,9 @@ Weights = list[tuple[float, Preference | StatedPreference]]
 
 
 def box_of(axes: Sequence[Objective], runs: Sequence[Floats]) -> Box:
-    """Return the box around some runs, keeping any corner that the user gave."""
+    """Return the box around some runs, less penalties, keeping any corner that the user gave."""
     return Box.around(
-        runs,
+        without_penalties(runs, [axis.maximise for axis in axes]),
         tuple(axis.maximise for axis in axes),
         [axis.ideal for axis in axes],
         [axis.ref for axis in axes],
@@ -153,7 +154,8 @@ class FrontMetric:
         return stated.preference.carried_to(Box(tuple(ideal), tuple(ref)))
 
     def _current_box(self, instance: int) -> Box:
-        points = np.concatenate(self._seen[instance])
+        maximise = [axis.maximise for axis in self._axes]
+        points = np.concatenate(without_penalties(self._seen[instance], maximise))
         self._seen[instance] = [np.array([points.min(axis=0), points.max(axis=0)])]
         return box_of(self._axes, self._seen[instance])
 
