@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from frontrace.metrics.effects import adjusted_means
+from frontrace.metrics.effects import adjusted_means, scaled_means
 
 
 def test_differences_are_those_of_least_squares():
@@ -15,3 +15,14 @@ def test_differences_are_those_of_least_squares():
 def test_one_group_gives_plain_means_and_no_runs_give_nan():
     means = adjusted_means(np.array([0, 0, 2]), np.zeros(3, int), np.array([1.0, 3.0, 5.0]))
     assert means == pytest.approx([2, np.nan, 5], nan_ok=True)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_instances_that_multiply_the_cost_are_divided_out(sign):
+    configurations, groups = np.array([0, 0, 1, 2, 2]), np.array([0, 1, 1, 0, 1])
+    values = sign * np.array([2.0, 1.0, 8.0])[configurations] * np.array([1.0, 100.0])[groups]
+    means = scaled_means(configurations, groups, values)
+    assert means / means[1] == pytest.approx([2, 1, 8], rel=1e-4)
+    assert (sign * means > 0).all()
+    plain = [values[configurations == k].mean() for k in range(3)]
+    assert scaled_means(configurations, 0 * groups, values) == pytest.approx(plain)

@@ -26,3 +26,28 @@ def adjusted_means(configurations: Integers, groups: Integers, values: Floats) -
         if np.allclose(offsets, previous, rtol=1e-6, atol=1e-12):
             break
     return np.where(runs > 0, means, np.nan)
+
+
+def scaled_means(configurations: Integers, groups: Integers, values: Floats) -> Floats:
+    """Return `adjusted_means`, except that where all values have one sign, groups act as factors.
+
+    A hard instance multiplies a run time rather than adding to it, and no mean changes sign.
+    """
+    if values.min() < 0 < values.max():
+        return adjusted_means(configurations, groups, values)
+    totals, group_totals = np.bincount(configurations, values), np.bincount(groups, values)
+    factors = np.ones(len(group_totals))
+    for _ in range(_ROUNDS):
+        means = _ratio(totals, np.bincount(configurations, factors[groups]))
+        previous, factors = (
+            factors,
+            _ratio(group_totals, np.bincount(groups, means[configurations])),
+        )
+        factors /= factors[groups].mean() or 1
+        if np.allclose(factors, previous, rtol=1e-6):
+            break
+    return np.where(np.bincount(configurations) > 0, means, np.nan)
+
+
+def _ratio(top: Floats | Integers, bottom: Floats | Integers) -> Floats:
+    return np.where(bottom != 0, top, 0.0) / np.where(bottom != 0, bottom, 1.0)

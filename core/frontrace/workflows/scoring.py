@@ -13,7 +13,7 @@ from frontrace.arrays import Floats, Integers
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import METRICS
 from frontrace.metrics.criteria import Criteria, WeightedSum
-from frontrace.metrics.effects import adjusted_means
+from frontrace.metrics.effects import scaled_means
 from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
 from frontrace.metrics.metric import Metric
 from frontrace.preferences.comparison import eaf_difference
@@ -192,5 +192,5 @@ def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
         columns = np.reshape(rows, (-1, 4)).T
         configurations, instances = columns[:2].astype(np.int64)
         for row, column in zip(means, columns[2:], strict=True):
-            row[: configurations.max() + 1] = adjusted_means(configurations, instances, column)
+            row[: configurations.max() + 1] = scaled_means(configurations, instances, column)
     return Standings(means[0], means[1], runs, failed)

@@ -58,3 +58,14 @@ def _aims(contents: Contents) -> list[str]:
             words = [*words * bool(choices), f"the stated {statement.kind} preference"]
         aims.append(f"tuned for {' and '.join(words)}")
     return aims
+
+
+def common_ground(contents: Contents) -> int | None:
+    """Return the instance where most of those with a role have run, and of such, the busiest."""
+    holders = roles(contents).keys()
+
+    def merit(instance: int) -> tuple[int, int]:
+        group = contents.groups[instance]
+        return len(holders & group.keys()), sum(map(len, group.values()))
+
+    return max(contents.groups, key=merit, default=None)

@@ -16,6 +16,7 @@ from frontrace.workflows import winners
 from frontrace.workflows.anytime import CHARTS, TABLES, Study, Table, study, tables
 from frontrace.workflows.comparing import ENOUGH_RUNS
 from frontrace.workflows.progress import Progress
+from frontrace.workflows.winners import common_ground
 from frontrace_app.window.anytime.live_pane import LivePane
 from frontrace_app.window.anytime.metric_picker import MetricPicker
 from frontrace_app.window.anytime.moment_pane import MomentPane
@@ -125,6 +126,12 @@ class AnytimeView(View):
             self.remark.hide()
             for widget in self.tables.values():
                 widget.setRowCount(0)
+            if (
+                contents
+                and contents.over_time
+                and self.session.instance == contents.busiest_instance
+            ):
+                self.session.pick_instance(common_ground(contents) or 0)
         self._enable()
         if contents and contents.has_traces:
             self.looker.request(self._looking(contents), self._show)

@@ -73,7 +73,7 @@ class RaceView(View):
         left.addWidget(holder(column(row(self.races, (self._note, 1)), (self.grid, 1))))
         left.addWidget(self.details)
         left.setSizes([400, 150])
-        best = column(label("Best so far", "hint"), (self.best, 1))
+        best = column(label("The leader, race by race", "hint"), (self.best, 1))
         panes = QSplitter()
         panes.addWidget(left)
         panes.addWidget(holder(column((best, 4), (self._anytime_box, 5))))
