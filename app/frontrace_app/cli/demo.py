@@ -6,7 +6,7 @@ from frontrace_app.display import has_display
 
 
 def demo(arguments: Namespace) -> int | None:
-    if arguments.choose or arguments.json or not has_display():
+    if arguments.choose or arguments.json or arguments.scheduler or not has_display():
         from frontrace_app.cli import tuning
 
         tuning.demo(arguments)

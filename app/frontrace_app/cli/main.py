@@ -38,7 +38,7 @@ def _open_window(paths: list[Path], commands: Sequence[str]) -> int:
     for path in paths:
         if not path.exists():
             raise InputError.at(path, None, f"no such file, and not one of: {', '.join(commands)}.")
-    if not has_display():
+    if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
         raise InputError("There is no display for the window. `frontrace --help` lists commands.")
     from frontrace_app.window.application import run_window
 
