@@ -107,7 +107,10 @@ def frontrace(words: list[str]) -> int:
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         install_system_packages(missing_libraries(), required="--choose" not in words)
     install_python_packages(ROOT / "packaging" / "requirements.txt")
-    return subprocess.call([PYTHON, "-m", "frontrace_app", *words])
+    command = [str(PYTHON), "-m", "frontrace_app", *words]
+    if sys.platform != "win32":
+        os.execv(PYTHON, command)  # So that Ctrl+C and other signals reach Frontrace itself.
+    return subprocess.call(command)
 
 
 if __name__ == "__main__":
