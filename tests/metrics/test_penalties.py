@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 import frontrace
+from frontrace.archive.archive import read_archive
 from frontrace.metrics.penalties import without_penalties
+from frontrace.workflows.comparing import pairs
+from fronts import three_aims
 from projects import function_project
 
 
@@ -22,3 +25,9 @@ def test_a_target_that_prints_penalties_is_still_tuned(tmp_path, method):
     scenario = function_project(tmp_path, body, output="front", objectives=2, budget=200)
     best = frontrace.tune(scenario, tmp_path / "a.h5", method=method).best
     assert best["x"] < 100 and best["y"] <= 700
+
+
+def test_a_penalty_does_not_change_the_value_of_other_pairs(tmp_path):
+    runs = three_aims()
+    frontrace.write_archive(tmp_path / "a.h5", runs | {"infeasible": [[[1e30, 1e30]]]})
+    assert pairs(read_archive(tmp_path / "a.h5"), 0)[:3] == frontrace.rank_pairs(runs)

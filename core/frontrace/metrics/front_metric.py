@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
+from frontrace.attainment.box import Box, Corner
 from frontrace.metrics.metric import Metric
 from frontrace.metrics.penalties import without_penalties
 from frontrace.metrics.traces import improvements
@@ -21,13 +21,15 @@ from frontrace.runs import Outcome
 Weights = list[tuple[float, Preference | StatedPreference]]
 
 
-def box_of(axes: Sequence[Objective], runs: Sequence[Floats]) -> Box:
+def box_of(
+    axes: Sequence[Objective], runs: Sequence[Floats], ideal: Corner = None, ref: Corner = None
+) -> Box:
     """Return the box around some runs, less penalties, keeping any corner that the user gave."""
     return Box.around(
         without_penalties(runs, [axis.maximise for axis in axes]),
         tuple(axis.maximise for axis in axes),
-        [axis.ideal for axis in axes],
-        [axis.ref for axis in axes],
+        ideal or [axis.ideal for axis in axes],
+        ref or [axis.ref for axis in axes],
     )
 
 

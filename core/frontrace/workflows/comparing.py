@@ -152,13 +152,11 @@ def pairs(
         if (among is None or configuration in among) and any(len(contents.points(r)) for r in runs)
     ]
     kept = sorted(sorted(candidates, key=lambda c: -len(group[c]))[:MOST_PAIRED])
-    return rank_pairs(
-        {contents.name(c): _points(contents, group[c]) for c in kept},
-        ideal or [axis.ideal for axis in contents.axes],
-        ref or [axis.ref for axis in contents.axes],
-        maximise=contents.maximise,
-        progress=progress,
-    )
+    if len(kept) < 2:
+        return []
+    fronts = {contents.name(c): _points(contents, group[c]) for c in kept}
+    box = box_of(contents.axes, [run for runs in fronts.values() for run in runs], ideal, ref)
+    return rank_pairs(fronts, box.ideal, box.ref, maximise=contents.maximise, progress=progress)
 
 
 def _points(contents: Contents, runs: Sequence[int]) -> list[Floats]:
