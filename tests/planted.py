@@ -11,8 +11,8 @@ from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import Instance, Scenario, TargetSettings, TuningSettings
 from frontrace.spaces.parameter_file import parse_parameters
 from frontrace.workflows import tuning
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import finish
+from frontrace.workflows.resources import Resources
 from projects import function_project
 
 PARAMETERS = """

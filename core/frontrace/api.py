@@ -14,11 +14,11 @@ from frontrace.preferences.scoring import DEFAULT_MEAN, Area, Kind, Side
 from frontrace.runs import Outcome
 from frontrace.spaces.parameter import Value
 from frontrace.workflows import choosing, comparing, importing, questions, tuning, validation
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.in_process import InProcess
 from frontrace.workflows.inventory import Inventory, inventory
 from frontrace.workflows.plain_runs import run_configuration
 from frontrace.workflows.progress import Progress, finish
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.tuning_result import TuningResult
 from frontrace.workflows.validation import Validation
 

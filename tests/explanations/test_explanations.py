@@ -15,8 +15,8 @@ from frontrace.explanations.observations import comparable_means
 from frontrace.figures.palette import DARK
 from frontrace.spaces.parameter_file import parse_parameters
 from frontrace.workflows import tuning
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import finish
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.validation import validate
 from planted import made_up_tuning, planted_tuning
 from projects import function_project

@@ -15,8 +15,9 @@ from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Call
 from frontrace.runs import Status
 from frontrace.scenarios.reading import read_scenario
-from frontrace.workflows.driver import Resources, open_driver
+from frontrace.workflows.driver import open_driver
 from frontrace.workflows.progress import finish
+from frontrace.workflows.resources import Resources
 from frontrace_app.cli.main import main
 from projects import COST, function_project, lines_of, shell_project
 

@@ -9,7 +9,7 @@ from frontrace.archive.archive import read_archive
 from frontrace.archive.records import Purpose
 from frontrace.errors import InputError, WorkError
 from frontrace.scenarios.reading import read_scenario
-from frontrace.workflows.driver import Resources
+from frontrace.workflows.resources import Resources
 from projects import irace_project, lines_of, script
 
 LOG = '(IFS="|"; echo "$*") >> calls'

@@ -2,9 +2,9 @@ import pytest
 
 from frontrace.errors import WorkError
 from frontrace.scenarios.reading import read_scenario
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.preflight import check, first_command, try_once
 from frontrace.workflows.progress import finish
+from frontrace.workflows.resources import Resources
 from projects import function_project, irace_project, lines_of, shell_project
 
 

@@ -14,10 +14,10 @@ from frontrace.archive.archive import read_archive
 from frontrace.archive.records import Purpose
 from frontrace.errors import InputError
 from frontrace.workflows import tuning
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import finish
 from frontrace.workflows.race_table import race_table
 from frontrace.workflows.rank_table import rank_table
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.scoring import criteria_of, metric_of
 from projects import history, lines_of, shell_project, start, wait_until
 from trade_offs import trade_off_project

@@ -12,8 +12,8 @@ from benchmarks import kills
 from frontrace.archive.archive import edit_archive, read_archive
 from frontrace.errors import InputError
 from frontrace.workflows import tuning
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import Paused, finish
+from frontrace.workflows.resources import Resources
 from projects import COST, history, lines_of, shell_project, start, survivors, wait_until
 
 # While the file `gate` exists, the 70th call and all later ones wait.

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from frontrace.preferences.scoring import Side
 from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows import preflight, tuning, validation
-from frontrace.workflows.driver import Resources
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.tuning_result import Compromise, TuningResult
 from frontrace.workflows.validation import Validation
 from frontrace_app.cli.console import follow, report, say, table

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import structs
-from PySide6.QtWidgets import QFileDialog
 
 from frontrace.archive.contents import Contents
 from frontrace.explanations.ablation import ablate
 from frontrace.reports.saving import save_report, save_tables
 from frontrace.reports.tables import TABLES
 from frontrace_app.window.jobs import Latest
+from frontrace_app.window.saving import ask_where_to_save
 
 if TYPE_CHECKING:
     from frontrace_app.window.commands import Commands
@@ -50,13 +50,10 @@ class Reporting:
 
     def _save(self, title: str, noun: str, kinds: Kinds) -> None:
         contents = self.contents()
-        dialog = QFileDialog(self._window, title, str(contents.path.parent), ";;".join(kinds))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(kinds.values()))[0])
-        dialog.selectFile(f"{contents.path.stem}-{noun}.{dialog.defaultSuffix()}")
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind][0]))
-        if dialog.exec():
-            path, save = Path(dialog.selectedFiles()[0]), kinds[dialog.selectedNameFilter()][1]
+        suffix = next(iter(kinds.values()))[0]
+        proposed = contents.path.with_name(f"{contents.path.stem}-{noun}.{suffix}")
+        if answer := ask_where_to_save(self._window, title, proposed, kinds):
+            path, save = answer
             say = self._commands.say
             saver = Latest(self._window)  # Its own, so that a second file cannot supersede it.
             saver.refused.connect(self._window.banner.show_error)
@@ -64,4 +61,3 @@ class Reporting:
             say(f"Writing {path}…")
             saver.request(lambda: save(contents, path), lambda _: say(f"Saved {path}"))
             saver.progressed.connect(saver.deleteLater)  # It reports only its end.
-        dialog.deleteLater()

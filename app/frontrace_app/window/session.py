@@ -13,8 +13,8 @@ from frontrace.archive.contents import Contents
 from frontrace.archive.watching import last_written
 from frontrace.preferences.scoring import Scoring
 from frontrace.workflows.choosing import set_scoring
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import Paused, Progress, Work
+from frontrace.workflows.resources import Resources
 from frontrace_app.window.jobs import Job, Latest
 
 T = TypeVar("T")
@@ -91,17 +91,9 @@ class Session(QObject):
             self.instance = instance
             self.instance_changed.emit()
 
-    def load(
-        self, function: Callable[[], Contents], done: Callable[[], object] | None = None
-    ) -> None:
+    def load(self, function: Callable[[], Contents]) -> None:
         """Read or change an archive in the background, then show it."""
-
-        def loaded(contents: Contents) -> None:
-            self.show(contents)
-            if done:
-                done()
-
-        self._queue(_Task(lambda: _indexed(function()), loaded, None))
+        self._queue(_Task(lambda: _indexed(function()), self.show, None))
 
     def run(
         self, work: Callable[[Resources], Work[T]], done: Callable[[T], object] | None = None

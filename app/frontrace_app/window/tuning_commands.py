@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QInputDialog
 from frontrace.archive.contents import Contents
 from frontrace.workflows import extra_runs, questions, tuning, validation
 from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import Progress, Work
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.stages import spending
 from frontrace_app.window import trust
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog

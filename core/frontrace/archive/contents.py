@@ -113,6 +113,10 @@ class Contents:
         """The elites of the last finished race, best first."""
         return next((race.elites for race in reversed(self.races) if race.elites), ())
 
+    def last_rescored(self, stage: int) -> int:
+        """Return the earliest stage whose costs are still comparable with this one's."""
+        return max(k for k in range(stage + 1) if self.stages[k].rescored)
+
     def name(self, configuration: int) -> str:
         return self.configurations[configuration].name
 

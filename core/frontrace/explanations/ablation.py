@@ -19,12 +19,13 @@ from frontrace.preferences.scoring import Scoring
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.space import Space, Values
 from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.driver import Resources, open_driver
+from frontrace.workflows.driver import open_driver
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
 from frontrace.workflows.progress import Work
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.scoring import metric_of, scored_runs
 from frontrace.workflows.stages import values_of
-from frontrace.workflows.validation import MOST_RUNS, _sides
+from frontrace.workflows.validation import MOST_RUNS, baseline_and_winner
 
 DEFAULT_RUNS = 10
 # These keep the runs linear in the number of parameters, rather than quadratic.
@@ -91,10 +92,10 @@ def stored_ablation(contents: Contents) -> Ablation | None:
 
 def ends(contents: Contents) -> tuple[int, int]:
     """Return the baseline and the winner. An imported side has no values, and is passed over."""
-    baseline, winner = _sides(contents)
+    baseline, winner = baseline_and_winner(contents)
     if contents.configurations[baseline].values is None:
         header = structs.replace(contents.header, scoring=Scoring())
-        return _sides(replace(contents, header=header))
+        return baseline_and_winner(replace(contents, header=header))
     return baseline, winner
 
 

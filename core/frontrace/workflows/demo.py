@@ -11,9 +11,10 @@ from frontrace.archive.archive import edit_archive
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.workflows.attaching import attach, settle
-from frontrace.workflows.driver import Resources, open_driver
+from frontrace.workflows.driver import open_driver
 from frontrace.workflows.extra_runs import run_top_up
 from frontrace.workflows.progress import Work
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.tuning import load_scenario
 
 RUNS_A_SIDE = 30

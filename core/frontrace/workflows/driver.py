@@ -23,7 +23,7 @@ from frontrace.workflows.calls import Calls
 from frontrace.workflows.failures import commonest_failure
 from frontrace.workflows.moving import follow_move
 from frontrace.workflows.progress import Paused, Progress, Work
-from frontrace.workflows.resources import Resources as Resources
+from frontrace.workflows.resources import Resources
 
 _REPORT_INTERVAL = 0.1
 # Tuning stops after this many failures in a row, once they span this many entries.
@@ -43,6 +43,10 @@ class Meter:
     least_time: float | None = None
     done: float = 0
     failed: int = 0
+
+    @property
+    def unit(self) -> str:
+        return "runs" if self.least_time is None else "s"
 
     def count(self, run: Run) -> None:
         self.failed += run.outcome.failed
@@ -253,12 +257,11 @@ class Driver:
         traces = tuple(
             (running[t], trace) for t, trace in live if t.run.instance == live[0][0].run.instance
         )
-        unit = "runs" if meter.least_time is None else "s"
         return Progress(
             meter.activity,
             meter.done,
             meter.total,
-            unit,
+            meter.unit,
             meter.failed,
             pace.seconds_left(),
             tuple(running.values()),

@@ -14,8 +14,9 @@ from frontrace.configurators.protocol import Entry, Request
 from frontrace.configurators.stream import SEED_LIMIT
 from frontrace.workflows.calls import scenario_of
 from frontrace.workflows.comparing import ENOUGH_RUNS, fresh_runs
-from frontrace.workflows.driver import Driver, Resources, open_driver
+from frontrace.workflows.driver import Driver, open_driver
 from frontrace.workflows.progress import Work
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.stages import begin_stage, request_of, values_of
 
 

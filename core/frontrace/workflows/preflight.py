@@ -15,9 +15,9 @@ from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import OutputKind, Scenario
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import Calls
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.failures import commonest_failure
 from frontrace.workflows.progress import Progress, Work, describe_duration
+from frontrace.workflows.resources import Resources
 
 # Pre-flight gives up once this many configurations have failed.
 _ATTEMPTS = 10

@@ -5,9 +5,10 @@ from itertools import islice
 from frontrace.archive.archive import StrPath, edit_archive
 from frontrace.archive.contents import Contents
 from frontrace.workflows.comparing import ENOUGH_RUNS, Counter, fresh_runs, pairs
-from frontrace.workflows.driver import Resources, open_driver
+from frontrace.workflows.driver import open_driver
 from frontrace.workflows.extra_runs import run_top_up
 from frontrace.workflows.progress import Progress, Work
+from frontrace.workflows.resources import Resources
 
 SHORTLIST = 5
 

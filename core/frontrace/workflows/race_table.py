@@ -166,8 +166,7 @@ def _leads(costs: Floats, spent: int) -> Sequence[tuple[int, float]]:
 
 
 def _best_costs(contents: Contents, number: int) -> Sequence[tuple[int, float]]:
-    stages = contents.stages[: contents.races[number].stage + 1]
-    since = max(k for k, stage in enumerate(stages) if stage.rescored)
+    since = contents.last_rescored(contents.races[number].stage)
     races = contents.races[: number + 1]
     return [
         (race.runs, race.cost) for race in races if race.stage >= since and race.cost is not None

@@ -16,9 +16,9 @@ from frontrace.metrics.criteria import Criteria, WeightedSum
 from frontrace.metrics.effects import scaled_means
 from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
 from frontrace.metrics.metric import Metric
-from frontrace.preferences.comparison import eaf_difference
 from frontrace.preferences.preference import Preference
 from frontrace.preferences.scoring import Choice, Scoring
+from frontrace.workflows.comparing import difference_of
 
 M = TypeVar("M", bound=Metric)
 
@@ -26,10 +26,7 @@ _FEW_RUNS = 5
 
 
 def preference_of(contents: Contents, choice: Choice, published: bool = False) -> Preference:
-    left, right = (
-        [contents.points(n) for n in runs] for runs in (choice.left_runs, choice.right_runs)
-    )
-    return eaf_difference(left, right, contents.maximise).prefer(
+    return difference_of(contents, choice.left_runs, choice.right_runs).prefer(
         choice.side, choice.box.ideal, choice.box.ref, area=choice.area, published=published
     )
 

@@ -103,7 +103,7 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
     budget = {"time_budget": total} if tuning.time_budget else {"budget": int(total)}
     history = sorted((r for r in contents.runs if first <= r.stage < number), key=_position)
     prior = [r for r in contents.runs[: stage.first_run] if r.purpose is Purpose.INHERITED]
-    since = max(k for k, earlier in enumerate(contents.stages) if earlier.rescored)
+    since = contents.last_rescored(number)
     own = {k for k in range(number) if contents.stages[k].training == stage.training}
     races = [race for race in contents.races if race.stage in own and race.elites]
     criteria = criteria_of(contents, stage.scoring, stage.first_run)

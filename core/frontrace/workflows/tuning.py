@@ -18,11 +18,12 @@ from frontrace.workflows.attaching import (
     with_indicators,
 )
 from frontrace.workflows.calls import scenario_of
-from frontrace.workflows.driver import Resources, open_driver
+from frontrace.workflows.driver import open_driver
 from frontrace.workflows.extra_runs import retry_failed, run_tests
 from frontrace.workflows.final_phases import run_final_phases
 from frontrace.workflows.preflight import check
 from frontrace.workflows.progress import Progress, Work
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.stages import begin_stage, run_stage, spending
 from frontrace.workflows.tuning_result import TuningResult, tuning_result
 from frontrace.workflows.warm_start import inherit_runs, with_earlier_elites

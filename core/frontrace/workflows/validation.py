@@ -17,9 +17,10 @@ from frontrace.metrics.metric import Metric
 from frontrace.metrics.ranks import failures_last, rank_sum_p, signed_rank_p
 from frontrace.metrics.trace_metrics import AnytimeHypervolume, ExpectedRunningTime, TraceMetric
 from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.driver import Driver, Resources, open_driver
+from frontrace.workflows.driver import Driver, open_driver
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
 from frontrace.workflows.progress import Work
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.scoring import metric_of, scored_runs
 from frontrace.workflows.tuning import is_up_to_date
 
@@ -153,7 +154,11 @@ def run_validation(driver: Driver, runs: int | None = None) -> Work[Validation]:
         driver.configuration(calls.space.values_of(initial))
     driver.instances(calls.testing)
     contents = driver.archive.contents
-    sides = [side for side in _sides(contents) if contents.configurations[side].values is not None]
+    sides = [
+        side
+        for side in baseline_and_winner(contents)
+        if contents.configurations[side].values is not None
+    ]
     entries = _entries(contents, runs or max(DEFAULT_RUNS, len(calls.testing)))
     yield from run_missing(driver, sides, entries, Purpose.VALIDATION, "Validating")
     validation = stored_validation(driver.archive.contents, len(entries))
@@ -169,7 +174,7 @@ def stored_validation(contents: Contents, runs: int | None = None) -> Validation
     }
     if not stored or not contents.elites:
         return None
-    baseline, best = _sides(contents)
+    baseline, best = baseline_and_winner(contents)
     paired = contents.configurations[baseline].values is not None
     entries = [
         entry
@@ -209,7 +214,7 @@ def _more_is_better(contents: Contents) -> bool:
     return objectives[0].maximise if name == "final" and len(objectives) == 1 else name != "ert"
 
 
-def _sides(contents: Contents) -> tuple[int, int]:
+def baseline_and_winner(contents: Contents) -> tuple[int, int]:
     """Return the baseline and the winner.
 
     The baseline is the side last chosen, else the initial configuration, else the first one run.

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 
 from frontrace.archive.archive import read_archive
 from frontrace.workflows import tuning
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import finish
+from frontrace.workflows.resources import Resources
 from frontrace_app.window import trust
 from projects import shell_project
 from traces import archive_of, patient_project

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 from frontrace.archive.archive import read_archive
 from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.reading import read_scenario
-from frontrace.workflows.driver import Resources
 from frontrace.workflows.progress import finish
+from frontrace.workflows.resources import Resources
 from frontrace.workflows.tuning import tune
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 

@@ -38,11 +38,10 @@ class _Sight:
 def _look(contents: Contents, race: int | None) -> _Sight:
     table = race_table(contents, len(contents.races) - 1 if race is None else race)
     meter = spending(contents, contents.stages[-1].budget)
-    unit = "runs" if meter.least_time is None else "s"
     return _Sight(
         table,
         anytime_bands(contents, table.members[:_CURVES]),
-        Progress("Tuning", meter.done, meter.total, unit),
+        Progress("Tuning", meter.done, meter.total, meter.unit),
         [number for number, run in enumerate(contents.runs) if run.outcome.failed],
     )
 
@@ -91,9 +90,7 @@ class RaceView(View):
         contents = self.session.contents
         self._describe_state()
         if contents and contents.races:
-            chosen = self.races.currentData()
-            race = chosen if chosen is not None and chosen < len(contents.races) else None
-            self.looker.refresh(lambda: _look(contents, race), self._show)
+            self._look_at(contents)
             return
         self.looker.cancel()
         self.races.clear()
@@ -110,8 +107,12 @@ class RaceView(View):
         self.details.show_running(progress.running)
         contents = progress.contents
         if contents and contents.races and self.isVisible():
-            race = self.races.currentData()
-            self.looker.refresh(lambda: _look(contents, race), self._show)
+            self._look_at(contents)
+
+    def _look_at(self, contents: Contents) -> None:
+        chosen = self.races.currentData()
+        race = chosen if chosen is not None and chosen < len(contents.races) else None
+        self.looker.refresh(lambda: _look(contents, race), self._show)
 
     def _pause(self) -> None:
         self.session.pause()
