@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 import frontrace
 from frontrace.archive.archive import read_archive
@@ -175,6 +175,13 @@ def test_names_stay_text(user, tmp_path, runs):
     assert user.workspace.preferences.history.item(0).text() == "1. <b>x over =1+1 &a"
     labels = [label for label in user.window.findChildren(QLabel) if label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
+
+
+def test_the_shortcut_saves_the_comparison(user, archive, monkeypatch):
+    user.open(archive)
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    user.press(user.window, Key.Key_S, modifier=CONTROL)
+    assert archive.with_name("difference.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_changes_made_elsewhere_appear(user, archive):

@@ -74,6 +74,9 @@ class CompareView(View):
         session.instance_changed.connect(self.invalidate)
         session.running_changed.connect(self._enable)
 
+    def save_figure(self) -> None:
+        self.pane.save_figure()
+
     def offer_first_pair(self) -> None:
         self._pair = self._ranked_for = None
         self.invalidate()
