@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
@@ -22,6 +22,7 @@ from frontrace.archive.contents import Contents
 from frontrace.archive.journal import Change, Journal
 from frontrace.archive.layout import Stored, Tables
 from frontrace.archive.records import TABLES, Configuration, Header, is_consistent
+from frontrace.archive.removal import without_runs
 from frontrace.errors import FrontraceError, InputError, WorkError
 
 StrPath = str | os.PathLike[str]
@@ -73,6 +74,7 @@ class Archive:
         self._tables = self._stored.tables
         self._journal = Journal(self._file, self._stored.token)
         self._pending: list[Change] = []
+        self._shrunk = False  # A journal cannot say that records have gone.
         self._instances = {name: k for k, name in enumerate(self._tables["instances"])}
         self._names = {c.name for c in self._tables["configurations"]}
         self._known = {_identity(c): k for k, c in enumerate(self._tables["configurations"])}
@@ -101,6 +103,16 @@ class Archive:
         position = len(self._tables[table])
         self.put(table, position, record)
         return position
+
+    def remove_runs(self, positions: Iterable[int]) -> None:
+        """Delete runs and renumber the rest, unless a choice rests on them.
+
+        Like any change, this takes effect at the next commit, together with the others.
+        """
+        if positions := set(positions):
+            self._tables = without_runs(self.path, self._tables, positions)
+            self._pending.append(Change("header", 0, self.header))
+            self._shrunk = True
 
     def instance(self, name: str) -> int:
         """Return the position of an instance, adding it if it is new."""
@@ -134,7 +146,7 @@ class Archive:
 
     def commit(self) -> None:
         """Make the changes so far survive a kill."""
-        if not self._stored.token:
+        if self._shrunk or not self._stored.token:
             self.fold()
         elif self._pending:
             with self._saving():
@@ -151,7 +163,7 @@ class Archive:
         with self._saving():
             _replace(self._file, stored)
         self._journal.delete()
-        self._stored, self._pending = stored, []
+        self._stored, self._pending, self._shrunk = stored, [], False
         self._journal = Journal(self._file, stored.token)
 
     def fold_committed(self) -> None:
@@ -181,7 +193,7 @@ def _identity(configuration: Configuration) -> object:
 
 def _snapshot(path: Path, tables: Tables) -> Contents:
     lists = {name: tuple(records) for name, records in tables.items() if name != "header"}
-    return Contents(path, tables["header"][0], **lists)
+    return Contents(path, tables["header"][0], **lists, notes=())
 
 
 def _missing(path: Path) -> InputError:

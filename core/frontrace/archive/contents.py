@@ -21,7 +21,13 @@ from frontrace.scenarios.scenario import Scenario
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """Everything in an archive and its journal at one moment."""
+    """Everything in an archive and its journal at one moment.
+
+    Attributes
+    ----------
+    notes
+        Sentences about the state of the archive, to show on opening it.
+    """
 
     path: Path
     header: Header
@@ -31,6 +37,7 @@ class Contents:
     stages: tuple[Stage, ...]
     races: tuple[Race, ...]
     verdicts: tuple[Verdict, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def scenario(self) -> Scenario | None:

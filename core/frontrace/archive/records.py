@@ -106,6 +106,14 @@ class Verdict(Struct, frozen=True, gc=False):
     reason: str
 
 
+class Source(Struct, frozen=True):
+    """A file that runs were imported from. `path` is absolute, with links resolved."""
+
+    path: str
+    digest: str
+    runs: tuple[int, ...]
+
+
 class Header(Struct, frozen=True):
     """What holds for the whole archive.
 
@@ -115,6 +123,8 @@ class Header(Struct, frozen=True):
         Versions of Frontrace and its libraries when the archive was last written.
     home
         The archive's folder when its target last ran, by which a moved project is found.
+    fingerprints
+        The digest of each thing that the target's runs depended on, by its label or path.
     """
 
     objectives: tuple[Objective, ...] = ()
@@ -122,6 +132,8 @@ class Header(Struct, frozen=True):
     scoring: Scoring = Scoring()
     software: dict[str, str] = {}
     home: str = ""
+    sources: tuple[Source, ...] = ()
+    fingerprints: dict[str, str] = {}
 
 
 # The lists of an archive, and what each holds. `header` has one item.
@@ -158,4 +170,5 @@ def is_consistent(tables: dict[str, list[Any]]) -> bool:
         and all(len(c.sight.at) == len(c.box.ideal) for c in choices if c.sight)
         and all(c.instance in instances for c in entries)
         and all(run in runs for c in choices for run in c.left_runs + c.right_runs)
+        and all(run in runs for source in tables["header"][0].sources for run in source.runs)
     )
