@@ -165,10 +165,8 @@ def write_example(name: str, folder: StrPath) -> Path:
 def import_results(paths: Sequence[StrPath], archive: StrPath, **options: Any) -> Inventory:
     """Add result files to an archive. The options are the fields of `ImportOptions`."""
     from frontrace.formats.options import ImportOptions
-    from frontrace.formats.reading import read_results
 
-    results = read_results([Path(path) for path in paths], ImportOptions(**options))
-    return inventory(importing.add_results(archive, results)[0])
+    return inventory(importing.import_files(archive, paths, ImportOptions(**options))[0])
 
 
 def write_archive(

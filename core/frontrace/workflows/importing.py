@@ -1,6 +1,7 @@
 """Adding runs from elsewhere to an archive."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from msgspec import structs
 
@@ -9,6 +10,7 @@ from frontrace.archive.contents import Contents
 from frontrace.archive.records import Purpose, Run
 from frontrace.attainment.points import Runs, as_points, directions
 from frontrace.errors import InputError
+from frontrace.formats.options import ImportOptions
 from frontrace.formats.results import ImportedRun, Results
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
@@ -33,6 +35,15 @@ def results_of_arrays(
         for run in runs
     )
     return Results(tuple(map(Objective, names, flags)), tuple(runs))
+
+
+def import_files(
+    path: StrPath, files: Sequence[StrPath], options: ImportOptions
+) -> tuple[Contents, list[str]]:
+    """Read files and folders, and add their runs to an archive."""
+    from frontrace.formats.reading import read_results
+
+    return add_results(path, read_results([Path(file) for file in files], options))
 
 
 def add_results(path: StrPath, results: Results) -> tuple[Contents, list[str]]:
