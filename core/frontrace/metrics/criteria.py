@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import moocore
 import numpy as np
@@ -84,6 +85,7 @@ class WeightedSum:
 
     criteria: Criteria
     weights: tuple[float, ...]
+    empty: ClassVar[float] = np.inf
 
     def observe(self, instance: int, outcome: Outcome) -> None:
         self.criteria.observe(instance, outcome)

@@ -77,6 +77,7 @@ class FrontMetric:
         statement: Statement | None = None,
     ) -> None:
         self.base = base
+        self.empty = base.empty if base else 0.0
         self._axes, self._over_time = axes, over_time
         self._stated, self._strength, self._statement = stated, strength, statement
         self._seen: dict[int, list[Floats]] = {}

@@ -35,6 +35,7 @@ class TraceMetric:
     title: ClassVar[str]
     brief: ClassVar[str]
     options: ClassVar[tuple[str, ...]]
+    empty: ClassVar[float] = 0.0
 
     def __init__(self, objectives: Sequence[Objective], settings: MetricSettings) -> None:
         self.settings = settings
@@ -94,9 +95,10 @@ class FinalQuality(TraceMetric):
 
     title, brief = "final quality", "final quality"
     options = ("horizon",)
+    empty = MARGIN
 
     def score(self, curve: Trajectory, scale: Scale) -> float:
-        return -float(scale.costs(curve.values[-1:])[0]) if len(curve.values) else -MARGIN
+        return -float(scale.costs(curve.values[-1:])[0]) if len(curve.values) else -self.empty
 
     def value(self, curve: Trajectory, scale: Scale) -> float:
         return float(curve.at([np.inf])[0])
@@ -116,12 +118,13 @@ class ExpectedRunningTime(TraceMetric):
 
     title, brief = "expected running time", "ERT"
     options = ("horizon", "target")
+    empty = MISS_PENALTY + 1
 
     def score(self, curve: Trajectory, scale: Scale) -> float:
         if (hit := self.value(curve, scale) / scale.horizon) < np.inf:
             return -hit if hit <= 1 else 1 / hit - MISS_PENALTY  # An open horizon lags in a race.
         if not len(curve.values):
-            return -MISS_PENALTY - 1
+            return -self.empty
         gap = abs(float(curve.values[-1]) - scale.target)
         return -MISS_PENALTY - gap / (gap + (abs(scale.floor - scale.target) or 1))
 

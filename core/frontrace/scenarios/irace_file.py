@@ -121,7 +121,11 @@ def _settings(given: Assignments) -> tuple[TargetSettings, TuningSettings]:
     if capping not in (0, 1, "0", "1"):
         with given.at("capping"):
             raise InputError(f"{quote(capping)} is not allowed. Give 0 or 1.")
-    return checked.target, tuning if int(capping) else replace(tuning, capping=None)
+    if int(capping):
+        return checked.target, tuning
+    # Without capping, irace ranks by default, and has no penalty for a time-out.
+    uncapped = replace(tuning, capping=None, test=tuning.test or "F-test", bound_penalty=1)
+    return checked.target, uncapped
 
 
 def _file(given: Assignments, name: str, base: Path, default: str = "") -> Path:

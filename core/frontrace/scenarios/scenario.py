@@ -103,11 +103,17 @@ class TuningSettings(Section, frozen=True, kw_only=True):
     bound_digits: Whole = 0
     bound_penalty: Positive = 1
     bound_as_timeout: bool = True
+    failure_cost: Annotated[float, Meta(ge=-1e300, le=1e300)] | None = None
     capping: Capping | None = None
     grid: Annotated[int, Meta(ge=2, le=1000)] = 7
     runs_each: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     trainings: Annotated[int, Meta(ge=1, le=1000)] | None = None
     final_runs: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+
+    @property
+    def by_ranks(self) -> bool:
+        """Whether ranks decide the winner. Otherwise its mean cost does."""
+        return self.test == "F-test"
 
 
 class Scenario(Section, frozen=True, kw_only=True):

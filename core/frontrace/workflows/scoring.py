@@ -16,8 +16,10 @@ from frontrace.metrics.criteria import Criteria, WeightedSum
 from frontrace.metrics.effects import scaled_means
 from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
 from frontrace.metrics.metric import Metric
+from frontrace.metrics.run_costs import RunCosts
 from frontrace.preferences.preference import Preference
 from frontrace.preferences.scoring import Choice, Scoring
+from frontrace.scenarios.scenario import TuningSettings
 from frontrace.workflows.comparing import difference_of
 
 M = TypeVar("M", bound=Metric)
@@ -38,6 +40,17 @@ def metric_of(
     if (scoring or contents.scoring).steers:
         return front_metric_of(contents, scoring, runs)
     return _observing(_plain_metric(contents, scoring), contents.runs[:runs])
+
+
+def costs_of(
+    contents: Contents, scoring: Scoring | None = None, runs: int | None = None
+) -> RunCosts:
+    """Return what runs cost, penalties included, scaled by the first `runs` runs (default: all)."""
+    settings = contents.scenario.tuning if contents.scenario else TuningSettings()
+    costs = RunCosts(metric_of(contents, scoring, runs), settings)
+    for run in contents.runs[:runs]:
+        costs.note(run.instance, run.outcome)
+    return costs
 
 
 def criteria_of(

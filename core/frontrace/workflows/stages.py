@@ -94,7 +94,7 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
     number, stage = len(contents.stages) - 1, contents.stages[-1]
     tuning = scenario.tuning
     if contents.metric(stage.scoring).name == "ert":  # Ranks would hide what a miss costs.
-        tuning = structs.replace(tuning, test=tuning.test or "t-test")
+        tuning = structs.replace(tuning, test="t-test") if tuning.by_ranks else tuning
     if stage.training:
         seed = np.random.default_rng([tuning.seed or 0, 3, stage.training]).integers(SEED_LIMIT)
         tuning = structs.replace(tuning, seed=int(seed))

@@ -13,7 +13,7 @@ from frontrace.spaces.parameter import Value
 from frontrace.workflows.attaching import grid_note
 from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.failures import commonest_failure
-from frontrace.workflows.scoring import metric_of, scored_runs
+from frontrace.workflows.scoring import costs_of, scored_runs
 from frontrace.workflows.stages import spending, values_of
 from frontrace.workflows.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
 
@@ -169,10 +169,10 @@ def _means(found: TradeOff | None, configuration: int) -> dict[str, float] | Non
 
 def _test_costs(contents: Contents) -> dict[int, list[float]]:
     costs: dict[int, list[float]] = {}
-    if runs := [run for run in scored_runs(contents, Purpose.TEST) if not run.outcome.failed]:
-        metric = metric_of(contents)
+    if runs := scored_runs(contents, Purpose.TEST):
+        cost = costs_of(contents).cost
         for run in runs:
-            costs.setdefault(run.configuration, []).append(metric.cost(run.instance, run.outcome))
+            costs.setdefault(run.configuration, []).append(cost(run.instance, run.outcome))
     return costs
 
 
