@@ -7,7 +7,7 @@ from pathlib import Path
 
 import h5py
 
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
 
 # A file may declare this many bytes of data, or this multiple of its size if that is more.
 DECLARED_BYTES = 2**28
@@ -21,7 +21,7 @@ def open_checked(path: Path) -> Iterator[h5py.File]:
     Damage that h5py meets while the caller reads is reported as an `InputError` too.
     """
     try:
-        size = path.stat().st_size
+        size = checked_path(path).stat().st_size
         with path.open("rb") as raw:
             if not h5py.is_hdf5(path):
                 raise InputError.at(path, None, "this is not an HDF5 file. Check the path.")

@@ -4,7 +4,7 @@ import codecs
 import lzma
 from pathlib import Path
 
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
 
 MEGABYTE = 2**20
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -24,6 +24,7 @@ def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
     """
     from bs4.dammit import UnicodeDammit  # Slow to import, and not needed at start-up.
 
+    checked_path(path)
     try:
         with lzma.open(path) if path.suffix.lower() == ".xz" else path.open("rb") as file:
             data = file.read(limit + 1)

@@ -64,16 +64,13 @@ def fill(disk):
             file.write(bytes(4096))
 
 
-@pytest.mark.parametrize("networked", [False, True])
-def test_a_reader_sees_every_commit_while_a_writer_commits_and_folds(
-    tmp_path, monkeypatch, networked
-):
-    monkeypatch.setattr("frontrace.archive.journal._is_networked", lambda _: networked)
+def test_a_reader_sees_every_commit_while_a_writer_commits_and_folds(tmp_path):
     path = tmp_path / "a #1?%20é.h5"
 
     def read():
         while (least := committed) < 40:
             assert count_runs(path) >= least
+            assert not read_archive(path).notes
 
     with ThreadPoolExecutor(1) as pool, edit_archive(path, create=True) as archive:
         add_run(archive)
@@ -84,7 +81,7 @@ def test_a_reader_sees_every_commit_while_a_writer_commits_and_folds(
                 add_run(archive)
                 committed = number
                 if number % 8 == 0:
-                    archive.fold()
+                    archive.close()
         finally:
             committed = 40
     reader.result()
@@ -120,7 +117,7 @@ def test_a_file_name_that_is_not_utf_8_is_named(tmp_path):
 
 def test_a_journal_that_outlived_its_fold_is_not_applied_again(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Journal, "delete", Journal.close)
+        patch.setattr(Journal, "delete", lambda journal, **_: journal.close())
         with edit_archive(tmp_path / "runs.h5", create=True) as archive:
             add_run(archive)
             add_run(archive)

@@ -1,10 +1,11 @@
 """`choose`, `prefer` and `choices`."""
 
 from argparse import Namespace
+from contextlib import ExitStack
 
 from msgspec import structs
 
-from frontrace.archive.archive import read_archive
+from frontrace.archive.archive import one_edit, read_archive
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.preferences.scoring import Kind, Scoring
@@ -51,17 +52,26 @@ def _next_step(contents: Contents) -> str:
 
 
 def choices(arguments: Namespace) -> None:
-    if arguments.use:
-        contents = sharing.use_choices(arguments.archive, arguments.use)
-    else:
+    with ExitStack() as steps:  # Nothing is saved until every step has been accepted.
+        edits = arguments.use, arguments.undo, arguments.on, arguments.off, arguments.formula
+        if any(edits) or arguments.strength is not None:
+            steps.enter_context(one_edit(arguments.archive, create=bool(arguments.use)))
+        if arguments.use:
+            sharing.use_choices(arguments.archive, arguments.use)
         contents = read_archive(arguments.archive)
-    require_fronts(contents)
-    if (scoring := _changed(contents.scoring, arguments)) != contents.scoring:
-        contents = choosing.set_scoring(arguments.archive, contents.scoring, scoring)
-    if arguments.export:
-        sharing.export_choices(contents, arguments.export)
-    if arguments.plot:
-        _plot_weights(contents, arguments)
+        require_fronts(contents)
+        if (scoring := _changed(contents.scoring, arguments)) != contents.scoring:
+            contents = choosing.set_scoring(arguments.archive, contents.scoring, scoring)
+        result, lines = _listing(contents)
+        if arguments.export:
+            steps.enter_context(sharing.exporting_choices(contents, arguments.export))
+        if arguments.plot:
+            _plot_weights(contents, arguments)
+    report(arguments, result, lines)
+
+
+def _listing(contents: Contents) -> tuple[object, list[str]]:
+    scoring = contents.scoring
     listed = [
         {"number": n, "enabled": c.enabled, "choice": choosing.describe_choice(contents, c)}
         for n, c in enumerate(scoring.entries, 1)
@@ -78,7 +88,7 @@ def choices(arguments: Namespace) -> None:
     lines = [*(lines or ["No choices."]), *warnings, formula, "", *table(header, ranking[:10])]
     result = {"choices": listed, "strength": scoring.strength, "warnings": warnings}
     rows = [dict(zip(header, row, strict=True)) for row in ranking]
-    report(arguments, result | {"published": scoring.published, "ranking": rows}, lines)
+    return result | {"published": scoring.published, "ranking": rows}, lines
 
 
 def _changed(scoring: Scoring, arguments: Namespace) -> Scoring:

@@ -1,9 +1,11 @@
 """Results go to standard output; progress and messages to standard error."""
 
+import logging
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 from frontrace.workflows.progress import Progress, Work, describe_duration, finish
@@ -13,6 +15,26 @@ T = TypeVar("T")
 
 def say(message: str) -> None:
     print(_printable(message), file=sys.stderr)
+
+
+class _Notes(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._say_once = cache(say)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say_once(record.getMessage())
+
+
+@contextmanager
+def saying_notes(*, shown: bool) -> Iterator[None]:
+    """Say, once each, what the core logs about the archives that it opens."""
+    logger, handler = logging.getLogger("frontrace"), _Notes() if shown else logging.NullHandler()
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def report(arguments: Namespace, result: object, lines: Iterable[str]) -> None:

@@ -2,13 +2,14 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
-from frontrace.errors import FrontraceError, InputError, WorkError
+from frontrace.errors import FrontraceError, InputError, WorkError, checked_path, refusing_odd_paths
 from frontrace_app.cli.arguments import build_parser
-from frontrace_app.cli.console import say
+from frontrace_app.cli.console import say, saying_notes
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -17,10 +18,13 @@ def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     parser, commands = build_parser()
     try:
-        if not words or (words[0] not in commands and not words[0].startswith("-")):
-            return _open_window([Path(word) for word in words], commands)
-        arguments = parser.parse_args(words)
-        return resolve_name(f"frontrace_app.cli.{arguments.handler}")(arguments) or 0
+        with refusing_odd_paths():
+            if not words or (words[0] not in commands and not words[0].startswith("-")):
+                return _open_window([checked_path(word) for word in words], commands)
+            arguments = parser.parse_args(words)
+            with saying_notes(shown=words[0] != "info"):  # It lists them itself.
+                _check_paths(arguments)
+                return resolve_name(f"frontrace_app.cli.{arguments.handler}")(arguments) or 0
     except FrontraceError as error:
         say(f"frontrace: {error}")
         return FAILED if isinstance(error, WorkError) else BAD_INPUT
@@ -30,6 +34,22 @@ def main(words: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # As in `frontrace info runs.h5 | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def _check_paths(arguments: Namespace) -> None:
+    """Refuse a path that cannot be used before the command changes anything."""
+    given = vars(arguments)
+    for value in given.values():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, Path):
+                checked_path(each)
+    if plot := given.get("plot"):
+        from frontrace.archive.archive import read_archive
+        from frontrace.figures.export import figure_format
+
+        if plot.exists() and (given.get("ablate") or given.get("top_up")):
+            read_archive(arguments.archive)  # From then on, what it came from is protected.
+        figure_format(plot)
 
 
 def _open_window(paths: list[Path], commands: Sequence[str]) -> int:

@@ -6,7 +6,6 @@ from frontrace.archive.archive import read_archive
 from frontrace.errors import InputError
 from frontrace.explanations.ablation import ablate
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
-from frontrace.figures.export import figure_format
 from frontrace.reports.saving import save_report, save_tables
 from frontrace_app.cli.console import follow, report, table
 from frontrace_app.cli.tuning import resources
@@ -15,18 +14,20 @@ _MOST_ROWS = 20
 
 
 def explain(arguments: Namespace) -> None:
-    if arguments.plot:
-        figure_format(arguments.plot)
     if arguments.runs and not arguments.ablate:
         raise InputError("--runs sets the runs of an ablation. Add --ablate.")
+    plotted = arguments.kind or ("ablation" if arguments.ablate else "importance")
     if arguments.ablate:
+        if arguments.plot and arguments.page > 1:
+            before = EXPLANATIONS[plotted][1](Explainer(read_archive(arguments.archive)))
+            if arguments.page > (last := max(1, len(before.diagrams))):
+                raise InputError(f"There is no page {arguments.page}. The last page is {last}.")
         follow(ablate(arguments.archive, resources(arguments), arguments.runs))
     explainer = Explainer(read_archive(arguments.archive))
     names = [arguments.kind] if arguments.kind else ["importance", "ablation", "diversity"]
     found = {name: EXPLANATIONS[name][1](explainer) for name in names}
     if arguments.plot:
-        plotted = found[arguments.kind or ("ablation" if arguments.ablate else "importance")]
-        plotted.save(arguments.plot, arguments.greys, arguments.page - 1)
+        found[plotted].save(arguments.plot, arguments.greys, arguments.page - 1)
     lines, result = [], {}
     for name, each in found.items():
         rows = [dict(zip(each.header, row, strict=True)) for row in each.rows]

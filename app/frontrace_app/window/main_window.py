@@ -99,6 +99,7 @@ class MainWindow(QMainWindow):
             next(steps)
         except StopIteration as built:
             self._commands, self.workspace = built.value, built.value.workspace
+            built.value.session.noted.connect(self.banner.show_notice)
             self.status.say("")
             self.update_actions()
             while self._waiting:

@@ -47,6 +47,8 @@ class Session(QObject):
     progressed = Signal(object)
     running_changed = Signal()
     failed = Signal(object)
+    noted = Signal(str)
+    """There is something to say about the state of the archive."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -85,6 +87,8 @@ class Session(QObject):
         if contents and self.instance not in contents.groups:
             self.instance = contents.busiest_instance or 0
         self.changed.emit()
+        if contents and contents.notes and (old is None or old.notes != contents.notes):
+            self.noted.emit(" ".join(contents.notes))
 
     def pick_instance(self, instance: int) -> None:
         if instance != self.instance:

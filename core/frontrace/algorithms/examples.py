@@ -1,5 +1,6 @@
 """Ready-made scenarios, written into a folder of the user's choice."""
 
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from frontrace.algorithms.bqap import format_instance, uniform_instance
 from frontrace.algorithms.descriptions import Example
 from frontrace.algorithms.local_search import entries as local_search
 from frontrace.algorithms.scip_example import scip_files
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
+from frontrace.outputs import holds, make_folder, write_file
 
 
 def _wrots_instance() -> dict[str, str]:
@@ -53,20 +55,17 @@ def write_example(name: str, folder: Path) -> Path:
         raise InputError(f"There is no example '{name}'. Choose from: {', '.join(EXAMPLES)}.")
     texts = _static_files(name) | EXAMPLES[name].generate()
     contents = {folder / relative: text.encode() for relative, text in texts.items()}
-    try:
-        for path, content in contents.items():
-            if path.exists() and path.read_bytes() != content:
-                problem = "already exists and differs from the example's. Choose an empty folder."
-                raise InputError.at(path, None, problem)
-        for path, content in contents.items():
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-                if content.startswith(b"#!"):
+    for path, content in contents.items():
+        if checked_path(path).exists() and not holds(path, content):
+            problem = "already exists and differs from the example's. Choose an empty folder."
+            raise InputError.at(path, None, problem)
+    for path, content in contents.items():
+        if not path.exists():
+            make_folder(path.parent)
+            write_file(path, content)
+            if content.startswith(b"#!"):
+                with suppress(OSError):  # Some file systems have no permissions.
                     path.chmod(path.stat().st_mode | 0o111)
-    except OSError as error:
-        problem = f"{error.strerror}. Choose a folder that you can write to."
-        raise InputError.at(error.filename or folder, None, problem) from error
     return folder / "scenario.toml"
 
 

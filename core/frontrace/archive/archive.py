@@ -1,37 +1,34 @@
 """Reading an archive, and changing one so that a kill at any moment leaves it whole."""
 
 import os
-import platform
-import secrets
-import shutil
-import sqlite3
-import sys
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib.metadata import version
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import filelock
 from msgspec import structs
 
-from frontrace.archive import layout
 from frontrace.archive.contents import Contents
 from frontrace.archive.journal import Change, Journal
-from frontrace.archive.layout import Stored, Tables
-from frontrace.archive.records import TABLES, Configuration, Header, is_consistent
+from frontrace.archive.layout import Tables
+from frontrace.archive.loading import load, require
+from frontrace.archive.records import Configuration, Header
 from frontrace.archive.removal import without_runs
-from frontrace.errors import FrontraceError, InputError, WorkError
+from frontrace.archive.store import Store
+from frontrace.errors import InputError, checked_path
+from frontrace.errors import StrPath as StrPath
 
-StrPath = str | os.PathLike[str]
-_PATIENCE = 50  # Tenths of a second.
+_joined: ContextVar["Archive | None"] = ContextVar("joined", default=None)
 
 
 def read_archive(path: StrPath) -> Contents:
     """Return what an archive and its journal hold. This works while a tuning writes to it."""
-    return _snapshot(Path(path), _load(Path(path)).tables)
+    if archive := _joined_at(path):
+        return archive.contents
+    stored, notes, _ = load(Path(path))
+    return _snapshot(Path(path), stored.tables, notes)
 
 
 @contextmanager
@@ -41,40 +38,49 @@ def edit_archive(path: StrPath, *, create: bool = False) -> Iterator["Archive"]:
     On leaving, all changes are folded into a new HDF5 file. After an error, only the committed ones
     are.
     """
-    path = Path(path)
-    if not path.exists() and not create:
-        raise _missing(path)
+    if archive := _joined_at(path):
+        yield archive
+        return
+    path = checked_path(path)
+    if not create:
+        require(path)
     if path.exists() and not os.access(path, os.W_OK):
         raise InputError.at(path, None, "it is read-only. Work on a copy that you can write to.")
+    checked_path(Journal(path.resolve(), "0" * 8).path)
     with _lock(path):
-        archive = Archive(path)
+        store = Store(path)
+        archive = Archive(path, store)
         try:
             yield archive
         except BaseException:
-            with suppress(FrontraceError):
-                archive.fold_committed()
+            store.abandon()
             raise
-        archive.fold()
+        archive.close()
+
+
+@contextmanager
+def one_edit(path: StrPath, *, create: bool = False) -> Iterator[None]:
+    """Join the edits of an archive inside this block, so that a refusal undoes the earlier ones."""
+    with edit_archive(path, create=create) as archive:
+        token = _joined.set(archive)
+        try:
+            yield
+        finally:
+            _joined.reset(token)
+
+
+def _joined_at(path: StrPath) -> "Archive | None":
+    archive = _joined.get()
+    return archive if archive and archive.path == Path(path) else None
 
 
 class Archive:
     """An archive that is open for writing. Use it from one thread."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._file = path.resolve()
-        self._open()
-
-    def _open(self) -> None:
-        if self.path.exists():
-            self._stored = _load(self.path)
-            Journal(self._file, self._stored.previous_token).delete()  # Left by a kill.
-        else:
-            self._stored = Stored({name: [] for name in TABLES} | {"header": [Header()]}, "", "")
-        self._tables = self._stored.tables
-        self._journal = Journal(self._file, self._stored.token)
+    def __init__(self, path: Path, store: Store) -> None:
+        self.path, self._store = path, store
+        self._tables = store.tables()
         self._pending: list[Change] = []
-        self._shrunk = False  # A journal cannot say that records have gone.
         self._instances = {name: k for k, name in enumerate(self._tables["instances"])}
         self._names = {c.name for c in self._tables["configurations"]}
         self._known = {_identity(c): k for k, c in enumerate(self._tables["configurations"])}
@@ -112,7 +118,6 @@ class Archive:
         if positions := set(positions):
             self._tables = without_runs(self.path, self._tables, positions)
             self._pending.append(Change("header", 0, self.header))
-            self._shrunk = True
 
     def instance(self, name: str) -> int:
         """Return the position of an instance, adding it if it is new."""
@@ -146,76 +151,24 @@ class Archive:
 
     def commit(self) -> None:
         """Make the changes so far survive a kill."""
-        if self._shrunk or not self._stored.token:
-            self.fold()
-        elif self._pending:
-            with self._saving():
-                self._journal.commit(self._pending)
-            self._pending = []
+        self._store.commit(self._pending, self._tables)
+        self._pending = []
 
-    def fold(self) -> None:
-        """Replace the HDF5 file by one that holds everything, and drop the journal."""
-        if not self._pending and not self._journal.path.exists():
-            return
-        self._journal.close()
-        self._tables["header"][0] = structs.replace(self.header, software=_software())
-        stored = Stored(self._tables, secrets.token_hex(4), self._stored.token)
-        with self._saving():
-            _replace(self._file, stored)
-        self._journal.delete()
-        self._stored, self._pending, self._shrunk = stored, [], False
-        self._journal = Journal(self._file, stored.token)
-
-    def fold_committed(self) -> None:
-        """Forget what was not committed, then fold."""
-        self._journal.close()
-        if self._pending:
-            self._open()
-        self.fold()
-
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
+    def close(self) -> None:
+        """Leave everything in the HDF5 file, and no journal."""
         try:
-            yield
-        except UnicodeEncodeError as error:
-            problem = f"cannot hold the name {error.object!r:.200}, which is not UTF-8. Rename it."
-            raise InputError.at(self.path, None, problem) from error
-        except (OSError, sqlite3.Error) as error:
-            raise WorkError(
-                f"{self.path}: cannot be saved ({getattr(error, 'strerror', None) or error}). "
-                "What was saved before is safe. Free some disk space, then resume or try again."
-            ) from error
+            self._store.close(self._tables if self._pending else None)
+        finally:
+            self._tables, self._pending = self._store.tables(), []
 
 
 def _identity(configuration: Configuration) -> object:
     return configuration.name if configuration.values is None else configuration.values
 
 
-def _snapshot(path: Path, tables: Tables) -> Contents:
+def _snapshot(path: Path, tables: Tables, notes: tuple[str, ...] = ()) -> Contents:
     lists = {name: tuple(records) for name, records in tables.items() if name != "header"}
-    return Contents(path, tables["header"][0], **lists, notes=())
-
-
-def _missing(path: Path) -> InputError:
-    problem = (
-        "no such archive. Check the path; a tuning stopped in pre-flight must be started anew."
-    )
-    return InputError.at(path, None, problem)
-
-
-def _load(path: Path) -> Stored:
-    if not path.exists():
-        raise _missing(path)
-    while True:
-        written = path.stat().st_mtime_ns
-        stored = layout.read(path)
-        for table, position, record in Journal(path.resolve(), stored.token).changes():
-            stored.tables[table][position : position + 1] = [record]
-        if path.stat().st_mtime_ns == written:  # Otherwise a writer folded meanwhile.
-            break
-    if not is_consistent(stored.tables):
-        raise InputError.at(path, None, "this archive refers to missing records. Restore a copy.")
-    return stored
+    return Contents(path, tables["header"][0], **lists, notes=notes)
 
 
 @contextmanager
@@ -238,33 +191,3 @@ def _lock(path: Path) -> Iterator[None]:
         with suppress(OSError):
             lock_file.unlink()
         lock.release()
-
-
-def _replace(path: Path, stored: Stored) -> None:
-    temporary = Path(f"{path}.saving")
-    try:
-        with temporary.open("wb") as file:
-            layout.write(file, stored)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, temporary)
-        for _ in range(_PATIENCE if sys.platform == "win32" else 0):
-            with suppress(PermissionError):  # Windows cannot replace a file that is being read.
-                temporary.replace(path)
-                return
-            time.sleep(0.1)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
-    if sys.platform != "win32":
-        folder = os.open(path.parent, os.O_RDONLY)
-        with suppress(OSError):  # Some file systems cannot; the new file is in place all the same.
-            os.fsync(folder)
-        os.close(folder)
-
-
-@cache
-def _software() -> dict[str, str]:
-    packages = ("frontrace", "numpy", "scipy", "numba", "moocore", "h5py")
-    return {"python": platform.python_version()} | {name: version(name) for name in packages}

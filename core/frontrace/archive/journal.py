@@ -1,27 +1,35 @@
-"""The SQLite journal, which holds every change made since the HDF5 file was written."""
+"""The journal, which holds every change made since the HDF5 file was written.
 
-import sqlite3
+It is a plain file that only grows, by one checksummed line for each commit. It needs no locks and
+no shared memory, so it works alike on every file system.
+"""
+
+import os
+import re
 import time
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
+from glob import escape
+from io import BufferedWriter
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 import msgspec
 import numpy as np
-import psutil
 
+from frontrace.archive import sqlite_journal
 from frontrace.archive.records import TABLES
+from frontrace.archive.sqlite_journal import Row
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
 from frontrace.runs import NO_POINTS
 
-# A write-ahead log needs shared memory, which these file systems do not share between machines.
-_NETWORKED = ("nfs", "cifs", "smb", "afs", "lustre", "gpfs", "beegfs", "ceph", "fuse", "9p")
 # Every commit survives a kill. Surviving a power cut takes a flush, which costs more than a quick
 # run does, so a commit this many seconds after a flush, or sooner, leaves that to the next one.
 _FLUSH_INTERVAL = 0.1
+_UNFINISHED_LINE = re.compile(rb"[0-9a-f]{0,8}|[0-9a-f]{8} [A-Za-z0-9+/=]*")
 
 
 class Change(NamedTuple):
@@ -50,76 +58,96 @@ class Journal:
 
     def __init__(self, archive: Path, token: str) -> None:
         self.path = archive.with_name(f"{archive.name}.{token}.journal")
-        self._connection: sqlite3.Connection | None = None
-        self._networked, self._flushed = False, 0.0
+        self._file: BufferedWriter | None = None
+        self._flushed = 0.0
         self._encoder = msgspec.msgpack.Encoder(enc_hook=_pack)
 
-    def changes(self) -> Iterator[Change]:
-        """Yield the committed changes, oldest first."""
-        if not self.path.exists():
-            return
-        decoders: dict[str, msgspec.msgpack.Decoder[Any]] = {
-            n: msgspec.msgpack.Decoder(t, dec_hook=_unpack) for n, t in TABLES.items()
-        }
+    @property
+    def is_open(self) -> bool:
+        return self._file is not None
+
+    def read(self) -> tuple[list[Change | None], Path | None]:
+        """Return the changes, with None for damage, and any file of the journal that is missing."""
+        if not os.path.lexists(self.path):
+            return [], self.path
         try:
-            try:
-                rows = self._rows("mode=rw")  # After a kill, the first reader recovers the log.
-            except sqlite3.OperationalError:  # The disk is full or read-only, so nobody is writing.
-                logged = Path(f"{self.path}-shm").exists()
-                rows = self._rows("mode=ro&readonly_shm=1" if logged else "immutable=1")
-            for table, position, record in rows:
-                yield Change(table, int(position), decoders[table].decode(record))
-        except (sqlite3.Error, msgspec.MsgspecError, KeyError, TypeError, ValueError) as error:
-            if self.path.exists():
-                problem = f"this journal cannot be read ({error}). Check the disk and try again."
-                raise InputError.at(self.path, None, problem) from error
+            data = self.path.read_bytes()
+            if sqlite_journal.is_one(self.path, data):
+                rows, missing = sqlite_journal.read(self.path, data)
+                return list(_decoded(rows)), missing
+        except FileNotFoundError:
+            return [], self.path
+        except OSError as error:
+            problem = (
+                f"this journal cannot be read ({error.strerror}). Check the disk and try again, "
+                "or move it away to go on without its runs."
+            )
+            raise InputError.at(self.path, None, problem) from error
+        return list(_decoded(_rows(data))), None
+
+    def create(self) -> None:
+        self._file = self.path.open("xb")
 
     def commit(self, changes: Iterable[Change]) -> None:
-        """Store the changes: all of them or none."""
-        if self._connection is None:
-            self._connection = self._connect()
-        rows = [(c.table, c.position, self._encoder.encode(c.record)) for c in changes]
-        flush = not self._networked and time.monotonic() - self._flushed > _FLUSH_INTERVAL
-        if flush:
-            self._connection.execute("PRAGMA synchronous = FULL")
-        with self._connection:
-            self._connection.executemany("INSERT INTO changes VALUES (?, ?, ?)", rows)
-        if flush:
-            self._connection.execute("PRAGMA synchronous = NORMAL")
-            self._flushed = time.monotonic()
+        """Store the changes: all of them or none. A failure closes the journal."""
+        assert self._file
+        encode = self._encoder.encode
+        text = b64encode(encode([(c.table, c.position, encode(c.record)) for c in changes]))
+        try:
+            self._file.write(b"\n%08x %b\n" % (zlib.crc32(text), text))
+            self._file.flush()
+            if time.monotonic() - self._flushed > _FLUSH_INTERVAL:
+                os.fsync(self._file.fileno())
+                self._flushed = time.monotonic()
+        except OSError:
+            self.close()
+            raise
 
     def close(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-            self._connection = None
+        file, self._file = self._file, None
+        if file:
+            with suppress(OSError):  # A failed write fails again.
+                file.close()
 
-    def delete(self) -> None:
+    def delete(self, *, damaged: bool = False) -> None:
+        """Remove the journal or, if it is damaged, set it aside under another name."""
         self.close()
-        for suffix in ("", "-wal", "-shm", "-journal"):
-            with suppress(PermissionError):  # On Windows, a reader still has it open.
-                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-
-    def _rows(self, options: str) -> list[tuple[str, int, bytes]]:
-        uri = f"file:{quote(bytes(self.path), safe='')}?{options}"  # Also right for UNC paths.
-        with closing(sqlite3.connect(uri, timeout=60, uri=True)) as connection:
-            query = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = 'changes'"
-            if not connection.execute(query).fetchone():
-                return []
-            query = "SELECT list, position, record FROM changes ORDER BY rowid"
-            return connection.execute(query).fetchall()
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=60)
-        self._networked = _is_networked(self.path)
-        if self._networked:
-            connection.execute("PRAGMA synchronous = EXTRA")
-        else:
-            connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("CREATE TABLE IF NOT EXISTS changes (list, position, record)")
-        return connection
+        for suffix in ("", *sqlite_journal.SIDE_FILES):
+            with suppress(OSError):  # It is absent or, on Windows, a reader still has it open.
+                if damaged:
+                    Path(f"{self.path}{suffix}").rename(f"{self.path.with_suffix('.bad')}{suffix}")
+                else:
+                    Path(f"{self.path}{suffix}").unlink()
 
 
-def _is_networked(path: Path) -> bool:
-    mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
-    mount = max(mounts, key=lambda m: len(m.mountpoint), default=None)
-    return mount is None or mount.fstype.startswith(_NETWORKED) or "remote" in mount.opts
+def delete_unused(archive: Path) -> None:
+    """Remove the empty journals that kills have left. Only the archive's writer may."""
+    for file in archive.parent.glob(f"{escape(archive.name)}.{'[0-9a-f]' * 8}.journal"):
+        with suppress(OSError):
+            if not file.stat().st_size:
+                file.unlink()
+
+
+def _rows(data: bytes) -> Iterator[Row | None]:
+    lines = data.split(b"\n")
+    if len(lines) > 1 and _UNFINISHED_LINE.fullmatch(lines[-1]):
+        lines.pop()  # A commit that a kill cut short, or that is being written.
+    decoder = msgspec.msgpack.Decoder(list[Row])
+    for line in filter(None, lines):
+        checksum, _, text = line.partition(b" ")
+        try:
+            sound = checksum == b"%08x" % zlib.crc32(text)
+            yield from decoder.decode(b64decode(text)) if sound else [None]
+        except (msgspec.MsgspecError, ValueError):
+            yield None
+
+
+def _decoded(rows: Iterable[Row | None]) -> Iterator[Change | None]:
+    decoders: dict[str, msgspec.msgpack.Decoder[Any]] = {
+        name: msgspec.msgpack.Decoder(kind, dec_hook=_unpack) for name, kind in TABLES.items()
+    }
+    for row in rows:
+        try:
+            yield Change(row[0], int(row[1]), decoders[row[0]].decode(row[2])) if row else None
+        except (msgspec.MsgspecError, KeyError, TypeError, ValueError):
+            yield None

@@ -6,7 +6,7 @@ from io import BytesIO
 from itertools import pairwise
 from math import isnan
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import h5py
 import msgspec
@@ -31,26 +31,31 @@ Tables = dict[str, list[Any]]
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    """An HDF5 file's lists, and the tokens that name its journal and its predecessor's."""
+    """An HDF5 file's lists, and the tokens that name its journal and its predecessor's.
+
+    `journalled` says that its writer went on in the journal, so that the file alone is incomplete.
+    """
 
     tables: Tables
     token: str
     previous_token: str
+    journalled: bool = False
 
 
-def write(file: IO[bytes], stored: Stored) -> None:
-    """Write a whole archive. It is built in memory, since a failed write can crash HDF5."""
+def encode(stored: Stored) -> memoryview:
+    """Return a whole archive. It is built in memory, since a failed write can crash HDF5."""
     encoder, image = msgspec.json.Encoder(), BytesIO()
     # HDF5 1.10 has checksums on all its structure, except strings of variable length.
     with h5py.File(image, "w", libver=("v110", "v110")) as root:
         texts = {"format": FORMAT, "token": stored.token, "previous_token": stored.previous_token}
         root.attrs.update({key: np.bytes_(text) for key, text in texts.items()}, version=VERSION)
+        root.attrs["journalled"] = int(stored.journalled)
         for name, records in stored.tables.items():
             if name != "runs":
                 lines = b"".join(encoder.encode(record) + b"\n" for record in records)
                 _store(root, name, np.frombuffer(lines, np.uint8))
         _write_runs(root.create_group("runs"), stored.tables["runs"])
-    file.write(image.getbuffer())
+    return image.getbuffer()
 
 
 def read(path: Path) -> Stored:
@@ -70,10 +75,16 @@ def read(path: Path) -> Stored:
                 for name, kind in TABLES.items()
             }
             tokens = [bytes.fromhex(_text(root, key)).hex() for key in ("token", "previous_token")]
+            journalled = bool(root.attrs.get("journalled"))
         except (LookupError, ValueError, TypeError, AttributeError, msgspec.MsgspecError) as error:
             problem = f"this archive is damaged ({error}). Restore a copy."
             raise InputError.at(path, None, problem) from error
-    return Stored(tables, *tokens)
+    return Stored(tables, tokens[0], tokens[1], journalled)
+
+
+def read_token(path: Path) -> str:
+    with open_checked(path) as root:
+        return _text(root, "token")
 
 
 def _text(root: h5py.File, attribute: str) -> str:

@@ -1,5 +1,6 @@
 """Noticing that an archive has changed, without opening it."""
 
+import os
 from contextlib import suppress
 from glob import escape
 from pathlib import Path
@@ -7,9 +8,8 @@ from pathlib import Path
 
 def last_written(path: Path) -> int:
     """Return when the archive or its journal was last written, in nanoseconds; 0 if it is gone."""
-    path, times = path.resolve(), [0]
-    for file in (path, *path.parent.glob(f"{escape(path.name)}.*.journal*")):
+    path, times = Path(os.path.realpath(path)), [0]
+    for file in (path, *path.parent.glob(f"{escape(path.name)}.*.journal")):
         with suppress(OSError):
-            if not file.name.endswith("-shm"):  # Readers touch it too.
-                times.append(file.stat().st_mtime_ns)
+            times.append(file.stat().st_mtime_ns)
     return max(times)

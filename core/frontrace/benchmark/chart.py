@@ -1,14 +1,15 @@
 """The benchmark's figure: test score against budget, with a panel for each target."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from math import ceil
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from frontrace.benchmark.scores import Summary
-from frontrace.errors import InputError
 from frontrace.figures.palette import LIGHT
+from frontrace.outputs import write_file
 
 _COLUMNS = 4
 _METHODS = {"guided": LIGHT.hue("left"), "race": LIGHT.hue("right")}
@@ -47,8 +48,5 @@ def save_chart(summaries: Sequence[Summary], path: Path) -> None:
     figure.supxlabel("Target runs")
     figure.supylabel("Test score (lower is better)")
     figure.legend(keys.values(), keys, loc="outside upper center", ncols=len(keys), frameon=False)
-    try:
-        figure.savefig(path, dpi=150)
-    except OSError as error:
-        problem = f"cannot be written ({error.strerror}). Choose another folder or name."
-        raise InputError.at(path, None, problem) from error
+    figure.savefig(image := BytesIO(), format=path.suffix.removeprefix("."), dpi=150)
+    write_file(path, image.getvalue())

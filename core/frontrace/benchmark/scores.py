@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from io import StringIO
 from itertools import product
 from math import nan, sqrt
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import NamedTuple
 
 from frontrace.benchmark.catalogue import find_task
 from frontrace.configurators.methods import find_method
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
+from frontrace.outputs import make_folder, write_file
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.text import read_text
 from frontrace.workflows.progress import Progress, Work
@@ -65,7 +67,7 @@ def run_benchmark(
     trials = [
         Trial(t, m, b, s) for s, t, m, b in product(range(1, seeds + 1), tasks, methods, budgets)
     ]
-    scores = read_scores(path) if path.exists() else {}
+    scores = read_scores(path) if checked_path(path).exists() else {}
     for trial in trials:
         if trial not in scores:
             done = sum(each.budget for each in trials if each in scores)
@@ -83,15 +85,10 @@ def run_benchmark(
 
 
 def _save(path: Path, scores: dict[Trial, float]) -> None:
-    draft = path.with_suffix(".draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([_HEADER, *((*t, score) for t, score in scores.items())])
-        draft.replace(path)
-    except OSError as error:
-        problem = f"cannot be written ({error.strerror}). Name another folder."
-        raise InputError.at(path, None, problem) from error
+    rows = [_HEADER, *((*trial, score) for trial, score in scores.items())]
+    csv.writer(text := StringIO()).writerows(rows)
+    make_folder(path.parent)
+    write_file(path, text.getvalue().encode())
 
 
 def summarise(scores: Iterable[tuple[Trial, float]]) -> list[Summary]:

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.figures.export import figure_format, write_file
+from frontrace.figures.export import figure_format
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.table import Row, csv_bytes
 from frontrace.figures.viewport import Log, Span, View, Viewport
+from frontrace.outputs import write_file
 
 
 @dataclass(frozen=True, slots=True, eq=False)

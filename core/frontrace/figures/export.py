@@ -12,6 +12,8 @@ from frontrace.figures.palette import GREYS, LIGHT, Role
 from frontrace.figures.picture import Picture
 from frontrace.figures.table import Row, csv_bytes, picture_rows
 from frontrace.figures.viewport import Log, View
+from frontrace.outputs import check_output
+from frontrace.outputs import write_file as write_file
 
 FORMATS = {"pdf": "PDF figure", "svg": "SVG figure", "png": "PNG image", "csv": "CSV data"}
 
@@ -74,17 +76,10 @@ def save_box_plot(
 
 
 def figure_format(path: str | PathLike[str]) -> str:
-    """Return which of `FORMATS` a path asks for. Call it to refuse a bad name before long work."""
+    """Return which of `FORMATS` a path asks for. Call it to refuse a bad path before long work."""
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         endings = ", ".join(f".{name}" for name in FORMATS)
         raise InputError.at(path, None, f"unknown figure format. End the name in one of {endings}.")
+    check_output(path)
     return kind
-
-
-def write_file(path: str | PathLike[str], content: bytes) -> None:
-    try:
-        Path(path).write_bytes(content)
-    except OSError as error:
-        problem = f"cannot be written ({error.strerror}). Choose another folder or name."
-        raise InputError.at(path, None, problem) from error

@@ -7,14 +7,14 @@ import msgspec
 
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
-from frontrace.figures.export import write_file
 from frontrace.figures.table import csv_bytes
+from frontrace.outputs import check_output, write_file
 from frontrace.reports.tables import TABLES
 
 
 def save_report(contents: Contents, path: Path) -> None:
     """Write a `.html` or `.pdf` report."""
-    kind = _format(contents, path, ("html", "htm", "pdf"))
+    kind = _format(path, ("html", "htm", "pdf"))
     # Importing matplotlib and the page makers is slow.
     from frontrace.reports.content import describe_archive
 
@@ -27,7 +27,7 @@ def save_report(contents: Contents, path: Path) -> None:
 
 def save_tables(contents: Contents, path: Path, table: str | None = None) -> None:
     """Write one of `TABLES`. By default a `.csv` file gets the runs, and a `.json` file all."""
-    kind = _format(contents, path, ("csv", "json"))
+    kind = _format(path, ("csv", "json"))
     if table is not None and table not in TABLES:
         raise InputError(f"There is no table {table!r}. Use one of: {', '.join(TABLES)}.")
     if kind == "csv":
@@ -41,11 +41,10 @@ def save_tables(contents: Contents, path: Path, table: str | None = None) -> Non
     write_file(path, msgspec.json.encode(tables) + b"\n")
 
 
-def _format(contents: Contents, path: Path, kinds: Sequence[str]) -> str:
+def _format(path: Path, kinds: Sequence[str]) -> str:
     kind = path.suffix.lower().removeprefix(".")
     if kind not in kinds:
         problem = f"unknown format. End the name in .{kinds[0]} or .{kinds[-1]}."
         raise InputError.at(path, None, problem)
-    if path.resolve() == contents.path.resolve():
-        raise InputError.at(path, None, "this is the archive itself. Choose another name.")
+    check_output(path)
     return kind

@@ -11,7 +11,8 @@ import tomli_w
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
+from frontrace.outputs import check_output, holds, make_folder, write_file
 from frontrace.scenarios.instances import distinct, list_instances, name_instances
 from frontrace.scenarios.paths import relative
 from frontrace.scenarios.scenario import Instance, Scenario
@@ -23,33 +24,29 @@ def write_scenario(scenario: Scenario, path: str | PathLike[str]) -> None:
     The parameter file is `parameters.txt` or, if that holds something else, `parameters-2.txt`
     and so on. Commands and listed instances are written word for word.
     """
-    path = Path(path)
+    path = checked_path(path)
     if path.suffix.lower() != ".toml":
         raise InputError.at(path, None, "a scenario's name must end in .toml. Rename it.")
     base = path.absolute().parent.resolve()
     folder = relative(Path(scenario.folder).resolve(), base)
-    try:
-        base.mkdir(parents=True, exist_ok=True)
-        document = {
-            "parameters": _write_parameters(scenario.parameters, base),
-            "folder": "" if folder == "." else folder,
-            "instances": _listing(scenario.instances, base),
-            "test_instances": _listing(scenario.test_instances, base, scenario.instances),
-            "objectives": to_builtins(scenario.objectives),
-            "initial": [
-                {name: value for name, value in configuration.items() if value is not None}
-                for configuration in scenario.initial
-            ],
-            "target": _changed(scenario.target),
-            "metric": _changed(scenario.metric),
-            "tuning": _changed(scenario.tuning),
-        }
-        text = tomli_w.dumps({key: value for key, value in document.items() if value})
-        draft = path.with_name(f".{path.name}.new")  # A full disk must not cost the old file.
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise InputError.at(path, None, f"{error.strerror}. Save it somewhere else.") from error
+    make_folder(base)
+    check_output(path)
+    document = {
+        "parameters": _write_parameters(scenario.parameters, base),
+        "folder": "" if folder == "." else folder,
+        "instances": _listing(scenario.instances, base),
+        "test_instances": _listing(scenario.test_instances, base, scenario.instances),
+        "objectives": to_builtins(scenario.objectives),
+        "initial": [
+            {name: value for name, value in configuration.items() if value is not None}
+            for configuration in scenario.initial
+        ],
+        "target": _changed(scenario.target),
+        "metric": _changed(scenario.metric),
+        "tuning": _changed(scenario.tuning),
+    }
+    text = tomli_w.dumps({key: value for key, value in document.items() if value})
+    write_file(path, text.encode())
 
 
 def _changed(section: Struct) -> dict[str, Any]:
@@ -66,9 +63,9 @@ def _write_parameters(text: str, base: Path) -> str:
     content = text.encode()
     names = (f"parameters-{k}.txt" if k > 1 else "parameters.txt" for k in count(1))
     files = (base / name for name in names)
-    file = next(f for f in files if not f.exists() or (f.is_file() and f.read_bytes() == content))
+    file = next(f for f in files if not f.exists() or holds(f, content))
     if not file.exists():
-        file.write_bytes(content)
+        write_file(file, content)
     return file.name
 
 

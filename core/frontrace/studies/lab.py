@@ -14,6 +14,7 @@ import frontrace
 from frontrace.api import Observer, Workers
 from frontrace.arrays import Floats
 from frontrace.errors import InputError, WorkError
+from frontrace.outputs import write_file
 from frontrace.runs import Outcome
 from frontrace.spaces.parameter import Value
 from frontrace.text import read_text
@@ -50,9 +51,7 @@ class Lab:
                     self.progress(Progress(name, seed - 1, count, "repetitions"))
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir(parents=True)
-                draft = saved.with_suffix(".draft")
-                draft.write_text(json.dumps(trial(folder, seed), indent=1), "utf-8")
-                draft.replace(saved)
+                write_file(saved, json.dumps(trial(folder, seed), indent=1).encode())
             try:
                 results.append(json.loads(read_text(saved)))
             except json.JSONDecodeError as error:
@@ -104,7 +103,7 @@ def example(name: str, folder: Path, /, **changes: Any) -> Path:
     document = tomllib.loads(read_text(frontrace.write_example(name, folder)))
     for key, value in changes.items():
         document[key] = document.get(key, {}) | value if isinstance(value, dict) else value
-    (path := folder / "study.toml").write_text(tomli_w.dumps(document), "utf-8")
+    write_file(path := folder / "study.toml", tomli_w.dumps(document).encode())
     return path
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from frontrace.api import Observer, Workers
 from frontrace.archive.archive import StrPath
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
 from frontrace.studies.catalogue import STUDIES
 from frontrace.studies.lab import Lab
 from frontrace.studies.tables import Table
@@ -28,7 +28,7 @@ def study(
         raise InputError(f"There is no scale {scale!r}. Use 'quick' or 'published'.")
     if repetitions is not None and repetitions < 1:
         raise InputError(f"Cannot make {repetitions} repetitions. Give 1 or more.")
-    home = Path(folder, f"{name}-{scale}").absolute()
+    home = checked_path(Path(folder, f"{name}-{scale}")).absolute()
     script = resolve_name(f"frontrace.studies.{name.replace('-', '_')}:study")
     try:
         tables: list[Table] = script(

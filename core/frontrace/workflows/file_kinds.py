@@ -9,6 +9,7 @@ import h5py
 import numpy as np
 
 from frontrace.archive.layout import FORMAT
+from frontrace.errors import checked_path
 from frontrace.hdf5 import open_checked
 
 _SCENARIO_NAME = re.compile(r".*\.toml|.*scenario.*\.txt", re.IGNORECASE)
@@ -16,7 +17,7 @@ _SCENARIO_NAME = re.compile(r".*\.toml|.*scenario.*\.txt", re.IGNORECASE)
 
 def kind_of(paths: Sequence[Path]) -> Literal["archive", "scenario", "results"]:
     """Several paths are always results, and so is anything that is not clearly something else."""
-    [path, *others] = paths
+    [path, *others] = map(checked_path, paths)
     if others:
         return "results"
     if path.is_dir():

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from frontrace.archive.archive import read_archive
-from frontrace.errors import InputError
+from frontrace.errors import InputError, checked_path
 from frontrace.scenarios.drafting import BUDGETS
 from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows.attaching import check_attachable
@@ -19,6 +19,7 @@ def free_path(path: Path) -> Path:
 
 
 def check_writable(path: Path) -> None:
+    checked_path(path)
     if not os.path.isdir(path.parent) or not os.access(path.parent, os.W_OK):  # noqa: PTH112
         raise InputError(f"{path.name} cannot be saved in {path.parent}. Choose another folder.")
 
