@@ -10,7 +10,14 @@ from msgspec.structs import asdict, replace
 
 from frontrace.errors import InputError
 from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings, Weighting
-from frontrace.scenarios.scenario import Capping, OutputKind, Scenario, TargetSettings, TestName
+from frontrace.scenarios.scenario import (
+    LARGEST_INTEGER,
+    Capping,
+    OutputKind,
+    Scenario,
+    TargetSettings,
+    TestName,
+)
 from frontrace.spaces.messages import closest, quote
 
 # irace's placeholders, and ours.
@@ -41,6 +48,23 @@ _CHOICES = {
     "tuning.capping.aggregate": Capping.__annotations__["aggregate"],
     "tuning.capping.bound_type": Capping.__annotations__["bound_type"],
 }
+
+# Far above real use. Beyond them, planning would not end or memory would run out.
+_MOST = {
+    "target.retries": 1000,
+    "tuning.workers": 1024,
+    "tuning.width": 10_000,
+    "tuning.iterations": 10_000,
+    "tuning.candidates": 100_000,
+    "tuning.survivors": 10_000,
+    "tuning.block_size": 10_000,
+    "tuning.first_test": 10_000,
+    "tuning.each_test": 10_000,
+    "tuning.mu": 100_000,
+    "tuning.elitist_new_instances": 10_000,
+    "tuning.bound_digits": 15,
+}
+_MOST_IN_BLOCKS = 1_000_000
 
 Problems = Iterator[tuple[str, str]]
 
@@ -85,8 +109,13 @@ def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Pro
 
     for table, section in (("target", scenario.target), ("tuning", tuning)):
         for field, value in asdict(section).items():
-            if isinstance(value, int | float) and value >= 2**63:
-                yield f"{table}.{field}", "this number is too large. Lower it, or leave it out."
+            most = _MOST.get(key := f"{table}.{field}", LARGEST_INTEGER)
+            if isinstance(value, int | float) and value > most:
+                yield key, f"this number is too large. Give at most {most:,}, or leave it out."
+    for key in ("first_test", "elitist_new_instances"):
+        if getattr(tuning, key) * tuning.block_size > _MOST_IN_BLOCKS:
+            problem = f"times {named('block_size')}, it is over {_MOST_IN_BLOCKS:,} runs."
+            yield f"tuning.{key}", f"{problem} Lower one of them."
     budgets = [key for key in ("budget", "min_budget", "time_budget") if getattr(tuning, key)]
     if len(budgets) > 1:
         yield f"tuning.{budgets[1]}", f"{named(budgets[0])} is also set. Keep one of the two."

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from frontrace.errors import InputError
-from frontrace.spaces.expressions import Term, compile_node, constant
+from frontrace.spaces.expressions import LONGEST_NUMBER, Allowance, Term, compile_node, constant
 from frontrace.spaces.messages import quote
 from frontrace.spaces.parameter import MAX_INTEGER, MAX_REAL, Parameter, round_inwards
 from frontrace.spaces.r_functions import as_number
@@ -17,12 +17,14 @@ from frontrace.spaces.words import decimals
 _LEVEL = re.compile(r'(?:^|,)((?:"[^"]*"|[^",])*)')
 
 
-def with_domain(parameter: Parameter, names: Mapping[str, Term], digits: int) -> Parameter:
+def with_domain(
+    parameter: Parameter, names: Mapping[str, Term], digits: int, allowance: Allowance
+) -> Parameter:
     """Return the parameter with the levels or bounds that its `domain_text` gives."""
     if parameter.kind in "co":
         levels = _levels(parameter.domain_text, ordered=parameter.kind == "o")
         return replace(parameter, levels=levels, low=0, high=len(levels) - 1)
-    limits = _limits(parameter.domain_text, names)
+    limits = _limits(parameter.domain_text, names, allowance)
     fixed = [_bound(limit.value, parameter) for limit in limits if not limit.inputs]
     digits = max([digits, *map(decimals, fixed)]) if parameter.kind == "r" else 0
     if len(fixed) < 2:
@@ -37,6 +39,13 @@ def with_domain(parameter: Parameter, names: Mapping[str, Term], digits: int) ->
             + ("Swap them." if low > high else "To fix a value, use type c with that value.")
         )
     return replace(parameter, low=low, high=high, digits=digits)
+
+
+def longest_value(parameter: Parameter) -> int:
+    """Return the most characters that a parameter's value can have, as text."""
+    if parameter.kind in "ir":
+        return LONGEST_NUMBER
+    return max(map(len, _LEVEL.findall(parameter.domain_text)))
 
 
 def balanced(text: str) -> bool:
@@ -63,7 +72,7 @@ def _levels(text: str, ordered: bool) -> tuple[str, ...]:
     return levels
 
 
-def _limits(text: str, names: Mapping[str, Term]) -> tuple[Term, ...]:
+def _limits(text: str, names: Mapping[str, Term], allowance: Allowance) -> tuple[Term, ...]:
     numbers = [as_number(cell) for cell in text.split(",")]
     if None not in numbers:  # Plain numbers spare us building the parser.
         limits = tuple(map(constant, numbers))
@@ -74,7 +83,7 @@ def _limits(text: str, names: Mapping[str, Term]) -> tuple[Term, ...]:
             parse(node.value) if isinstance(node, Constant) and type(node.value) is str else node
             for node in call.arguments
         )
-        limits = tuple(compile_node(node, names) for node in nodes)
+        limits = tuple(allowance.spend(compile_node(node, names, allowance)) for node in nodes)
     if len(limits) != 2 or any(limit.vector for limit in limits):
         raise InputError(
             f"{quote(text)} is not two bounds. Write (lower, upper), with a point for decimals, "

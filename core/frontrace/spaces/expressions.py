@@ -3,7 +3,6 @@
 Types are checked and constants are folded while compiling, so a closure cannot fail when it runs.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,19 +10,36 @@ from typing import Any
 from frontrace.errors import InputError
 from frontrace.spaces import r_functions as r
 from frontrace.spaces.messages import quote, suggest
+from frontrace.spaces.patterns import compile_pattern
 from frontrace.spaces.r_syntax import Call, Constant, Name, Node, parse
+
+MAX_VALUES = 1_000_000
+MAX_VARYING = 1000
+LONGEST_NUMBER = 22  # Characters, as text.
 
 Evaluate = Callable[[Sequence[Any]], Any]
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """A compiled expression. `inputs` are the positions of the parameters that it reads."""
+    """A compiled expression.
+
+    Attributes
+    ----------
+    inputs
+        The positions of the parameters that it reads.
+    size
+        How many values it has.
+    longest
+        The most characters that a single value of it can have, as text.
+    """
 
     evaluate: Evaluate
     type: r.Type
     inputs: frozenset[int] = frozenset()
     vector: bool = False
+    size: int = 1
+    longest: int = LONGEST_NUMBER
 
     @property
     def value(self) -> Any:
@@ -40,6 +56,23 @@ class Condition:
     inputs: frozenset[int] = field(compare=False, repr=False)
 
 
+@dataclass(slots=True)
+class Allowance:
+    """How many more values the expressions of one file may spell out, as `1:1000` does 1,000."""
+
+    left: int = MAX_VALUES
+
+    def spend(self, term: Term) -> Term:
+        values = () if term.inputs else r.flatten([term.value])
+        self.left -= len(values) + sum(len(each) for each in values if isinstance(each, str)) // 100
+        if self.left < 0:
+            raise InputError(
+                f"the expressions make more than the limit of {MAX_VALUES} values. "
+                "Compare with >= and <= instead of long ranges."
+            )
+        return term
+
+
 def constant(value: Any) -> Term:
     """Return the term of a value or a tuple of values."""
     values = r.flatten([value])
@@ -48,18 +81,23 @@ def constant(value: Any) -> Term:
         kind = "text"
     elif not all(each is None or isinstance(each, bool) for each in values):
         kind = "number"
-    return Term(lambda _: value, kind, vector=isinstance(value, tuple))
+    longest = len(value) if isinstance(value, str) else LONGEST_NUMBER
+    return Term(
+        lambda _: value, kind, vector=isinstance(value, tuple), size=len(values), longest=longest
+    )
 
 
-def compile_condition(text: str, names: Mapping[str, Term]) -> Condition:
+def compile_condition(
+    text: str, names: Mapping[str, Term], allowance: Allowance | None = None
+) -> Condition:
     """Compile a condition or a forbidden expression."""
-    term = compile_node(parse(text), names)
+    term = compile_node(parse(text), names, allowance)
     if term.type == "text" or term.vector:
         raise InputError(f"{quote(text)} is not true or false. Compare it with == or %in%.")
     return Condition(text, term.evaluate, term.inputs)
 
 
-def compile_node(node: Node, names: Mapping[str, Term]) -> Term:
+def compile_node(node: Node, names: Mapping[str, Term], allowance: Allowance | None = None) -> Term:
     """Compile a tree whose variables are `names`."""
     if isinstance(node, Constant):
         return constant(node.value)
@@ -73,10 +111,14 @@ def compile_node(node: Node, names: Mapping[str, Term]) -> Term:
     if node.function not in _FORMS and node.function not in r.FUNCTIONS:
         known = ", ".join(name for name in (*r.FUNCTIONS, *_FORMS) if name[0].isalpha())
         raise InputError(f"{quote(node.function)} needs R, which is not run. Use only {known}.")
-    terms = [compile_node(argument, names) for argument in _positional(node)]
+    allowance = allowance or Allowance()
+    terms = [allowance.spend(compile_node(each, names, allowance)) for each in _positional(node)]
     term = _FORMS.get(node.function, _function)(node.function, terms)
     inputs = frozenset[int]().union(*(each.inputs for each in terms))
-    return replace(term, inputs=inputs) if inputs else constant(term.value)
+    if not inputs:
+        return constant(term.value)
+    longest = max(each.longest for each in terms) if term.type == "text" else LONGEST_NUMBER
+    return replace(term, inputs=inputs, longest=longest)
 
 
 def _positional(call: Call) -> list[Node]:
@@ -137,14 +179,14 @@ def _function(name: str, terms: list[Term]) -> Term:
 
 
 def _search(name: str, terms: list[Term]) -> Term:
-    search = _function(name, terms).evaluate
+    _check(name, terms, 2, 2, None)
     if terms[0].inputs:
         raise InputError("grepl's pattern must be fixed text. Put the pattern first, in quotes.")
-    try:
-        re.compile(str(_text(terms[0]).value))
-    except (re.error, RecursionError, OverflowError) as error:
-        raise InputError(f"grepl's pattern is faulty: {error}. Correct it.") from None
-    return Term(lambda values: bool(search(values)), "logical")
+    pattern, subject = _text(terms[0]).value, _text(terms[1]).evaluate
+    if pattern is None:
+        return constant(False)
+    occurs = compile_pattern(pattern, terms[1].longest)
+    return Term(lambda values: (text := subject(values)) is not None and occurs(text), "logical")
 
 
 def _compare(name: str, terms: list[Term]) -> Term:
@@ -216,11 +258,15 @@ def _choice(name: str, terms: list[Term]) -> Term:
 
 
 def _vector(name: str, terms: list[Term]) -> Term:
-    if sum(len(t.value) if t.vector and not t.inputs else 1 for t in terms) > r.MAX_RANGE:
-        raise InputError(f"a vector holds more than the limit of {r.MAX_RANGE} values.")
+    # One that holds a parameter is made anew for every configuration.
+    most = MAX_VARYING if any(term.inputs for term in terms) else r.MAX_RANGE
+    if (size := sum(term.size for term in terms)) > most:
+        raise InputError(f"a vector holds more than the limit of {most} values. Split the test.")
     parts = [term.evaluate for term in terms]
     kind: r.Type = "text" if any(term.type == "text" for term in terms) else "number"
-    return Term(lambda values: r.flatten(part(values) for part in parts), kind, vector=True)
+    return Term(
+        lambda values: r.flatten(part(values) for part in parts), kind, vector=True, size=size
+    )
 
 
 def _range(name: str, terms: list[Term]) -> Term:

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import cast
 
 from frontrace.errors import InputError
-from frontrace.spaces.domains import balanced, with_domain
-from frontrace.spaces.expressions import Term, compile_condition
+from frontrace.spaces.domains import balanced, longest_value, with_domain
+from frontrace.spaces.expressions import Allowance, Term, compile_condition
 from frontrace.spaces.messages import located, quote
 from frontrace.spaces.parameter import Kind, Parameter, Value
 from frontrace.spaces.pcs import translate_pcs
@@ -77,7 +77,12 @@ def format_parameters(
 def variables(parameters: Iterable[Parameter]) -> dict[str, Term]:
     """Return the parameters as the variables of expressions."""
     return {
-        each.name: Term(itemgetter(k), "number" if each.kind in "ir" else "text", frozenset({k}))
+        each.name: Term(
+            itemgetter(k),
+            "number" if each.kind in "ir" else "text",
+            frozenset({k}),
+            longest=longest_value(each),
+        )
         for k, each in enumerate(parameters)
     }
 
@@ -126,15 +131,17 @@ def _space(lines: Lines, source: str) -> Space:
         declared[parameter.name] = number, parameter, condition
 
     names = variables(parameter for _, parameter, _ in declared.values())
-    parameters = []
+    parameters, allowance = [], Allowance()
     for number, parameter, condition in declared.values():
         with located(source, number, parameter.name):
-            test = compile_condition(condition, names) if condition else None
-            parameters.append(replace(with_domain(parameter, names, digits), condition=test))
+            test = compile_condition(condition, names, allowance) if condition else None
+            parameters.append(
+                replace(with_domain(parameter, names, digits, allowance), condition=test)
+            )
     forbidden = []
     for number, line in sections["forbidden"]:
         with located(source, number, "[forbidden]"):
-            forbidden += [compile_condition(text, names) for _, text in statements(line)]
+            forbidden += [compile_condition(text, names, allowance) for _, text in statements(line)]
     order = _order(parameters, [number for number, *_ in declared.values()], source)
     return Space(parameters, order, forbidden, digits)
 

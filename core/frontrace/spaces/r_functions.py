@@ -2,7 +2,6 @@
 
 import math
 import operator
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -83,11 +82,13 @@ def paste(separator: str, values: Iterable[Any]) -> str | tuple[str, ...]:
     columns = [column for column in columns if column]
     rows, size = [], 0
     for k in range(max(map(len, columns), default=1)):
-        cells = (as_text(column[k % len(column)]) for column in columns)
-        rows.append(separator.join("NA" if cell is None else cell for cell in cells))
-        size += len(rows[-1]) + len(columns)
-        if len(rows[-1]) > MAX_TEXT or size > 100 * MAX_TEXT:
+        texts = (as_text(column[k % len(column)]) for column in columns)
+        cells = ["NA" if text is None else text for text in texts]
+        length = sum(map(len, cells)) + len(separator) * (len(cells) - 1)
+        size += length + 10 * len(cells)
+        if length > MAX_TEXT or size > 100 * MAX_TEXT:
             raise InputError(f"pasted text is longer than the limit of {MAX_TEXT} characters.")
+        rows.append(separator.join(cells))
     return rows[0] if len(rows) == 1 else tuple(rows)
 
 
@@ -101,10 +102,6 @@ def _log(value: float, base: float = math.e) -> float:
 
 def _round(value: float, digits: float = 0) -> float:
     return round(float(value), int(digits))
-
-
-def _matches(pattern: str, text: str) -> bool:
-    return re.search(pattern, text) is not None
 
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -148,7 +145,6 @@ FUNCTIONS: dict[str, Function] = {
     "as.integer": Function(lambda value: int(float(value)), None, "number"),
     "as.character": Function(as_text, None, "text"),
     "nchar": Function(len, "text", "number"),
-    "grepl": Function(_matches, "text", "logical", 2, 2),
     "startsWith": Function(str.startswith, "text", "logical", 2, 2),
     "endsWith": Function(str.endswith, "text", "logical", 2, 2),
 }
