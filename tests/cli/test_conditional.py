@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import frontrace
+from frontrace.archive.archive import read_archive
 
 COMMAND = ("conditional", "designs.csv", "-o", "a.h5", "--variables", "x,y", "--objectives")
 
@@ -41,6 +42,7 @@ def test_each_setting_is_a_configuration_whatever_the_table_looks_like(cli):
     assert names == ["rbf length=0.1 (10 designs)", "rbf length=1 (10 designs)"]
     assert cli.json("diff", "a.h5", *names)["p_value"] < 0.01
     assert "already holds" in cli.refusal(*COMMAND, *options)
+    assert [Path(each.path).name for each in read_archive("a.h5").header.sources] == ["designs.csv"]
     assert "another way" in cli.refusal(*COMMAND, "cost,gain")
 
     Path("a.h5").rename("clean.h5")

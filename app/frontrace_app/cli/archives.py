@@ -1,7 +1,7 @@
 """`import` and `info`."""
 
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import asdict, fields
 
 from frontrace.archive.archive import read_archive
 from frontrace.archive.contents import Contents
@@ -13,12 +13,10 @@ _MOST_LISTED = 40
 
 def import_(arguments: Namespace) -> None:
     from frontrace.formats.options import ImportOptions
-    from frontrace.formats.reading import read_results
-    from frontrace.workflows.importing import add_results
+    from frontrace.workflows.importing import import_files
 
     options = {field.name: getattr(arguments, field.name) for field in fields(ImportOptions)}
-    results = read_results(arguments.paths, ImportOptions(**options))
-    contents, notes = add_results(arguments.output, results)
+    contents, notes = import_files(arguments.output, arguments.paths, ImportOptions(**options))
     for note in notes:
         say(note)
     _list(arguments, contents)
@@ -50,4 +48,4 @@ def _list(arguments: Namespace, contents: Contents) -> None:
     lines += ["", *table(("configuration", "runs", "points", "failed"), rows)]
     if unlisted := len(held.configurations) - len(listed):
         lines.append(f"… and {unlisted:,} more with fewer runs; --json lists all.")
-    report(arguments, held, lines)
+    report(arguments, asdict(held) | {"notes": contents.notes}, [*contents.notes, *lines])

@@ -49,8 +49,9 @@ class Box:
         """Return the box of some runs, keeping whichever bounds are given.
 
         The automatic ideal is the best value of any point, dominated or not, and the automatic
-        reference lies 1.1 ranges from that value. A zero range counts as 1. Where a given bound
-        leaves every point outside, the automatic one lies 1.1 ranges from it instead.
+        reference lies 1.1 ranges from that value. A zero range counts as 1, or as a billionth of
+        the value if that is more. Where a given bound leaves every point outside, the automatic
+        one lies 1.1 ranges from it instead.
         """
         factors = signs(directions(maximise, runs))
         points, _ = pool(runs, len(factors))
@@ -109,7 +110,8 @@ def _complete(low: float, high: float, values: Floats) -> tuple[float, float]:
     if not len(values):
         raise InputError("No run has any point. Add runs, or give an ideal and a reference point.")
     best = float(values.min())
-    span = MARGIN * (float(values.max()) - best or 1.0)
+    # Beside a huge constant, a range of 1 would be lost in rounding.
+    span = MARGIN * (float(values.max()) - best or max(1.0, abs(best) * 1e-9))
     if math.isnan(low):
         low = high - span if high <= best else best
     if math.isnan(high):

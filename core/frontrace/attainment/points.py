@@ -10,6 +10,9 @@ from frontrace.errors import InputError
 
 Runs = Sequence[ArrayLike]
 
+# Within these, volumes and variances neither overflow nor vanish.
+_LARGEST, _LEAST_RANGE, _VOLUME_DIGITS = 1e100, 1e-50, 290
+
 
 def as_points(values: ArrayLike, objectives: int, name: str = "The points") -> Floats:
     """Return finite points of shape (n, objectives). The result may share the caller's memory."""
@@ -35,6 +38,31 @@ def pool(runs: Runs, objectives: int) -> tuple[Floats, Integers]:
         for k, table in enumerate(tables, 1):
             as_points(table, objectives, f"Run {k}")
     return np.ascontiguousarray(points), np.array([len(run) for run in tables], dtype=np.int64)
+
+
+def check_sizes(runs: Sequence[Floats], names: Sequence[str]) -> None:
+    """Refuse runs whose values are too large, or too close together, to be measured."""
+    if not (filled := [run for run in runs if len(run)]):
+        return
+    points = np.concatenate(filled)
+    for name, values in zip(names, points.T, strict=True):
+        if abs(worst := values[np.abs(values).argmax()]) > _LARGEST:
+            raise InputError(
+                f"{name!r} reaches {worst:g}, and values beyond ±{_LARGEST:g} cannot be measured. "
+                "Rescale it or, if that marks a failure, leave such points out."
+            )
+        if 0 < (span := np.ptp(values)) < _LEAST_RANGE:
+            raise InputError(
+                f"{name!r} varies by only {span:g}, and a range below {_LEAST_RANGE:g} cannot be "
+                "measured. Rescale it, or take its logarithm."
+            )
+    spans = np.ptp(points, axis=0)
+    digits = np.log10(spans[spans > 0])
+    if max(digits[digits > 0].sum(), -digits[digits < 0].sum()) > _VOLUME_DIGITS:
+        raise InputError(
+            "The objectives' ranges multiply to a volume that cannot be measured. "
+            "Rescale them to be nearer to 1."
+        )
 
 
 def directions(maximise: Sequence[bool] | None, *configurations: Runs) -> tuple[bool, ...]:

@@ -30,8 +30,33 @@ def natural_order(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list[str]:
-    """Return a short name for each source. Those that differ only by a run number share theirs.
+def family(path: Path) -> Key:
+    """Return a resolved path's key without run numbers such as `_seed3`."""
+    key = (*path.parent.parts, file_title(path))
+    return _without_runs([_without_problem(path, key)], [False], [False], 0)[0]
+
+
+def without_number(key: Key) -> Key:
+    """Drop the bare number that ends a key, which may or may not count runs."""
+    return (*key[:-1], *filter(None, [_LAST_NUMBER.sub("", key[-1])]))
+
+
+def spells(name: str, key: Key, parts: Key) -> bool:
+    """Whether a file with this key, or these parts of it, may have given a configuration's name."""
+    wanted = tuple(name.split("/"))
+    plain = _without_runs([key], [False], [False], 0)[0]
+    for outer in (key, plain, without_number(plain)):
+        whole = outer + parts
+        for end in range(len(outer) + 1 if parts else 1, len(whole) + 1):
+            if whole[:end][-len(wanted) :] == wanted:
+                return True
+    return False
+
+
+def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list[tuple[str, Key]]:
+    """Return a short name for each source, and what tells it from the others in its file.
+
+    Sources that differ only by a run number share their name.
 
     Parameters
     ----------
@@ -55,7 +80,7 @@ def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list
     outer = dict(zip(by_file, _file_keys(one_run, in_folder), strict=True))
     full = [outer[source.path] + inner[id(source)] for source in sources]
     names = _shortest_names(set(full))
-    return [names[key] for key in full]
+    return [(names[key], inner[id(s)]) for key, s in zip(full, sources, strict=True)]
 
 
 def _file_keys(one_run: dict[Path, bool], in_folder: set[Path]) -> list[Key]:
@@ -67,13 +92,20 @@ def _file_keys(one_run: dict[Path, bool], in_folder: set[Path]) -> list[Key]:
     for k, path in enumerate(paths):
         if clashes[keys[k]] > 1:
             keys[k] = (*keys[k][:-1], path.name)
-        elif ".adat" in path.suffixes and path in in_folder:  # COCO: <algorithm>/archive/<problem>
-            keys[k] = keys[k][: -2 if keys[k][-2] == "archive" else -1]
-        elif path.name.endswith("_hyp.dat") and path in in_folder:  # <algorithm>/<1-separable_…>/
-            keys[k] = keys[k][: -2 if re.fullmatch(r"\d-.+_\d-.+", keys[k][-2]) else -1]
+        elif path in in_folder:
+            keys[k] = _without_problem(path, keys[k])
     shared = min(_common_length(keys), min(map(len, keys)) - 1)
     loose = [path in in_folder for path in paths]
     return _without_runs(keys, list(one_run.values()), loose, shared)
+
+
+def _without_problem(path: Path, key: Key) -> Key:
+    """Cut the key of one of COCO's files down to the algorithm's folder."""
+    if ".adat" in path.suffixes:  # <algorithm>/archive/<problem>
+        return key[: -2 if key[-2] == "archive" else -1]
+    if path.name.endswith("_hyp.dat"):  # <algorithm>/<1-separable_…>/<problem>
+        return key[: -2 if re.fullmatch(r"\d-.+_\d-.+", key[-2]) else -1]
+    return key
 
 
 def _without_runs(keys: list[Key], one_run: list[bool], loose: list[bool], start: int) -> list[Key]:

@@ -1,7 +1,7 @@
 """Reading result files and folders of any supported kind."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from frontrace.formats.headings import Role
 from frontrace.formats.logs import front_and_trace
 from frontrace.formats.naming import configuration_names
 from frontrace.formats.options import NO_OPTIONS, ImportOptions
-from frontrace.formats.results import ImportedRun, Results
-from frontrace.formats.sources import NoResultsError, RawRun, Source, describe
+from frontrace.formats.results import ImportedRun, Results, digests
+from frontrace.formats.sources import NoResultsError, Source, describe
 from frontrace.objectives import Objective
+from frontrace.runs import NO_POINTS
 from frontrace.text import NotTextError
 
 __all__ = ["ImportOptions", "Preview", "Role", "preview_table", "read_results"]
@@ -51,17 +52,22 @@ def read_results(paths: Sequence[Path], options: ImportOptions = NO_OPTIONS) -> 
         If a file is malformed or ambiguous, or the files disagree about their objectives.
     """
     depths = _list_files(paths)
-    sources, notes = _read_files(depths, options)
+    sources, guides, notes = _read_files(depths, options)
     sources = _name_runs(sources, depths, options)
     names, sources = _align_objectives(sources, options)
-    maximise = _directions(sources, len(names), options)
+    stated = _directions(sources, len(names), options)
+    maximise = stated or (False,) * len(names)
     notes = list(dict.fromkeys([*(note for source in sources for note in source.notes), *notes]))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES} more such notes."]
     return Results(
         tuple(map(Objective, names, maximise)),
-        tuple(_finish(run, maximise) for source in sources for run in source.runs),
+        tuple(run for source in sources for run in _finish(source, maximise)),
         tuple(notes),
+        directed=stated is not None,
+        files=digests(dict.fromkeys([*(source.path for source in sources), *guides])),
+        configuration=options.configuration or "",
+        instance=options.instance or "",
     )
 
 
@@ -113,20 +119,22 @@ def _list_files(paths: Sequence[Path]) -> dict[Path, int | None]:
 
 def _read_files(
     depths: dict[Path, int | None], options: ImportOptions
-) -> tuple[list[Source], list[str]]:
+) -> tuple[list[Source], list[Path], list[str]]:
+    """Return the runs, the files that describe them, and notes."""
     beside = jmetal.companions(list(depths))
     notes = [f"Skipped {len(beside)} jMetal files that are not runs."] if beside else []
     directions = {path: found for path in depths if (found := pisa.read_directions(path))}
     files = [path for path in depths if path not in beside and path not in directions]
     sources: list[Source] = []
     refusals = []
-    done = set()
+    done, guides = set(), list(directions)
     for path in sorted(files, key=lambda path: not iohprofiler.is_index(path)):
         try:
             if iohprofiler.is_index(path):
                 entries = iohprofiler.read_index(path)
                 sources += [iohprofiler.read_entry(entry, options) for entry in entries]
                 done |= {entry.path.resolve() for entry in entries}
+                guides.append(path)
             elif not done or path.resolve() not in done:
                 sources += read_file(path, options)
         except (NoResultsError, NotTextError) as error:
@@ -148,7 +156,7 @@ def _read_files(
             else source
             for source in sources
         ]
-    return sources, notes + [f"Skipped {error}" for error in refusals]
+    return sources, guides, notes + [f"Skipped {error}" for error in refusals]
 
 
 def _name_runs(
@@ -159,7 +167,7 @@ def _name_runs(
         variants[source.runs[0].configuration].add(source.variant)
     in_folder = {path for path, depth in depths.items() if depth is not None}
     named = []
-    for source, name in zip(sources, configuration_names(sources, in_folder), strict=True):
+    for source, (name, parts) in zip(sources, configuration_names(sources, in_folder), strict=True):
         instance = ""
         if len(sources) > 1 or source.path in in_folder:
             place = jmetal.place_in_study(source.path, depths.get(source.path) or 0)
@@ -170,6 +178,7 @@ def _name_runs(
             run._replace(
                 configuration=options.configuration or (run.configuration or name) + suffix,
                 instance=options.instance or run.instance or instance,
+                parts=None if options.configuration or run.configuration or instance else parts,
             )
             for run in source.runs
         )
@@ -197,7 +206,8 @@ def _align_objectives(
         if own and own != wanted and sorted(own) == sorted(wanted):
             order = [own.index(name) for name in wanted]
             runs = tuple(run._replace(values=run.values[:, order]) for run in source.runs)
-            source = replace(source, runs=runs)
+            flags = source.maximise and tuple(source.maximise[k] for k in order)
+            source = replace(source, runs=runs, maximise=flags)
         elif own and own != wanted and not options.names:
             problem = (
                 f"calls its objectives {', '.join(source.names or ())}, but {other} has "
@@ -212,7 +222,9 @@ def _align_objectives(
     return names, aligned
 
 
-def _directions(sources: list[Source], count: int, options: ImportOptions) -> tuple[bool, ...]:
+def _directions(
+    sources: list[Source], count: int, options: ImportOptions
+) -> tuple[bool, ...] | None:
     if options.maximise is not None:
         for index in options.maximise:
             if not 0 <= index < count:
@@ -226,11 +238,16 @@ def _directions(sources: list[Source], count: int, options: ImportOptions) -> tu
         first, second, *_ = stated.values()
         problem = f"disagrees with {first} on what to maximise. Settle it with --maximise."
         raise InputError.at(second, None, problem)
-    return next(iter(stated), (False,) * count)
+    return next(iter(stated), None)
 
 
-def _finish(run: RawRun, maximise: tuple[bool, ...]) -> ImportedRun:
-    if run.times is None:
-        return ImportedRun(run.configuration, run.instance, np.ascontiguousarray(run.values))
-    log = np.column_stack([run.times, run.values])
-    return ImportedRun(run.configuration, run.instance, *front_and_trace(log, maximise))
+def _finish(source: Source, maximise: tuple[bool, ...]) -> Iterator[ImportedRun]:
+    file = source.path.resolve()
+    for run in source.runs:
+        front, trace, log = np.ascontiguousarray(run.values), NO_POINTS, None
+        if run.times is not None:
+            log = np.column_stack([run.times, run.values])
+            front, trace = front_and_trace(log, maximise)
+        yield ImportedRun(
+            run.configuration, run.instance, front, trace, log, file, run.parts, source.variant
+        )

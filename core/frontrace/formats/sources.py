@@ -25,12 +25,15 @@ class RawRun(NamedTuple):
         Shape (rows, objectives).
     times
         Shape (rows,), where the rows are a log.
+    parts
+        As in `ImportedRun`, once the run is named.
     """
 
     configuration: str
     instance: str
     values: Floats
     times: Floats | None = None
+    parts: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,13 @@ from frontrace.algorithms.settings import generator
 from frontrace.archive.archive import StrPath, read_archive
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
-from frontrace.attainment.points import as_points, signs
+from frontrace.attainment.points import as_points, check_sizes, signs
 from frontrace.errors import InputError
 from frontrace.formats.columns import find_column
 from frontrace.formats.files import open_file
 from frontrace.formats.grouping import SUMMARY
 from frontrace.formats.options import Column, ImportOptions
+from frontrace.formats.results import digests
 from frontrace.formats.sources import Source
 from frontrace.formats.table import Table
 from frontrace.objectives import Objective
@@ -41,6 +42,7 @@ class Designs:
     places: Floats
     values: Floats
     objectives: tuple[Objective, ...]
+    files: dict[Path, str]
 
 
 def read_designs(
@@ -68,6 +70,8 @@ def read_designs(
     if len(table) not in DESIGNS:
         raise table.error(f"it has {len(table):,} designs. Give {DESIGNS[0]} to {DESIGNS[-1]:,}.")
     numbers = table.numbers(inputs + outputs)
+    for column, cells in zip(inputs + outputs, numbers.T, strict=True):
+        check_sizes([cells[:, None]], [table.header[column] or table.title(column)])
     _refuse_summaries(table, numbers)
     places, values = np.hsplit(numbers, [len(inputs)])
     low, high = places.min(axis=0), places.max(axis=0)
@@ -88,7 +92,7 @@ def read_designs(
             raise table.error(f"{table.title(inputs[k])} {problem}", row)
     named = (table.header[column] or f"f{k}" for k, column in enumerate(outputs, 1))
     axes = tuple(Objective(name, k in maximise) for k, name in enumerate(named))
-    return Designs((places - low) / (high - low), values, axes)
+    return Designs((places - low) / (high - low), values, axes, digests([Path(path)]))
 
 
 def add_conditional_fronts(
@@ -121,7 +125,8 @@ def add_conditional_fronts(
         fronts[name] = [front * factors for front in drawn]
     yield Progress("Sampling", len(names), len(names), "models")
     titles = [objective.name for objective in designs.objectives]
-    return add_results(path, results_of_arrays(fronts, titles, maximise, ""))[0]
+    results = results_of_arrays(fronts, titles, maximise, "")
+    return add_results(path, replace(results, files=designs.files))[0]
 
 
 def has_conditional_fronts(contents: Contents) -> bool:

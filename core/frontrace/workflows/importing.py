@@ -1,19 +1,23 @@
 """Adding runs from elsewhere to an archive."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import structs
 
 from frontrace.archive.archive import StrPath, edit_archive
 from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose, Run
-from frontrace.attainment.points import Runs, as_points, directions
+from frontrace.archive.records import Purpose, Run, Source
+from frontrace.attainment.points import Runs, as_points, check_sizes, directions
 from frontrace.errors import InputError
+from frontrace.formats.logs import front_and_trace
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.results import ImportedRun, Results
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
+from frontrace.workflows.import_origins import Plan, plan_import
 
 
 def results_of_arrays(
@@ -34,7 +38,7 @@ def results_of_arrays(
         for name, runs in configurations.items()
         for run in runs
     )
-    return Results(tuple(map(Objective, names, flags)), tuple(runs))
+    return Results(tuple(map(Objective, names, flags)), tuple(runs), directed=maximise is not None)
 
 
 def import_files(
@@ -49,28 +53,100 @@ def import_files(
 def add_results(path: StrPath, results: Results) -> tuple[Contents, list[str]]:
     """Add runs to an archive, creating it if need be. Return it, with notes for the user."""
     with edit_archive(path, create=True) as archive:
-        before = archive.contents
-        if before.scenario and not before.header.objectives:
-            raise InputError.at(path, None, "it tunes a plain cost. Import into a new archive.")
-        held = {
-            (run.configuration, run.instance, *_fingerprint(run.outcome))
-            for run in before.runs
-            if run.purpose is Purpose.IMPORTED
-        }
-        archive.update_header(objectives=merge_objectives(before, results.objectives, "the files"))
-        for run in results.runs:
-            outcome = Outcome(front=run.front, trace=run.trace)
-            place = archive.configuration(run.configuration), archive.instance(run.instance)
-            if not held or (*place, *_fingerprint(outcome)) not in held:
-                archive.add("runs", Run(*place, 0, Purpose.IMPORTED, outcome))
-    contents, notes = archive.contents, list(results.notes)
-    if skipped := len(results.runs) - (len(contents.runs) - len(before.runs)):
-        notes.append(f"Skipped {skipped} runs that the archive already holds.")
-    return contents, notes
+        objectives, plan = prepare(archive.contents, results)
+        numbers = defaultdict(list)
+        for run, number in zip(plan.runs, plan.held, strict=True):
+            if number is None:
+                place = archive.configuration(run.configuration), archive.instance(run.instance)
+                outcome = Outcome(front=run.front, trace=run.trace)
+                number = archive.add("runs", Run(*place, 0, Purpose.IMPORTED, outcome))
+            numbers[run.file].append(number)
+        new = [Source(str(f), digest, tuple(numbers[f])) for f, digest in results.files.items()]
+        renewed = {source.path for source in new}
+        kept = (source for source in plan.sources if source.runs or source.path not in renewed)
+        archive.update_header(objectives=objectives, sources=(*kept, *new))
+        archive.remove_runs(plan.outdated)
+    return archive.contents, [*results.notes, *plan.notes]
 
 
-def _fingerprint(outcome: Outcome) -> tuple[bytes, bytes]:
-    return outcome.front.tobytes(), outcome.trace.tobytes()
+def prepare(contents: Contents, results: Results) -> tuple[tuple[Objective, ...], Plan]:
+    """Return an archive's objectives after an import, and what that does to its runs."""
+    if contents.scenario and not contents.header.objectives:
+        raise InputError.at(
+            contents.path, None, "it tunes a plain cost. Import into a new archive."
+        )
+    results = _aligned(contents, results)
+    objectives = merge_objectives(contents, results.objectives, "the files")
+    plan = plan_import(contents, results)
+    outdated = set(plan.outdated)
+    held = (
+        (contents.instances[run.instance], run.outcome)
+        for number, run in enumerate(contents.runs)
+        if number not in outdated
+    )
+    check_results(plan.runs, objectives, held)
+    return objectives, plan
+
+
+def _aligned(contents: Contents, results: Results) -> Results:
+    """Return results with the order and the directions of an archive's objectives."""
+    held, offered = contents.header.objectives, results.objectives
+    if not contents.runs or len(held) != len(offered):
+        return results
+    order = column_order(held, offered)
+    for k, (old, new) in enumerate(zip(held, (offered[c] for c in order), strict=True), 1):
+        if f"f{k}" not in (old.name, new.name) and old.name.casefold() != new.name.casefold():
+            problem = f"its objective {k} is {old.name!r}, but {new.name!r} in the new runs."
+            remedy = "If they are the same, give them the archive's names with --names."
+            raise InputError.at(contents.path, None, f"{problem} {remedy}")
+        if results.directed and old.maximise != new.maximise:
+            verbs = ("maximise", "minimise") if old.maximise else ("minimise", "maximise")
+            problem = f"it {verbs[0]}s {old.name!r}, which is {verbs[1]}d in the new runs."
+            remedy = "Give its directions with --maximise, or import into a new archive."
+            raise InputError.at(contents.path, None, f"{problem} {remedy}")
+    objectives = [Objective(offered[c].name, held[k].maximise) for k, c in enumerate(order)]
+    return with_objectives(results, objectives, order)
+
+
+def with_objectives(results: Results, objectives: Sequence[Objective], order: list[int]) -> Results:
+    """Take the objectives from the columns in `order`, and reduce logs in their directions."""
+    maximise = [objective.maximise for objective in objectives]
+    if order == sorted(order) and maximise == [each.maximise for each in results.objectives]:
+        return replace(results, objectives=tuple(objectives))
+
+    def turned(run: ImportedRun) -> ImportedRun:
+        if run.log is None:
+            return replace(run, front=run.front.take(order, axis=1))
+        log = run.log.take([0, *(column + 1 for column in order)], axis=1)
+        front, trace = front_and_trace(log, maximise)
+        return replace(run, front=front, trace=trace, log=log)
+
+    return replace(results, objectives=tuple(objectives), runs=tuple(map(turned, results.runs)))
+
+
+def column_order(held: Sequence[Objective], offered: Sequence[Objective]) -> list[int]:
+    """Return the offered column for each held objective: by name if all match, else by position."""
+    old, new = ([each.name.casefold() for each in side] for side in (held, offered))
+    by_name = sorted(old) == sorted(set(new))
+    return [new.index(name) for name in old] if by_name else list(range(len(new)))
+
+
+def check_results(
+    runs: Sequence[ImportedRun],
+    objectives: Sequence[Objective],
+    held: Iterable[tuple[str, Outcome]] = (),
+) -> None:
+    """Refuse values that cannot be measured, together with those held on the same instance."""
+    outcomes: defaultdict[str, list[ImportedRun | Outcome]] = defaultdict(list)
+    for run in runs:
+        outcomes[run.instance].append(run)
+    for instance, outcome in held:
+        if instance in outcomes:
+            outcomes[instance].append(outcome)
+    names = [objective.name for objective in objectives]
+    for found in outcomes.values():
+        check_sizes([each.front for each in found], names)
+        check_sizes([each.trace for each in found], ["time", *names])
 
 
 def merge_objectives(

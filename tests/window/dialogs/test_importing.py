@@ -124,6 +124,19 @@ def test_the_open_archive_lends_its_directions_or_is_left(opened, imported, rety
     assert asks(dialog, "open.h5 exists")
 
 
+def test_a_log_is_reduced_and_replaced_as_the_open_archive_needs(opened, imported, tmp_path):
+    archive, head = tmp_path / "open.h5", "evaluations,gain,cost\n"
+    (tmp_path / "old.csv").write_text(RUNS)
+    add_results(archive, read_results([tmp_path / "old.csv"], ImportOptions(maximise=(1,))))
+    add_results(archive, imported(opened({"log.csv": head + "1,7.5,7.5\n"}, archive)))
+    dialog = opened({"log.csv": head + "1,1.5,2.5\n2,9.5,2.5\n"}, archive)
+    assert "Replaced 1 run" in dialog.notes.toPlainText()
+    contents, _ = add_results(archive, imported(dialog))
+    assert [run.outcome.front.tolist() for run in contents.runs[3:]] == [[[2.5, 9.5]]]
+    assert asks(opened({"other.csv": "price,use\n1.5,2.5\n"}, archive), "the archive's names")
+    assert asks(opened({"huge.txt": "1e308 2.5\n"}), "cannot be measured")
+
+
 @pytest.mark.parametrize(
     "name", ["fronts/wrots_l10w100_dat", "fronts/tpls50x20_1_MWT.csv", "formats/coco"]
 )

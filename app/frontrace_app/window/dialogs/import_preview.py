@@ -9,8 +9,9 @@ from pathlib import Path
 from frontrace.archive.archive import read_archive
 from frontrace.errors import InputError
 from frontrace.formats.reading import ImportOptions, Preview, preview_table, read_results
-from frontrace.formats.results import Results
-from frontrace.workflows.importing import merge_objectives
+from frontrace.formats.results import ImportedRun, Results
+from frontrace.workflows.import_origins import Plan
+from frontrace.workflows.importing import check_results, column_order, prepare, with_objectives
 
 # The readers' remedies name command-line options. These name the dialog's controls instead.
 _REMEDIES = (
@@ -31,7 +32,8 @@ _REMEDIES = (
     (r"so --names needs", "so it needs"),
     (r"name them with --names", "confirm their names"),
     (r"Settle it with --maximise", "Confirm the directions"),
-    (r"Import into a new archive with --maximise", "Change it, or import into a new archive"),
+    (r"Give its directions with --maximise", "Change it"),
+    (r" with --(names|configuration)\b", ""),
 )
 
 
@@ -69,6 +71,7 @@ def examine(
         Each row of an array is a point, however wide it is.
     """
     table = results = None
+    runs: Sequence[ImportedRun]
     try:
         if point_rows and not options.columns:
             first = _first_table(paths, replace(options, columns=(1,)))
@@ -77,13 +80,18 @@ def examine(
         table = _first_table(paths, options)
         results = read_results(paths, options)
         if archive:
-            results = _fitted(results, paths, options, archive)
+            results, plan = _fitted(results, archive)
+            runs, notes = plan.runs, (*plan.notes, *results.notes)
+        else:
+            runs, notes = results.runs, results.notes
+            check_results(runs, results.objectives)
     except InputError as error:
         option = re.search(r" --([a-z-]+)", str(error))
         problem = in_dialog_words(str(error), [*paths, archive] if archive else paths)
-        return Findings(table, results, problem, option[1] if option else "", _summary(results))
-    notes = tuple(in_dialog_words(note, paths) for note in results.notes)
-    return Findings(table, replace(results, notes=notes), summary=_summary(results))
+        summary = _summary(results.runs if results else ())
+        return Findings(table, results, problem, option[1] if option else "", summary)
+    notes = tuple(in_dialog_words(note, paths) for note in notes)
+    return Findings(table, replace(results, notes=notes), summary=_summary(runs))
 
 
 def in_dialog_words(message: str, paths: Sequence[Path]) -> str:
@@ -102,28 +110,18 @@ def _first_table(paths: Sequence[Path], options: ImportOptions) -> Preview | Non
         return None  # Reading the files gives the reason, if it matters.
 
 
-def _fitted(
-    results: Results, paths: Sequence[Path], options: ImportOptions, archive: Path
-) -> Results:
-    """Return the results with the directions of the archive that they are to join."""
-    contents = read_archive(archive)
-    if contents.scenario and not contents.header.objectives:
-        raise InputError(f"{archive.name} tunes a plain cost. Import into a new archive.")
-    merged = merge_objectives(contents, results.objectives, "the files")
-    maximise = tuple(k for k, objective in enumerate(merged) if objective.maximise)
-    if differing := [merged[k].name for k in maximise if not results.objectives[k].maximise]:
-        if options.maximise is not None:
-            raise InputError(
-                f"Higher {differing[0]} is better in {archive.name}. Change it, or import into a "
-                "new archive."
-            )
-        results = read_results(paths, replace(options, maximise=maximise))
-    return replace(results, objectives=merged)
+def _fitted(results: Results, archive: Path) -> tuple[Results, Plan]:
+    """Return the results with an archive's objectives, in the files' order, and their fate."""
+    merged, plan = prepare(read_archive(archive), results)
+    by_column = dict(zip(column_order(merged, results.objectives), merged, strict=True))
+    objectives = tuple(by_column[k] for k in range(len(merged)))
+    results = with_objectives(results, objectives, sorted(by_column))
+    return results, plan
 
 
-def _summary(results: Results | None) -> list[tuple[str, int, int, int]]:
+def _summary(runs: Sequence[ImportedRun]) -> list[tuple[str, int, int, int]]:
     groups = defaultdict(list)
-    for run in results.runs if results else ():
+    for run in runs:
         groups[run.configuration].append(run)
     return [
         (name, len({run.instance for run in runs}), len(runs), sum(len(run.front) for run in runs))

@@ -214,7 +214,7 @@ class ImportDialog(QDialog):
             after = self.mapper.boxes[-1] if self.mapper.boxes else self.notes
             self.objectives.set_objectives(results.objectives if results else guessed, after)
         self.use_objectives.setVisible(
-            findings.option in ("names", "maximise") and not self._renamed
+            findings.option in ("names", "maximise") and not self._renamed and not results
         )
         self._show_runs()
         self._show_options()
