@@ -81,6 +81,7 @@ class Archive:
         self.path, self._store = path, store
         self._tables = store.tables()
         self._pending: list[Change] = []
+        self._removed = False
         self._instances = {name: k for k, name in enumerate(self._tables["instances"])}
         self._names = {c.name for c in self._tables["configurations"]}
         self._known = {_identity(c): k for k, c in enumerate(self._tables["configurations"])}
@@ -118,6 +119,7 @@ class Archive:
         if positions := set(positions):
             self._tables = without_runs(self.path, self._tables, positions)
             self._pending.append(Change("header", 0, self.header))
+            self._removed = True
 
     def instance(self, name: str) -> int:
         """Return the position of an instance, adding it if it is new."""
@@ -151,8 +153,8 @@ class Archive:
 
     def commit(self) -> None:
         """Make the changes so far survive a kill."""
-        self._store.commit(self._pending, self._tables)
-        self._pending = []
+        self._store.commit(self._pending, self._tables, removed=self._removed)
+        self._pending, self._removed = [], False
 
     def close(self) -> None:
         """Leave everything in the HDF5 file, and no journal."""
@@ -174,6 +176,7 @@ def _snapshot(path: Path, tables: Tables, notes: tuple[str, ...] = ()) -> Conten
 @contextmanager
 def _lock(path: Path) -> Iterator[None]:
     lock_file = Path(f"{path.resolve()}.lock")
+    new_folders = [folder for folder in lock_file.parents if not folder.exists()]
     lock = filelock.FileLock(lock_file, blocking=False)
     try:
         lock.acquire()
@@ -191,3 +194,6 @@ def _lock(path: Path) -> Iterator[None]:
         with suppress(OSError):
             lock_file.unlink()
         lock.release()
+        with suppress(OSError):  # The lock made them, and they are empty unless it was saved.
+            for folder in new_folders:
+                folder.rmdir()

@@ -48,8 +48,8 @@ def load(path: Path) -> Loaded:
     if missing:
         notes.append(
             f"{path.name} was saved in mid-work, and its journal {missing.name} is missing. "
-            f"Runs after its first {runs:,} are in that file only. Put it beside the archive, "
-            "under that name, or else repeat the work: `frontrace resume` makes them again."
+            f"The archive holds {runs:,} runs, and any later ones are in that file only. Put it "
+            "beside the archive under that name, or let `frontrace resume` make them again."
         )
     if damaged:
         notes.append(

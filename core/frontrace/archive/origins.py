@@ -33,7 +33,8 @@ def _came_from(archive: Path, header: Header, file: Path) -> bool:
 
 def _names(header: Header) -> Iterator[tuple[str, bool]]:
     """Yield whatever may be a path, and whether the files inside it count if it is a folder."""
-    words = [*(source.path for source in header.sources), *header.fingerprints]
+    words = [source.path for source in header.sources]
+    words += [key.rpartition("\t")[2] for key in header.fingerprints]
     if scenario := header.scenario:
         target = scenario.target
         words += [*target.command, *target.evaluator, *_texts(target.options)]

@@ -46,13 +46,12 @@ class Store:
         """Return a copy of the committed lists."""
         return _copy(self._stored.tables)
 
-    def commit(self, changes: Sequence[Change], tables: Tables) -> None:
-        """Store the changes that turn the committed lists into `tables`."""
+    def commit(self, changes: Sequence[Change], tables: Tables, *, removed: bool) -> None:
+        """Store the changes that led to `tables`. A journal cannot say that runs were removed."""
         if self._stored.token and not changes:
             return
         with self._lock, self._saving():
-            # Removing runs changes the header, and a journal cannot say that records have gone.
-            if not self._journal.is_open or any(c.table == "header" for c in changes):
+            if removed or not self._journal.is_open:
                 self._fold(tables, journalled=True)
                 return
             self._journal.commit([*changes, *_context(changes, tables)])
