@@ -117,9 +117,9 @@ def test_same_named_files_in_two_folders_stay_apart(second):
 
 def test_same_named_arrays_in_two_files_stay_apart():
     for name in ("mon", "tue"):
-        np.savez(name, x=np.eye(3, 2) + 0.5, y=np.eye(3, 2) + 1.5)
+        np.savez(name, ga=np.eye(3, 2) + 0.5, es=np.eye(3, 2) + 1.5)
         add({}, f"{name}.npz")
-    assert add({}, "tue.npz", "mon.npz") == {"x": 1, "y": 1, "tue/x": 1, "tue/y": 1}
+    assert add({}, "tue.npz", "mon.npz") == {"ga": 1, "es": 1, "tue/ga": 1, "tue/es": 1}
 
 
 def test_algorithms_of_one_name_with_other_settings_stay_apart():

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser
 from typing import Any
 
 from frontrace.errors import InputError
