@@ -15,6 +15,7 @@ from frontrace.preferences.scoring import DEFAULT_MEAN, Area, Kind, Side
 from frontrace.runs import Outcome
 from frontrace.spaces.parameter import Value
 from frontrace.workflows import choosing, comparing, importing, questions, tuning, validation
+from frontrace.workflows.changes import WayOn, go_on
 from frontrace.workflows.in_process import InProcess
 from frontrace.workflows.inventory import Inventory, inventory
 from frontrace.workflows.plain_runs import run_configuration
@@ -38,6 +39,7 @@ def tune(
     scheduler: str | None = None,
     method: str | None = None,
     earlier: StrPath | None = None,
+    on_change: WayOn | None = None,
     progress: Observer = None,
 ) -> TuningResult:
     """Tune a scenario into a new archive, or into one that holds runs and choices but no tuning.
@@ -50,11 +52,17 @@ def tune(
         The address of a Dask scheduler, or "slurm", "pbs" or "sge".
     earlier
         An archive of the same target to start from.
+    on_change
+        What to do if the target or an instance has changed since the archive's runs: "set-aside"
+        those runs, or "accept" the change. None refuses.
     progress
         Called up to ten times a second. If it raises, the tuning stops and can be resumed.
     """
     loaded = tuning.load_scenario(scenario, budget, seed=seed, method=method)
-    return finish(tuning.tune(loaded, archive, _resources(workers, scheduler), earlier), progress)
+    work = tuning.tune(loaded, archive, _resources(workers, scheduler), earlier)
+    if on_change and Path(archive).exists():
+        go_on(archive, on_change)
+    return finish(work, progress)
 
 
 def resume(
@@ -64,10 +72,12 @@ def resume(
     workers: Workers = None,
     scheduler: str | None = None,
     retry_failed: bool = False,
+    on_change: WayOn | None = None,
     progress: Observer = None,
 ) -> TuningResult:
     """Continue a tuning under its latest choices. `budget` is the new total."""
     work = tuning.resume(archive, _resources(workers, scheduler), budget, retry=retry_failed)
+    go_on(archive, on_change)
     return finish(work, progress)
 
 
@@ -77,9 +87,11 @@ def validate(
     runs: int | None = None,
     workers: Workers = None,
     scheduler: str | None = None,
+    on_change: Literal["accept"] | None = None,
     progress: Observer = None,
 ) -> Validation:
     """Compare the winner with the baseline on fresh seeds and test instances."""
+    go_on(archive, on_change, ("accept",))
     return finish(validation.validate(archive, _resources(workers, scheduler), runs), progress)
 
 
@@ -127,12 +139,14 @@ def next_pair(
     instance: str | None = None,
     workers: Workers = None,
     scheduler: str | None = None,
+    on_change: Literal["accept"] | None = None,
     progress: Observer = None,
 ) -> tuple[str, str] | None:
     """Top up the configurations that differ most, and name the best pair that has a trade-off."""
     contents = read_archive(archive)
     number = comparing.pick_instance(contents, instance)
     if contents.scenario:
+        go_on(archive, on_change, ("accept",))
         work = questions.top_up_shortlist(archive, number, _resources(workers, scheduler))
         contents = finish(work, progress)
     for left, right, value in questions.questions(contents, number):

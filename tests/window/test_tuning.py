@@ -235,3 +235,18 @@ def test_a_damaged_archive_gives_a_message(user, tmp_path):
     user.open(tmp_path / "a.h5")
     assert "damaged" in user.message
     assert user.window.start_page.isVisible()
+
+
+@pytest.mark.parametrize("way", ["Set aside and tune", "Accept the change"])
+def test_an_edited_target_is_asked_about(user, tmp_path, way):
+    start(user, shell_project(tmp_path))
+    user.settle()
+    shell_project(tmp_path, f"echo >> calls\n{COST}")
+    seen = []
+    answer(user, way, seen)
+    user.window.commands.tuning.validate()
+    user.qtbot.waitUntil(lambda: bool(seen) and (tmp_path / "calls").exists(), timeout=60_000)
+    user.settle()
+    assert "solver changed" in seen[0]
+    assert user.workspace.results.summary.isVisible()
+    assert len(list(tmp_path.glob("*-before-change-1.h5"))) == way.startswith("Set")

@@ -5,13 +5,14 @@ from argparse import Namespace
 import numpy as np
 from msgspec import structs
 
-from frontrace.archive.archive import read_archive
+from frontrace.archive.archive import one_edit, read_archive
 from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import describe_metric, written
 from frontrace.workflows import winners
 from frontrace.workflows.anytime import CHARTS, Study, study, tables
+from frontrace.workflows.changes import go_on
 from frontrace.workflows.choosing import set_scoring
 from frontrace.workflows.comparing import pick_instance
 from frontrace.workflows.extra_runs import top_up
@@ -36,9 +37,14 @@ def _change_metric(arguments: Namespace, reset: bool = False) -> Contents:
 
 
 def resume(arguments: Namespace) -> None:
-    if _changes(arguments):
-        say(f"Metric: {describe_metric(_change_metric(arguments).metric())}.")
-    tuning.resume(arguments)
+    if arguments.on_change == "set-aside" and (aside := go_on(arguments.archive, "set-aside")):
+        say(f"The old runs are now in {aside}.")
+    with one_edit(arguments.archive):
+        if arguments.on_change == "accept":
+            go_on(arguments.archive, "accept")
+        if _changes(arguments):
+            say(f"Metric: {describe_metric(_change_metric(arguments).metric())}.")
+        tuning.resume(arguments)
 
 
 def metric(arguments: Namespace) -> None:

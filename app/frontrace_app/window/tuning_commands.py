@@ -4,17 +4,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QInputDialog
 
+from frontrace.archive.archive import read_archive
 from frontrace.archive.contents import Contents
-from frontrace.workflows import extra_runs, questions, tuning, validation
+from frontrace.workflows import changes, extra_runs, questions, tuning, validation
 from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
+from frontrace.workflows.fingerprints import TargetChanged
+from frontrace.workflows.moving import located
 from frontrace.workflows.progress import Progress, Work
 from frontrace.workflows.resources import Resources
 from frontrace.workflows.stages import spending
 from frontrace_app.window import trust
+from frontrace_app.window.changed_target import ask_way_on
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.protocol import ProtocolDialog
 from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
@@ -35,7 +40,11 @@ class TuningCommands:
         self._demo: Path | None = None
         # A scenario that has not got past pre-flight. New tuning opens on it, ready to be mended.
         self._unproven: Path | None = None
+        # The work last started, and what follows it, to take up again if the target has changed.
+        self._latest: tuple[Callable[[Resources], Work[Any]], Callable[[Any], object] | None]
+        self._new = False  # Whether that is a new tuning which has not reached its archive yet.
         self._session.progressed.connect(self._note_progress)
+        self._session.failed.connect(self._note_failure)
 
     def demo(
         self, archive: Path | None = None, seed: int | None = None, workers: int | None = None
@@ -81,9 +90,9 @@ class TuningCommands:
             self._unproven = dialog.scenario_path
             trust.trust(dialog.scenario)
             self._workspace.tabs.setCurrentWidget(self._workspace.race)
-            self._session.run(
-                partial(tuning.tune, dialog.scenario, dialog.archive, earlier=earlier), self._tuned
-            )
+            work = partial(tuning.tune, dialog.scenario, dialog.archive, earlier=earlier)
+            self._latest, self._new = (work, self._tuned), True
+            self._session.run(work, self._tuned)
         dialog.deleteLater()
 
     def tune(self, more: float | None = None, *, retry: bool = False) -> None:
@@ -149,12 +158,39 @@ class TuningCommands:
         self, work: Callable[[Resources], Work[T]], done: Callable[[T], object] | None = None
     ) -> bool:
         """Do work that runs the open archive's target, and return whether the user allowed it."""
-        scenario = self._commands.contents.scenario
-        if agreed := bool(scenario and trust.may_run(scenario, self._window)):
+        contents = self._commands.contents
+        if agreed := bool(contents.scenario and trust.may_run(located(contents), self._window)):
             self._window.banner.hide()
+            self._latest, self._new = (work, done), False
             self._session.run(work, done)
         return agreed
+
+    def _note_failure(self, error: Exception) -> None:
+        if isinstance(error, TargetChanged):  # Ask once the session has put the job away.
+            QTimer.singleShot(0, self._window, partial(self._go_on, error))
+
+    def _go_on(self, error: TargetChanged) -> None:
+        if not (way := ask_way_on(error.changes, self._window)):
+            return
+        if way == "set-aside":
+            self._session.show(None)  # The views must forget the old runs.
+            if not self._new:
+                self._latest = partial(tuning.resume, error.archive), self._tuned
+            self._workspace.tabs.setCurrentWidget(self._workspace.race)
+        work, done = self._latest
+
+        def carry_on(resources: Resources) -> Work[object]:
+            aside = changes.go_on(error.archive, way)
+            notice = f"The old runs are now in {aside}." if aside else ""
+            yield Progress("Starting", contents=read_archive(error.archive), notice=notice)
+            return (yield from work(resources))
+
+        self._window.banner.hide()
+        self._session.run(carry_on, done)
 
     def _note_progress(self, progress: Progress) -> None:
         if progress.contents:
             self._unproven = None
+        if self._new and progress.contents and progress.contents.stages:
+            self._latest = partial(tuning.resume, progress.contents.path), self._tuned
+            self._new = False

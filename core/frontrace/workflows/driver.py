@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import Calls
 from frontrace.workflows.failures import commonest_failure
+from frontrace.workflows.fingerprints import Fingerprints, TargetChanged
 from frontrace.workflows.moving import follow_move
 from frontrace.workflows.progress import Paused, Progress, Work
 from frontrace.workflows.resources import Resources
@@ -79,16 +80,27 @@ class _Fixed:
 
 @contextmanager
 def open_driver(archive: Archive, resources: Resources) -> Iterator["Driver"]:
-    """Yield a driver for the archive's scenario. Leaving ends every process that it started."""
+    """Yield a driver for the archive's scenario. Leaving ends every process that it started.
+
+    Raises
+    ------
+    TargetChanged
+        Here, or from the driver as soon as a file changes under its runs.
+    """
     scenario = follow_move(archive)
+    prints = Fingerprints(scenario, archive.header.fingerprints)
+    prints.refuse_changes(archive.contents)
+    prints.save(archive)
     with closing(resources.executor(scenario)) as executor:
-        yield Driver(archive, Calls(scenario), executor, resources.pause)
+        yield Driver(archive, Calls(scenario), executor, resources.pause, prints)
 
 
 class Driver:
-    def __init__(self, archive: Archive, calls: Calls, executor: Executor, pause: Event) -> None:
+    def __init__(
+        self, archive: Archive, calls: Calls, executor: Executor, pause: Event, prints: Fingerprints
+    ) -> None:
         self.archive, self.calls = archive, calls
-        self._executor, self._pause = executor, pause
+        self._executor, self._pause, self._prints = executor, pause, prints
         self._names = {archive.instance(name): name for name in calls.training}
         self._numbers: dict[Values, int] = {}
         self._finished: SimpleQueue[_Ticket] = SimpleQueue()
@@ -170,6 +182,7 @@ class Driver:
         except (GeneratorExit, KeyboardInterrupt, Diverged, WorkError):
             self._executor.cancel_waiting()
             with suppress(FrontraceError):
+                self._refuse_edits(tickets, finished=False)  # Note what the cut runs have written.
                 self._save_finished(meter, save, timeout=0)
             raise
         self.archive.commit()
@@ -192,6 +205,7 @@ class Driver:
         run = Run(configuration, instance, seed, purpose, Outcome(), stage, order, bound)
         ticket = _Ticket(request, run, call)
         if not self._pause.is_set():
+            self._prints.watch(self._names[instance])
             ticket.future, finished = self._executor.submit(call), self._finished
             ticket.future.add_done_callback(lambda _: finished.put(ticket))
         return ticket
@@ -211,19 +225,30 @@ class Driver:
         self, meter: Meter, save: Callable[[Run], None] | None, timeout: float
     ) -> None:
         """Wait for a run, then commit in one transaction all that have finished."""
+        batch = []
         with suppress(Empty):
-            ticket = self._finished.get(timeout=timeout)
+            batch.append(self._finished.get(timeout=timeout))
             while True:
-                if ticket.future and not ticket.future.cancelled():
-                    ticket.run = structs.replace(ticket.run, outcome=ticket.future.result())
-                    ticket.finished, ticket.future = True, None
-                    meter.count(ticket.run)
-                    if save:
-                        save(ticket.run)
-                    else:
-                        self.archive.add("runs", ticket.run)
-                ticket = self._finished.get_nowait()
+                batch.append(self._finished.get_nowait())
+        if made := [ticket for ticket in batch if ticket.future and not ticket.future.cancelled()]:
+            self._refuse_edits(made)
+        for ticket in sorted(made, key=lambda t: bool(t.future and t.future.exception())):
+            assert ticket.future
+            ticket.run = structs.replace(ticket.run, outcome=ticket.future.result())
+            ticket.finished, ticket.future = True, None
+            meter.count(ticket.run)
+            if save:
+                save(ticket.run)
+            else:
+                self.archive.add("runs", ticket.run)
         self.archive.commit()
+
+    def _refuse_edits(self, tickets: Iterable[_Ticket], *, finished: bool = True) -> None:
+        """Stop, before some runs are saved, if their files have changed since they began."""
+        instances = {self._names[ticket.run.instance] for ticket in tickets if ticket.call}
+        if edits := self._prints.edits(instances, finished=finished):
+            raise TargetChanged(self.archive.path, edits)
+        self._prints.save(self.archive)
 
     def _watch_failures(self, streak: list[_Ticket], ticket: _Ticket) -> None:
         if not ticket.run.outcome.failed:

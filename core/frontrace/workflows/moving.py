@@ -1,43 +1,94 @@
-"""Finding a project again after it has been moved together with its archive."""
+"""Finding a project's own files after it has been moved or copied together with its archive."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import structs
 
 from frontrace.archive.archive import Archive
+from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.scenarios.scenario import Instance, Scenario
 from frontrace.workflows.calls import scenario_of
+from frontrace.workflows.fingerprints import WRITTEN, Fingerprints, differences
+from frontrace.workflows.target_files import TARGET, is_folder
+
+
+def home_of(archive: Path) -> str:
+    return str(archive.resolve().parent)
 
 
 def follow_move(archive: Archive) -> Scenario:
-    """Return the archive's scenario, with each path that is gone sought where the archive went."""
-    scenario, old = scenario_of(archive.contents), archive.header.home
-    home = str(archive.path.resolve().parent)
-    if old and old != home:
-        scenario = _moved(scenario, old, home)
-    if not Path(scenario.folder).is_dir():
+    """Return the archive's scenario with its paths as they are now, and store that."""
+    scenario = located(archive.contents)
+    if not is_folder(scenario.folder):
         problem = (
             f"its target's folder, {scenario.folder}, is gone. "
             "Put it back, or move the folder and the archive together."
         )
         raise InputError.at(archive.path, None, problem)
-    archive.update_header(scenario=scenario, home=home)
+    archive.update_header(scenario=scenario, home=home_of(archive.path))
     return scenario
+
+
+def located(contents: Contents) -> Scenario:
+    """Return an archive's scenario, with the paths of the project that came along with it."""
+    scenario, old, new = scenario_of(contents), contents.header.home, home_of(contents.path)
+    if not old or old == new:
+        return scenario
+    moved = _moved(scenario, old, new)
+    stayed = is_folder(scenario.folder) and not _came_along(contents, moved)
+    return scenario if stayed else moved
+
+
+def _came_along(contents: Contents, moved: Scenario) -> bool:
+    """Whether the files around a moved archive are its project's, rather than none or another's."""
+    scenario, stored = scenario_of(contents), contents.header.fingerprints
+    if scenario.folder == moved.folder:
+        return True
+    there, here = Fingerprints(scenario, stored), Fingerprints(moved, stored)
+    folders = Path(scenario.folder), Path(moved.folder)
+
+    def own(prints: Fingerprints, other: Fingerprints) -> set[str]:
+        """Return the owners that have inputs in one place which the other does not share."""
+        return {
+            owner
+            for owner in (TARGET, *list(prints.files.instances)[:1])
+            for label, path in prints.files.of(owner).items()
+            if path not in other.files.of(owner).values() and stored.get(label) != WRITTEN
+        }
+
+    original, copied = own(there, here), own(here, there)
+    if not original and not copied:  # Nothing that is named tells the two apart.
+        names = [{path.name for path in folder.glob("*")} for folder in folders]
+        return bool(names[0] & names[1] - {contents.path.name})
+    if not copied or (TARGET in original and TARGET not in copied):
+        return False
+    # An archive that has left its project for a folder with another program has gone alone.
+    left = not any(Path(contents.header.home).glob(f"*{contents.path.suffix}"))
+    recorded = there.recorded(TARGET)
+    intact = not differences(recorded, there.read(TARGET))
+    return not (left and intact and differences(recorded, here.read(TARGET)))
 
 
 def _moved(scenario: Scenario, old: str, new: str) -> Scenario:
     def path(word: str) -> str:
         with suppress(OSError, ValueError):  # Too long for a path, or on another drive.
-            if Path(word).is_absolute() and not Path(word).exists():
-                found = os.path.normpath(Path(new, os.path.relpath(word, old)))
-                return found if Path(found).exists() else word
+            if Path(word).is_absolute():
+                found = Path(os.path.normpath(Path(new, os.path.relpath(word, old))))
+                own = Path(scenario.folder) in Path(word).parents and found.parent.is_dir()
+                return str(found) if own or found.exists() else word
         return word
 
-    def paths(words: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(map(path, words))
+    def paths(value: Any) -> Any:
+        if isinstance(value, str):
+            option, equals, rest = value.partition("=")
+            return path(value) if Path(value).is_absolute() else option + equals + path(rest)
+        if isinstance(value, dict):
+            return {key: paths(item) for key, item in value.items()}
+        return type(value)(map(paths, value)) if isinstance(value, list | tuple) else value
 
     def instances(listed: tuple[Instance, ...]) -> tuple[Instance, ...]:
         return tuple(structs.replace(each, words=paths(each.words)) for each in listed)
@@ -47,7 +98,10 @@ def _moved(scenario: Scenario, old: str, new: str) -> Scenario:
         scenario,
         folder=path(scenario.folder),
         target=structs.replace(
-            target, command=paths(target.command), evaluator=paths(target.evaluator)
+            target,
+            command=paths(target.command),
+            evaluator=paths(target.evaluator),
+            options=paths(target.options),
         ),
         instances=instances(scenario.instances),
         test_instances=instances(scenario.test_instances),

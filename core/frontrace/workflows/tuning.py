@@ -18,9 +18,11 @@ from frontrace.workflows.attaching import (
     with_indicators,
 )
 from frontrace.workflows.calls import scenario_of
+from frontrace.workflows.changes import accept_repair, refuse_other_target
 from frontrace.workflows.driver import open_driver
 from frontrace.workflows.extra_runs import retry_failed, run_tests
 from frontrace.workflows.final_phases import run_final_phases
+from frontrace.workflows.moving import home_of
 from frontrace.workflows.preflight import check
 from frontrace.workflows.progress import Progress, Work
 from frontrace.workflows.resources import Resources
@@ -58,14 +60,19 @@ def tune(
     scenario = settle(scenario, resources.worker_count(scenario))
     with edit_archive(path, create=True) as archive:
         check_attachable(archive.contents, scenario)
+        prints = refuse_other_target(archive.contents, scenario)
+        tried = [instance.name for instance in scenario.instances[:1]]
+        prints.expect_outputs(tried)
         checked = yield from check(scenario, resources)
+        prints.edits(tried)  # Pre-flight's runs are not stored, but show what the target writes.
+        prints.refuse_changes(archive.contents)
+        archive.update_header(fingerprints=prints.stored(), home=home_of(archive.path))
         scenario = with_earlier_elites(checked.scenario, source) if source else checked.scenario
         samples = [trial.outcome for trial in checked.trials]
         scenario = with_indicators(scenario, samples)
         attach(archive, scenario, samples)
-        if source:
-            inherit_runs(archive, scenario, source)
-        plan = [*scenario.notes[len(checked.scenario.notes) :], grid_note(scenario)]
+        left_out = inherit_runs(archive, scenario, source) if source else ""
+        plan = [left_out, *scenario.notes[len(checked.scenario.notes) :], grid_note(scenario)]
         for sentence in (*checked.warnings, " ".join(filter(None, [*plan, checked.forecast]))):
             yield Progress("Tuning", notice=sentence, contents=archive.contents)
         yield from continue_tuning(archive, resources)
@@ -84,7 +91,7 @@ def resume(
     budget
         The new total: runs, or seconds if the scenario has a time budget.
     retry
-        First run the failed runs again.
+        First run the failed runs again. The target may have been mended, if other runs repeat.
     """
     with edit_archive(path) as archive:
         yield from continue_tuning(archive, resources, budget, retry=retry)
@@ -115,6 +122,8 @@ def continue_tuning(
     if total != budget_of(contents) and not 0 < total >= spent:
         problem = f"it has already spent {spent:g}. The budget is the new total, so give more."
         raise InputError.at(contents.path, None, problem)
+    if retry:
+        yield from accept_repair(archive, resources)
     with open_driver(archive, resources) as driver:
         if retry:
             yield from retry_failed(driver)

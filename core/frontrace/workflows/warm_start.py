@@ -1,5 +1,6 @@
 """Starting a tuning from what an earlier archive of the same target has learnt."""
 
+from collections import defaultdict
 from contextlib import suppress
 
 from msgspec import structs
@@ -11,7 +12,10 @@ from frontrace.errors import InputError
 from frontrace.scenarios.scenario import Scenario
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.fingerprints import Content, Fingerprints, differences, list_changes
+from frontrace.workflows.moving import located
 from frontrace.workflows.scoring import scored_runs
+from frontrace.workflows.target_files import TARGET
 
 _INHERITED_ELITES = 3
 
@@ -32,17 +36,28 @@ def with_earlier_elites(scenario: Scenario, earlier: Contents) -> Scenario:
     return structs.replace(scenario, initial=tuple(map(space.as_dict, initial)))
 
 
-def inherit_runs(archive: Archive, scenario: Scenario, earlier: Contents) -> None:
-    """Copy the earlier training runs that fit the scenario. They cost no budget."""
+def inherit_runs(archive: Archive, scenario: Scenario, earlier: Contents) -> str:
+    """Copy the earlier training runs that fit the scenario. They cost no budget.
+
+    Return a sentence if the target has changed, so that none do; otherwise "".
+    """
     calls, valid = Calls(scenario), _still_valid(scenario, earlier)
     if any(run.purpose is Purpose.INHERITED for run in archive.contents.runs):
-        return  # An earlier attempt was cut off after copying them.
-    unseen = set(calls.testing) - set(calls.training)
+        return ""  # An earlier attempt was cut off after copying them.
+    old = Fingerprints(located(earlier), earlier.header.fingerprints)
+    new = Fingerprints(scenario, archive.header.fingerprints)
+    if changes := differences(old.recorded(TARGET), new.read(TARGET)):
+        files = list_changes(tuple(changes))
+        return f"{files} changed since {earlier.path}, so its elites are tried but no run is used."
+    names = _matches(earlier, calls, old, new)
+    for name in set(names.values()):
+        new.watch(name)
+    new.save(archive)
     for purpose in (Purpose.INHERITED, Purpose.TUNING, Purpose.TOP_UP):
         runs = scored_runs(earlier, purpose)
         for run in sorted(runs, key=lambda r: (r.stage, r.order, r.configuration, r.seed)):
-            instance, values = earlier.instances[run.instance], valid.get(run.configuration)
-            if values is not None and instance not in unseen:
+            instance, values = names.get(run.instance), valid.get(run.configuration)
+            if values is not None and instance is not None:
                 copy = structs.replace(
                     run,
                     configuration=archive.configuration(calls.name(values), values),
@@ -52,6 +67,35 @@ def inherit_runs(archive: Archive, scenario: Scenario, earlier: Contents) -> Non
                     order=-1,
                 )
                 archive.add("runs", copy)
+    return ""
+
+
+def _matches(
+    earlier: Contents, calls: Calls, old: Fingerprints, new: Fingerprints
+) -> dict[int, str]:
+    """Name the earlier instances as the scenario names those with the same content.
+
+    Test instances are left out. One that it lacks keeps its name, unless that means another now.
+    """
+    contents = {
+        number: old.content(name)
+        for number in earlier.groups
+        if (name := earlier.instances[number]) in old.files.instances
+    }
+    sizes = {content.size for content in contents.values()}
+    names: dict[Content, list[str]] = defaultdict(list)
+    for name in new.files.instances:
+        if new.size(name) in sizes:
+            names[new.content(name, now=True)].append(name)
+    matches, training = {}, set(calls.training)
+    for number in earlier.groups:
+        name = earlier.instances[number]
+        same = names.get(contents[number], []) if number in contents else []
+        if trained := [other for other in same if other in training]:
+            matches[number] = name if name in trained else trained[0]
+        elif not same and name not in new.files.instances:
+            matches[number] = name
+    return matches
 
 
 def _still_valid(scenario: Scenario, earlier: Contents) -> dict[int, Values]:

@@ -1,4 +1,4 @@
-"""Options of `demo`, `check`, `tune`, `resume` and `validate`."""
+"""Options of `demo`, `check`, `tune`, `resume`, `validate` and `changed`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -28,11 +28,24 @@ def register(add: AddCommand) -> None:
     )
     resume.add_argument("--budget", type=count, metavar="N", help="the new total")
     resume.add_argument("--retry-failed", action="store_true", help="first repeat the failed runs")
+    _add_ways_on(resume, "accept", "set-aside")
     add_metric(resume)
     add_resources(resume)
-    validate = add("validate", "tuning:validate", "test the winner on fresh runs", "archive")
+    validate = add("validate", "changes:validate", "test the winner on fresh runs", "archive")
     validate.add_argument("--runs", type=count, metavar="N", help="for each side (default: 30)")
+    _add_ways_on(validate, "accept")
     add_resources(validate)
+    summary = "list the target's files that changed since its runs, or go on after that"
+    ways = add("changed", "changes:changed", summary, "archive").add_mutually_exclusive_group()
+    summary = "keep the archive under another name, and start a fresh one from its elites"
+    ways.add_argument("--set-aside", action="store_true", help=summary)
+    summary = "keep the stored runs; from now on ignore any FILE, as one that the target writes"
+    ways.add_argument("--accept", nargs="*", type=Path, metavar="FILE", help=summary)
+
+
+def _add_ways_on(command: ArgumentParser, *ways: str) -> None:
+    summary = "what to do if the target or an instance has changed (default: refuse)"
+    command.add_argument("--on-change", choices=ways, help=summary)
 
 
 def add_tuning(command: ArgumentParser) -> None:
