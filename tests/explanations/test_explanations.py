@@ -3,7 +3,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy import stats
 
 import frontrace
 from frontrace.archive.archive import read_archive
@@ -116,12 +115,9 @@ def test_switches_adjust_dependants_and_skip_what_is_forbidden():
     assert switches(space, ("y", 3, 1), ("x", None, 2)) == {0: ("x", None, 1), 2: ("y", 3, 2)}
 
 
-def test_box_plots_carry_a_test_and_an_effect_size(archive):
+def test_box_plots_carry_an_effect_size(archive):
     (contrast,) = contrasts(finish(validate(archive, Resources(1), 12)))
-    p_value = stats.wilcoxon(*contrast.samples.values()).pvalue
-    assert "12 of 12" in contrast.verdict and f"A = 1.00; signed-rank p = {p_value:.2g}" in (
-        contrast.verdict
-    )
+    assert "12 of 12" in contrast.verdict and "A = 1.00" in contrast.verdict
     before, after = np.array([1.0, 2, 2, 5]), np.array([2.0, 0, 4])
     wins = [(b > a) + (b == a) / 2 for b, a in product(before, after)]
     assert superiority(before, after) == pytest.approx(np.mean(wins))

@@ -4,6 +4,8 @@ from argparse import Namespace
 
 from frontrace.archive.archive import read_archive
 from frontrace.workflows import comparing
+from frontrace.workflows.captions import describe_failures, describe_instance
+from frontrace.workflows.evidence import TALLY, numbered, tally
 from frontrace_app.cli.console import counting, follow, report, table
 
 _MOST_LISTED = 30
@@ -19,17 +21,20 @@ def diff(arguments: Namespace) -> None:
         test = compared.test(arguments.permutations, progress)
     if arguments.plot:
         _plot(arguments, compared, test.critical)
-    runs = len(compared.left_runs), len(compared.right_runs)
+    runs, failed, timed_out = zip(*compared.tallies, strict=True)
     result = {
         "largest": largest,
         "smallest": smallest,
         "p_value": test.p_value,
         "critical": test.critical,
         "runs": runs,
+        "failed": failed,
+        "timed_out": timed_out,
+        "seed_blind": compared.seed_blind,
         "instance": contents.instances[compared.instance],
     }
-    rows = zip(compared.names, runs, (largest, abs(smallest)), strict=True)
-    lines = [*table(("configuration", "runs", "largest lead"), rows), "", compared.verdict(test)]
+    rows = zip(compared.names, runs, failed, timed_out, (largest, abs(smallest)), strict=True)
+    lines = [*table(("configuration", *TALLY, "largest lead"), rows), "", compared.verdict(test)]
     report(arguments, result, lines)
 
 
@@ -48,12 +53,18 @@ def indicators(arguments: Namespace) -> None:
     from frontrace.workflows.indicator_table import indicator_table
 
     contents = read_archive(arguments.archive)
-    found = indicator_table(contents, comparing.pick_instance(contents, arguments.instance))
+    instance = comparing.pick_instance(contents, arguments.instance)
+    found = indicator_table(contents, instance)
     if arguments.plot:
         found.save(arguments.indicator, arguments.plot, arguments.greys)
     header, rows = found.summary()
-    result = {"configurations": [dict(zip(header, row, strict=True)) for row in rows]}
-    report(arguments, result, table(header, rows))
+    keys = [name.replace("timed out", "timed_out") for name in header]
+    result = {
+        "configurations": [dict(zip(keys, row, strict=True)) for row in rows],
+        "instance": contents.instances[instance],
+        "box": found.box,
+    }
+    report(arguments, result, [*table(header, rows), "", found.caption])
 
 
 def pairs(arguments: Namespace) -> None:
@@ -82,7 +93,9 @@ def pairs(arguments: Namespace) -> None:
     if not ranked:
         lines = ["Fewer than two configurations have runs on this instance."]
     elif not ranked[0].value:
-        lines.append(
-            "No pair trades off: in each, one side is simply better, or they do not differ."
-        )
+        lines.append("No pair trades off in these runs.")
+    listed = dict.fromkeys(name for p in ranked[:_MOST_LISTED] for name in (p.left, p.right))
+    group = {contents.name(c): runs for c, runs in contents.groups.get(instance, {}).items()}
+    said = [describe_failures(n, *tally(contents, numbered(contents, group[n]))) for n in listed]
+    lines += filter(None, [describe_instance(contents, instance), *said])
     report(arguments, {"pairs": ranked, "instance": contents.instances[instance]}, lines)

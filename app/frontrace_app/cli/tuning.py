@@ -118,14 +118,4 @@ def _describe_pareto(members: Sequence[Compromise]) -> list[str]:
 
 
 def _describe_validation(result: Validation) -> list[str]:
-    measures = list(result.best.samples)
-    rows = (
-        (role, side.name, side.runs, side.failed, *(getattr(side, name) for name in measures))
-        for role in ("baseline", "before", "best")
-        if (side := getattr(result, role))
-    )
-    return [
-        *table(("", "configuration", "runs", "failed", *measures), rows),
-        "",
-        *result.findings(),
-    ]
+    return [*table(*result.summary()), "", *result.findings()]

@@ -39,12 +39,13 @@ class IndicatorsView(View):
         self.indicator = combo("Indicator", self._plot, 28)
         fill_combo(self.indicator, ((text, name) for name, text in INDICATORS.items()), None)
         self.plot, self.table = BoxPlot(), table("Indicators by configuration")
+        self.caption = label()
         panes = QSplitter(Qt.Orientation.Vertical)
         panes.addWidget(self.plot)
         panes.addWidget(self.table)
         panes.setSizes([340, 220])
         top = row(self.indicator, InstanceBox(session), 1, button("Save figure…", self.save_figure))
-        self.setLayout(column(top, (panes, 1), label(_ABOUT, "hint"), margin=8))
+        self.setLayout(column(top, (panes, 1), self.caption, label(_ABOUT, "hint"), margin=8))
         session.instance_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -53,6 +54,7 @@ class IndicatorsView(View):
         self.plot.set_data({}, "")
         self.plot.set_empty_text("Measuring…")
         self.table.setRowCount(0)
+        self.caption.clear()
         if contents:
             self.measurer.request(
                 lambda: indicator_table(contents, instance),
@@ -62,6 +64,7 @@ class IndicatorsView(View):
 
     def _show(self, found: IndicatorTable) -> None:
         self._found = found
+        self.caption.setText(found.caption)
         fill_table(self.table, *found.summary(_MOST_ROWS))
         self._plot()
 

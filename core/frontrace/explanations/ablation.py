@@ -5,27 +5,26 @@ The path follows from the stored runs alone, so it is not saved, and interrupted
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
-
-from msgspec import structs
 
 from frontrace.archive.archive import StrPath, edit_archive
 from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose
+from frontrace.archive.records import Purpose, Run
 from frontrace.configurators.protocol import Entry
 from frontrace.errors import InputError
-from frontrace.preferences.scoring import Scoring
+from frontrace.metrics.mean_tests import Gain, paired_gain
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.space import Space, Values
 from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.driver import open_driver
+from frontrace.workflows.evidence import tally, without_repeats
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
 from frontrace.workflows.progress import Work
 from frontrace.workflows.resources import Resources
-from frontrace.workflows.scoring import metric_of, scored_runs
+from frontrace.workflows.scoring import costs_of, scored_runs
 from frontrace.workflows.stages import values_of
-from frontrace.workflows.validation import MOST_RUNS, baseline_and_winner
+from frontrace.workflows.validation import MOST_RUNS, first_tried, rivals
 
 DEFAULT_RUNS = 10
 # These keep the runs linear in the number of parameters, rather than quadratic.
@@ -42,21 +41,28 @@ class Step:
     changes
         {parameter: (before, after)}, led by the one that was switched. Empty for the baseline.
     cost
-        The mean over its successful runs, if there are any.
+        The mean over its runs, failures and time-outs included.
     """
 
     configuration: str
     changes: dict[str, tuple[Value, Value]]
-    cost: float | None
+    cost: float
     failed: int
+    timed_out: int
 
 
 @dataclass(frozen=True, slots=True)
 class Ablation:
-    """The baseline, then each step up to the winner. All made the same `runs` runs."""
+    """The baseline, then each step up to the winner. All made the same `runs` runs.
+
+    `gain` is that of the whole path, and `failure_cost` what a failed run was counted as.
+    """
 
     steps: tuple[Step, ...]
     runs: int
+    gain: Gain
+    failure_cost: float
+    instances: tuple[str, ...]
 
 
 def ablate(path: StrPath, resources: Resources, runs: int | None = None) -> Work[Ablation]:
@@ -92,11 +98,10 @@ def stored_ablation(contents: Contents) -> Ablation | None:
 
 def ends(contents: Contents) -> tuple[int, int]:
     """Return the baseline and the winner. An imported side has no values, and is passed over."""
-    baseline, winner = baseline_and_winner(contents)
+    baseline = next(iter(rivals(contents).values()))
     if contents.configurations[baseline].values is None:
-        header = structs.replace(contents.header, scoring=Scoring())
-        return baseline_and_winner(replace(contents, header=header))
-    return baseline, winner
+        baseline = first_tried(contents)
+    return baseline, contents.elites[0]
 
 
 def switches(space: Space, current: Values, target: Values) -> dict[int, Values]:
@@ -122,9 +127,9 @@ class _Walker:
         self.source, self._target = (values_of(contents, end) for end in ends(contents))
         # The scale is that at the end of the tuning, so that ablation's own runs cannot move it.
         tuned = {number: run.instance for number, run in enumerate(contents.runs) if run.stage >= 0}
-        self._metric = metric_of(contents, runs=max(tuned) + 1)
+        self._costs = costs_of(contents, runs=max(tuned) + 1)
         self._instances = list(dict.fromkeys(tuned.values()))
-        self._costs: dict[tuple[int, int, int], float | None] = {}
+        self._runs: dict[tuple[int, int, int], tuple[Run, float]] = {}
         self._switches: dict[Values, dict[int, Values]] = {}
         self.read(contents)
 
@@ -133,9 +138,8 @@ class _Walker:
         self._numbers = {each.values: k for k, each in enumerate(contents.configurations)}
         for run in scored_runs(contents, Purpose.ABLATION):
             key = (run.configuration, run.instance, run.seed)
-            if key not in self._costs and run.instance in self._instances:
-                failed = run.outcome.failed
-                self._costs[key] = None if failed else self._metric.cost(run.instance, run.outcome)
+            if key not in self._runs and run.instance in self._instances:
+                self._runs[key] = run, self._costs.cost(run.instance, run.outcome, run.bound)
 
     def entries(self, count: int) -> list[Entry]:
         stages = len(self._contents.stages)
@@ -143,7 +147,7 @@ class _Walker:
 
     def has(self, values: Values, entries: Sequence[Entry]) -> bool:
         number = self._numbers.get(values, -1)
-        return all((number, *entry) in self._costs for entry in entries)
+        return all((number, *entry) in self._runs for entry in entries)
 
     def walk(self, entries: Sequence[Entry]) -> Ablation | list[Values]:
         """Return the path, or the configurations that must run before it can go on."""
@@ -151,22 +155,28 @@ class _Walker:
         if missing := [v for v in (current, self._target) if not self.has(v, entries)]:
             return missing
         steps = [self._step(current, current, entries)]
-        losses: dict[int, tuple[float, float]] = {}
+        losses: dict[int, float] = {}
         while current != self._target:
             options = self._options(current, losses) if len(steps) < _MOST_STEPS else {}
             if missing := [v for v in options.values() if not self.has(v, entries)]:
                 return missing
             tried = {k: self._step(current, values, entries, k) for k, values in options.items()}
             for k, step in tried.items():
-                losses[k] = step.failed - steps[-1].failed, (step.cost or 0) - (steps[-1].cost or 0)
+                losses[k] = step.cost - steps[-1].cost
             best = min(options, key=losses.__getitem__, default=-1)
             steps.append(tried.get(best) or self._step(current, self._target, entries))
             current = options.get(best, self._target)
-        return Ablation(tuple(steps), len(entries))
+        old, new = (self._made(end, entries) for end in (self.source, self._target))
+        before, after = without_repeats(list(old), list(new))
+        gain = paired_gain([old[run] for run in before], [new[run] for run in after])
+        names = dict.fromkeys(self._contents.instances[run.instance] for run in new)
+        return Ablation(tuple(steps), len(entries), gain, self._costs.failure, tuple(names))
 
-    def _options(
-        self, current: Values, losses: dict[int, tuple[float, float]]
-    ) -> dict[int, Values]:
+    def _made(self, values: Values, entries: Sequence[Entry]) -> dict[Run, float]:
+        """Return a configuration's runs, with their costs."""
+        return dict(self._runs[self._numbers[values], *entry] for entry in entries)
+
+    def _options(self, current: Values, losses: dict[int, float]) -> dict[int, Values]:
         """Return the switches not tried before, and those that did best when last tried."""
         if current not in self._switches:
             self._switches[current] = switches(self._space, current, self._target)
@@ -175,12 +185,11 @@ class _Walker:
         return {k: v for k, v in options.items() if k not in retried[_MOST_RETRIED:]}
 
     def _step(self, old: Values, new: Values, entries: Sequence[Entry], lead: int = -1) -> Step:
-        number = self._numbers[new]
-        costs = [cost for entry in entries if (cost := self._costs[number, *entry]) is not None]
+        made = self._made(new, entries)
         changed = sorted((k for k in range(len(old)) if old[k] != new[k]), key=lambda k: k != lead)
         return Step(
-            self._contents.name(number),
+            self._contents.name(self._numbers[new]),
             {self._space.names[k]: (old[k], new[k]) for k in changed},
-            fmean(costs) if costs else None,
-            len(entries) - len(costs),
+            fmean(made.values()),
+            *tally(self._contents, list(made))[1:],
         )

@@ -1,4 +1,4 @@
-"""What the box plots of a validation show, each with its test and its effect size."""
+"""What the box plots of a validation show, each with its effect size."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +8,10 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.figures.export import save_box_plot
 from frontrace.figures.palette import Role
-from frontrace.metrics.ranks import paired_gaps, rank_sum_p, signed_rank_p, superiority
-from frontrace.workflows.validation_result import Validation
+from frontrace.metrics.ranks import superiority
+from frontrace.workflows.validation_result import TITLES, Validation
 
-ROLES: dict[str, Role] = {"Baseline": "left", "Winner": "right"}
+ROLES: dict[str, Role] = {TITLES["own"]: "left", TITLES["chosen"]: "left", "Winner": "right"}
 _MEASURES = {
     "share": "Share of the regions you chose (more is better)",
     "hypervolume": "Overall quality: hypervolume (more is better)",
@@ -20,7 +20,7 @@ _MEASURES = {
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    """One measure of the successful runs, for each of `Validation.sides`."""
+    """One measure of every run, for each of `Validation.sides`."""
 
     measure: str
     label: str
@@ -32,15 +32,15 @@ class Contrast:
 
 
 def contrasts(validation: Validation) -> list[Contrast]:
-    old, new, measure = validation.baseline, validation.best, validation.measure
+    new, measure = validation.best, validation.measure
     measures = [name for name in _MEASURES if name in new.samples]
-    paired = validation.paired and not old.failed and not new.failed
     found = []
     for name in measures or ["cost"]:  # For fronts, the cost only repeats the other two.
-        samples = old.samples[name], new.samples[name]
-        before, after = (np.multiply(each, 1 if name == "cost" else -1) for each in samples)
-        differ = len(before) and len(after) and old.name != new.name
-        verdict = _verdict(before, after, paired) if differ else ""
+        verdict = ""
+        for part, old in list(validation.rivals().items())[:1]:
+            sign = 1 if name == "cost" else -1
+            before, after = (np.multiply(side.samples[name], sign) for side in (old, new))
+            verdict = _verdict(old.name, before, after, validation.margins[part].paired)
         sides = {part: side.samples[name] for part, side in validation.sides().items()}
         if name == "cost":
             sides = {part: list(map(measure.shown, costs)) for part, costs in sides.items()}
@@ -49,18 +49,15 @@ def contrasts(validation: Validation) -> list[Contrast]:
     return found
 
 
-def _verdict(before: Floats, after: Floats, paired: bool) -> str:
+def _verdict(rival: str, before: Floats, after: Floats, paired: bool) -> str:
     if paired:
-        gains = paired_gaps(before, after)
-        wins, losses = (gains > 0).sum(), (gains < 0).sum()
-        effect = (wins - losses) / len(gains)
+        wins, losses = (after < before).sum(), (after > before).sum()
         return (
-            f"The winner beats the baseline in {wins} of {len(gains)} paired runs, and loses "
-            f"{losses} (effect size A = {(1 + effect) / 2:.2f}; "
-            f"signed-rank p = {signed_rank_p(gains):.2g})."
+            f"The winner beats {rival} in {wins} of {len(after)} paired runs, and loses "
+            f"{losses} (effect size A = {(1 + (wins - losses) / len(after)) / 2:.2f})."
         )
     effect = superiority(before, after)
     return (
-        f"A successful run of the winner beats one of the baseline {effect:.0%} of the time "
-        f"(effect size A = {effect:.2f}; rank-sum p = {rank_sum_p(before, after):.2g})."
+        f"A run of the winner beats one of {rival} {effect:.0%} of the time "
+        f"(effect size A = {effect:.2f})."
     )

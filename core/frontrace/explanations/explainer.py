@@ -23,8 +23,12 @@ from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.table import csv_bytes
 from frontrace.spaces.parameter import Parameter, Value
 from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.captions import describe_gain, on_instances
 from frontrace.workflows.measure import measure_of
+from frontrace.workflows.scoring import costs_of
 from frontrace.workflows.stages import values_of
+from frontrace.workflows.validation_result import NO_SETTINGS
+from frontrace.workflows.winners import own_settings
 
 _MOST_BARS = 15
 _A_PAGE = 8
@@ -69,7 +73,7 @@ class Explainer:
         found, seen = self._importance, self._observed
         if found is None:
             return Explanation(
-                f"Importance needs successful runs of {FEWEST_CONFIGURATIONS} configurations, "
+                f"Importance needs runs of {FEWEST_CONFIGURATIONS} configurations, "
                 f"and there are {len(seen.costs)}."
             )
         names = [self._space.names[k] for k in self._ranked]
@@ -81,10 +85,12 @@ class Explainer:
         else:
             finding = f"{names[0]} matters most."
         text = (
-            f"{finding} Each bar shows how much a model of {seen.runs:,} successful runs relies on "
+            f"{finding} Each bar shows how much a model of {seen.runs:,} runs relies on "
             f"a parameter; the model predicts {found.fit:.0%} of the variation between "
             "configurations."
         )
+        if any(run.outcome.failed for run in self.contents.runs):
+            text += f" {self._counted(costs_of(self.contents).failure)}"
         if len(names) > _MOST_BARS:
             text += f" The first {_MOST_BARS} of {len(names)} are drawn."
         bars = Bars(names[:_MOST_BARS], shares[:_MOST_BARS], "Share of the importance")
@@ -96,7 +102,9 @@ class Explainer:
             return Explanation(_NO_WINNER)
         baseline, winner = map(self.contents.name, ends(self.contents))
         if baseline == winner:
-            return Explanation(f"The baseline, {baseline}, is the winner: nothing was changed.")
+            return Explanation(
+                f"The starting point, {baseline}, is the winner: nothing was changed."
+            )
         if (found := stored_ablation(self.contents)) is None:
             return Explanation(
                 f"Ablation turns {baseline} into {winner} one parameter at a time, to show which "
@@ -105,35 +113,42 @@ class Explainer:
             )
         steps = found.steps
         labels = [_describe(step) for step in steps]
-        costs = [np.nan if step.cost is None else step.cost for step in steps]
+        costs = [step.cost for step in steps]
         gains = [before - after for before, after in pairwise(costs)]
-        finding = "On these runs, the winner is no better than the baseline."
-        if costs[0] > costs[-1] and np.isfinite(gains).all():
-            best, total = int(np.argmax(gains)), costs[0] - costs[-1]
-            finding = f"The best step, {labels[best + 1]}, brings {gains[best] / total:.0%} "
-            finding += "of the net gain."
-        elif np.isnan(costs).any():
-            finding = "Some configurations on the way always failed."
+        finding = f"On these runs, the winner is not clearly better than {baseline}."
+        if found.gain.sign > 0:
+            best = int(np.argmax(gains))
+            finding = (
+                f"The best step, {labels[best + 1]}, brings "
+                f"{gains[best] / (costs[0] - costs[-1]):.0%} of the difference."
+            )
+        where = on_instances(found.instances)
         text = (
             f"{finding} From the top, each row makes the most useful remaining change from "
-            f"{baseline} towards {winner}, judged on {found.runs} fresh runs."
+            f"{baseline} towards {winner}, judged on {found.runs} fresh runs{where}. From end to "
+            f"end the mean goes from {self._shown(costs[0])} to {self._shown(costs[-1])}, "
+            f"{describe_gain(found.gain)}."
         )
+        if own_settings(self.contents) is None:
+            text += f" {NO_SETTINGS}"
+        if any(step.failed or step.timed_out for step in steps):
+            text += f" {self._counted(found.failure_cost)}"
         rows = [
-            (label, step.configuration, step.cost, gain if np.isfinite(gain) else None, step.failed)
-            for label, step, gain in zip(labels, steps, [np.nan, *gains], strict=True)
+            (label, step.configuration, step.cost, gain, step.failed, step.timed_out)
+            for label, step, gain in zip(labels, steps, [None, *gains], strict=True)
         ]
-        marked = [f"{row[0]} ({row[-1]} failed)" if row[-1] else row[0] for row in rows]
+        marked = [f"{row[0]} ({row[4]} failed)" if row[4] else row[0] for row in rows]
         measure = measure_of(self.contents)
         values = list(map(measure.shown, costs))
         diagram = Waterfall(marked, values, f"Mean {measure.label}", measure.maximise)
-        header = "step", "configuration", "cost", "gain", "failed"
+        header = "step", "configuration", "cost", "gain", "failed", "timed out"
         few = found.runs < DEFAULT_RUNS and not scenario_of(self.contents).target.deterministic
         return Explanation(text, header, rows, [diagram], needs_runs=few)
 
     def parallel(self) -> Explanation:
         seen, elites = self._observed, self.contents.elites
         if not (count := len(seen.costs)) or not self._tuned:
-            return Explanation("No configuration has run successfully yet.")
+            return Explanation("No configuration has run yet.")
         rows = np.flatnonzero(np.isin(seen.configurations, elites))
         rows = np.union1d(rows, np.linspace(0, count - 1, min(count, _MOST_LINES)).astype(int))
         ranks = rows / max(1, count - 1)
@@ -209,6 +224,12 @@ class Explainer:
         )
         trend = Trend([number for number, _ in races], values, "Race", "Elite diversity (Gower)")
         return Explanation(text, ("race", "runs", "elites", "diversity"), rows, [trend])
+
+    def _shown(self, cost: float) -> str:
+        return f"{measure_of(self.contents).shown(cost):.6g}"
+
+    def _counted(self, failure: float) -> str:
+        return f"A failed run counts as {measure_of(self.contents).name} {self._shown(failure)}."
 
     @cached_property
     def _observed(self) -> Observations:

@@ -7,15 +7,16 @@ import numpy as np
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats, Integers
 from frontrace.metrics.effects import adjusted_means
+from frontrace.metrics.run_costs import has_result
 from frontrace.spaces.space import Space
-from frontrace.workflows.scoring import metric_of
+from frontrace.workflows.scoring import costs_of
 
 _ROUNDS = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Observations:
-    """The configurations that have values and a successful run, best first.
+    """The configurations that have values and a run, best first.
 
     Attributes
     ----------
@@ -34,13 +35,16 @@ class Observations:
 
 
 def run_costs(contents: Contents) -> Floats:
-    """Return each run's cost under the choices in force, or NaN if it failed or has none."""
-    costs = np.full(len(contents.runs), np.nan)
-    metric, has_fronts = metric_of(contents), len(contents.axes) > 1
-    for number, run in enumerate(contents.runs):
-        if not run.outcome.failed and (has_fronts or run.outcome.cost is not None):
-            costs[number] = metric.cost(run.instance, run.outcome)
-    return costs
+    """Return each run's cost, penalties included, or NaN if it is left to irace's evaluator."""
+    costs, has_fronts = costs_of(contents), len(contents.axes) > 1
+    return np.array(
+        [
+            costs.cost(run.instance, run.outcome, run.bound)
+            if has_fronts or run.outcome.failed or has_result(run.outcome)
+            else np.nan
+            for run in contents.runs
+        ]
+    )
 
 
 def observe(contents: Contents, space: Space) -> Observations:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from frontrace.arrays import Floats, Integers
-from frontrace.metrics.ranks import failures_last, holm, rank_rows, signed_rank_p, signed_rank_sum
+from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p, signed_rank_sum
 
 LEVEL = 0.05
 
@@ -21,9 +21,9 @@ def friedman_p(costs: Floats) -> float:
 def significant_ranks(costs: Floats) -> tuple[Integers, float]:
     """Return 1 + the number of significantly better approaches for each, and Friedman's p-value.
 
-    `costs` has shape (blocks, approaches). Lower is better, and infinity is a failure.
+    `costs` has shape (blocks, approaches). Lower is better.
     """
-    costs, ranks = failures_last(costs), np.ones(costs.shape[1], np.int64)
+    ranks = np.ones(costs.shape[1], np.int64)
     if (p_value := friedman_p(costs)) < LEVEL:
         pairs = list(combinations(range(len(ranks)), 2))
         gaps = [costs[:, a] - costs[:, b] for a, b in pairs]

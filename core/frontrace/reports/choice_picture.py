@@ -10,6 +10,7 @@ from frontrace.figures.marks import Dots
 from frontrace.figures.picture import Picture
 from frontrace.figures.viewport import Viewport
 from frontrace.preferences.scoring import Area, Choice, Sight
+from frontrace.workflows.captions import describe_instance
 from frontrace.workflows.comparing import Compared, difference_of
 from frontrace.workflows.pictures import Slice, comparison_picture, middle_slice
 
@@ -46,6 +47,8 @@ def _caption(compared: Compared, choice: Choice, cut: Slice) -> str:
         f"{len(choice.left_runs)} runs of {left} on the left, and {len(choice.right_runs)} of "
         f"{right} on the right. The {choice.side} side was preferred."
     )
+    if where := describe_instance(compared.contents, choice.instance):
+        caption += f" {where}"
     if held := [f"{a.name} = {cut.at[k]:,.6g}" for k, a in enumerate(axes) if k not in cut.axes]:
         caption += f" This is the slice at {', '.join(held)}."
     if choice.area:

@@ -1,13 +1,14 @@
 """What a report says about an archive."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 
 import numpy as np
 from msgspec import structs
 
 from frontrace.archive.contents import Contents
+from frontrace.attainment.box import Box
 from frontrace.explanations.contrasts import ROLES, contrasts
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
 from frontrace.figures.drawing import draw_boxes, draw_picture
@@ -20,10 +21,12 @@ from frontrace.running.command_line import quote
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.spaces.parameter import Value
 from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.captions import boxes_of, corner, on_instances
 from frontrace.workflows.choosing import contradictions, describe_choice
 from frontrace.workflows.conditional import has_conditional_fronts
+from frontrace.workflows.evidence import TALLY, numbered, tally
 from frontrace.workflows.measure import measure_of
-from frontrace.workflows.scoring import standings
+from frontrace.workflows.scoring import costs_of, metric_of, standings
 from frontrace.workflows.tuning import is_up_to_date
 from frontrace.workflows.tuning_result import pareto_table, tuning_result
 from frontrace.workflows.validation import stored_validation
@@ -81,6 +84,11 @@ def _winner(contents: Contents) -> Iterator[Block]:
         for name in best.values
     ]
     measure = measure_of(contents)
+    counts = (
+        tally(contents, numbered(contents, contents.by_configuration[c]))
+        for c in contents.elites[:_MOST_ELITES]
+    )
+    rows += [(name.capitalize(), *row) for name, *row in zip(TALLY, *counts, strict=True)]
     if best.test_cost is not None:
         tests = (None if e.test_cost is None else measure.shown(e.test_cost) for e in elites)
         rows.append((f"Mean {measure.name} in the test", *tests))
@@ -104,14 +112,17 @@ def _validation(contents: Contents, validation: Validation | None) -> Iterator[B
             )
         return
     yield from map(Text, validation.findings())
-    measures = list(validation.best.samples)
-    rows: list[Sequence[Value]] = [
-        (role, side.name, side.runs, side.failed, *(getattr(side, name) for name in measures))
-        for role, side in validation.sides().items()
-    ]
-    yield Table(rows, ("", "Configuration", "Runs", "Failed", *map(str.capitalize, measures)))
+    header, rows = validation.summary()
+    yield Table(rows, [heading.capitalize() for heading in header])
+    if len(validation.boxes) > 1:
+        yield _boxes(validation.boxes)
     for each in contrasts(validation):
         yield Image(draw_boxes(each.samples, each.label, ROLES, LIGHT, "png"), each.verdict)
+
+
+def _boxes(boxes: Mapping[str, Box]) -> Table:
+    rows = [(name, corner(box.ideal), corner(box.ref)) for name, box in boxes.items()]
+    return Table(rows, ("Instance", "Ideal point", "Reference point"))
 
 
 def _set_up(contents: Contents) -> Iterator[Block]:
@@ -169,7 +180,15 @@ def _configurations(contents: Contents) -> Iterator[Block]:
         return
     found = standings(contents)
     order = found.order(contents.scoring.strength)
-    columns = {"Runs": found.runs, "Failed": found.failed, "Mean cost": -found.quality}
+    late = np.zeros_like(found.runs)
+    for c in order[:_MOST_ROWS]:
+        late[c] = tally(contents, numbered(contents, contents.by_configuration[c]))[2]
+    columns = {
+        "Runs": found.runs,
+        "Failed": found.failed,
+        "Timed out": late,
+        "Mean cost": -found.quality,
+    }
     if contents.metric().name == "hypervolume":
         columns["Hypervolume"] = -columns.pop("Mean cost")
     if contents.scoring.steers:
@@ -179,8 +198,14 @@ def _configurations(contents: Contents) -> Iterator[Block]:
         for c in order[:_MOST_ROWS]
     ]
     cut = f" The first {len(rows)} of {len(order):,} are listed." * (len(rows) < len(order))
-    yield Text(f"Best first, by means that are corrected for the instances' difficulty.{cut}")
+    where = on_instances([contents.instances[instance] for instance in contents.groups])
+    yield Text(
+        f"By their means{where}, corrected for the instances' difficulty. The order is not "
+        f"tested for noise.{cut}"
+    )
     yield Table(rows, ("Configuration", *columns))
+    if boxes := boxes_of(contents, metric_of(contents), contents.runs):
+        yield _boxes(boxes)
 
 
 def _choices(contents: Contents) -> Iterator[Block]:
@@ -225,11 +250,13 @@ def _failures(contents: Contents) -> Iterator[Block]:
     if not failed:
         yield Text("No run failed.")
         return
+    measure = measure_of(contents)
+    cost = measure.shown(costs_of(contents).failure)
     kinds = Counter(str(run.outcome.status) for run in failed).most_common()
     yield Text(
         f"{len(failed):,} of {len(contents.runs):,} runs failed "
         f"({', '.join(f'{kind}: {count:,}' for kind, count in kinds)}). "
-        "Failures rank last in races and in validation, and are left out of means and models."
+        f"Means include them, each as {measure.name} {cost:.6g}."
     )
     calls = contents.scenario and Calls(contents.scenario)
     problems = Counter(run.outcome.problem for run in failed)

@@ -8,6 +8,9 @@ from frontrace.archive.records import Purpose, Run
 from frontrace.explanations.observations import run_costs
 from frontrace.spaces.parameter import Value
 from frontrace.workflows.calls import Calls
+from frontrace.workflows.captions import boxes_of
+from frontrace.workflows.evidence import numbered, tally
+from frontrace.workflows.scoring import metric_of
 
 Rows = Iterator[Sequence[Value]]
 _RUN = ("run", "configuration", "instance", "seed")
@@ -15,10 +18,15 @@ _RUN = ("run", "configuration", "instance", "seed")
 
 def _runs(contents: Contents) -> Rows:
     measures = "cost", "reported_cost", "reported_time", "seconds", "bound", "points", "problem"
-    yield *_RUN, "purpose", "stage", "status", *measures
+    boxes = boxes_of(contents, metric_of(contents), contents.runs)
+    axes = [axis.name for axis in contents.header.objectives] if boxes else []
+    if any(len(box.ideal) > len(axes) for box in boxes.values()):
+        axes.insert(0, "time")
+    corners = [f"{axis}_{end}" for end in ("ideal", "ref") for axis in axes]
+    yield _distinct([*_RUN, "purpose", "stage", "status", *measures, *corners])
     for number, cost in enumerate(run_costs(contents).tolist()):
         run = contents.runs[number]
-        outcome = run.outcome
+        outcome, box = run.outcome, boxes.get(contents.instances[run.instance])
         yield (
             *_identity(contents, number),
             str(run.purpose),
@@ -31,18 +39,19 @@ def _runs(contents: Contents) -> Rows:
             run.bound,
             len(contents.points(number)),
             outcome.problem,
+            *(box.ideal + box.ref if box else [None] * len(corners)),
         )
 
 
 def _configurations(contents: Contents) -> Rows:
     names = Calls(contents.scenario).space.names if contents.scenario else ()
     ranks = {elite: rank for rank, elite in enumerate(contents.elites, 1)}
-    yield _distinct(["configuration", "runs", "failed", "elite", *names])
+    yield _distinct(["configuration", "runs", "failed", "elite", *names, "timed_out"])
     for number, configuration in enumerate(contents.configurations):
         runs = contents.by_configuration.get(number, [])
-        failed = sum(contents.runs[run].outcome.failed for run in runs)
+        count, failed, timed_out = tally(contents, numbered(contents, runs))
         values = configuration.values or (None,) * len(names)
-        yield configuration.name, len(runs), failed, ranks.get(number), *values
+        yield configuration.name, count, failed, ranks.get(number), *values, timed_out
 
 
 def _points(contents: Contents) -> Rows:

@@ -9,6 +9,7 @@ import numpy as np
 
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
+from frontrace.attainment.box import Box
 from frontrace.errors import InputError
 from frontrace.figures.chart import Chart, Curve
 from frontrace.metric_settings import MetricSettings
@@ -17,7 +18,9 @@ from frontrace.metrics.catalogue import written
 from frontrace.metrics.scales import Extent, Scale
 from frontrace.metrics.trace_metrics import TRACE_METRICS
 from frontrace.preferences.scoring import Scoring
+from frontrace.workflows.captions import box_over_time
 from frontrace.workflows.curves import quality_name, time_name
+from frontrace.workflows.evidence import TALLY, numbered, tally
 from frontrace.workflows.winners import labels
 
 _TIMES = 400
@@ -47,6 +50,13 @@ class Study:
     scale: Scale
     labels: dict[int, str]
     lines: dict[int, list[Floats]]
+    tallies: dict[int, tuple[int, int, int]]
+    instance: str
+
+    @property
+    def box(self) -> Box:
+        """What the anytime hypervolume is a fraction of: time, then the objectives."""
+        return box_over_time(self.scale)
 
     @cached_property
     def curves(self) -> dict[int, list[Trajectory]]:
@@ -109,12 +119,12 @@ class Study:
         return Chart(tuple(curves), *names, marks="dots", view=(x, y))
 
     def summary(self) -> dict[str, dict[str, float]]:
-        """Return each configuration's runs, how many reach the target, and every metric."""
+        """Return each configuration's tally, how many runs reach the target, and every metric."""
         objectives = self.contents.header.objectives
         metrics = {name: make(objectives, self.settings) for name, make in TRACE_METRICS.items()}
         return {
             self.contents.name(c): {
-                "runs": len(curves),
+                **dict(zip(("runs", "failed", "timed_out"), self.tallies[c], strict=True)),
                 "successes": int(np.isfinite(self._hits(c, np.array([self.scale.target]))).sum()),
                 **{
                     n: m.summary([(each, self.scale) for each in curves])
@@ -175,12 +185,14 @@ def study(
     extent = Extent(contents.header.objectives, settings)
     lines = {c: [extent.add(contents.runs[r].outcome.trace) for r in group[c]] for c in group}
     shown = {c: lines[c] for c in configurations if c in lines}
-    return Study(contents, settings, extent.scale(targets=True), labels(contents, shown), shown)
+    tallies = {c: tally(contents, numbered(contents, group[c])) for c in shown}
+    scale, name = extent.scale(targets=True), contents.instances[instance] if group else ""
+    return Study(contents, settings, scale, labels(contents, shown), shown, tallies, name)
 
 
 def tables(found: Study, times: Floats, targets: Floats) -> dict[str, Table]:
     """Return the tables as people read them, by their titles."""
-    titles = ["runs", "successes", *(metric.brief for metric in TRACE_METRICS.values())]
+    titles = [*TALLY, "successes", *(metric.brief for metric in TRACE_METRICS.values())]
     summary = {name: list(row.values()) for name, row in found.summary().items()}
 
     def table(corner: str, columns: Iterable[str], rows: dict[str, list[float]]) -> Table:

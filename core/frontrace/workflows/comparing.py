@@ -12,12 +12,16 @@ from frontrace.attainment.noise import NoiseTest
 from frontrace.attainment.pairs import Pair, rank_pairs
 from frontrace.errors import InputError
 from frontrace.metrics.front_metric import box_of
+from frontrace.metrics.rank_tests import LEVEL
 from frontrace.preferences.comparison import Comparison, eaf_difference
+from frontrace.workflows.captions import describe_failures, describe_instance
+from frontrace.workflows.evidence import numbered, tally, without_repeats
 
 # Runs a side from which a difference can be trusted.
 ENOUGH_RUNS = 20
 # Only this many configurations are paired: those with the most runs.
 MOST_PAIRED = 250
+_LEAST_LEAD = 0.2
 
 Counter = Callable[[int, int], None]
 
@@ -44,19 +48,44 @@ class Compared:
         """The smallest and the largest difference."""
         return self.difference.extremes()
 
-    def test(self, permutations: int = 1000, progress: Counter | None = None) -> NoiseTest:
-        """Test the difference for noise.
+    @cached_property
+    def evidence(self) -> tuple[Sequence[int], Sequence[int]]:
+        """The runs that the noise test counts, on each side.
 
         Tuning runs picked the pair and so flatter it. They are left out if enough others remain.
         """
+        if self.seed_blind:
+            return self.left_runs[:1], self.right_runs[:1]
         left, right = (
             fresh_runs(self.contents, runs) for runs in (self.left_runs, self.right_runs)
         )
-        difference = self.difference
-        everything = len(self.left_runs) + len(self.right_runs)
-        if min(len(left), len(right)) >= ENOUGH_RUNS and len(left) + len(right) < everything:
-            difference = difference_of(self.contents, left, right)
-        return difference.test(permutations, progress=progress)
+        if min(len(left), len(right)) >= ENOUGH_RUNS:
+            return left, right
+        return self.left_runs, self.right_runs
+
+    @cached_property
+    def seed_blind(self) -> bool:
+        """Whether each side only repeated one result."""
+        sides = [numbered(self.contents, runs) for runs in (self.left_runs, self.right_runs)]
+        return sum(map(len, without_repeats(*sides))) < sum(map(len, sides))
+
+    @cached_property
+    def tallies(self) -> list[tuple[int, int, int]]:
+        """Each side's runs, failures and time-outs."""
+        sides = self.left_runs, self.right_runs
+        return [tally(self.contents, numbered(self.contents, runs)) for runs in sides]
+
+    @cached_property
+    def _tested(self) -> tuple[Comparison, tuple[float, float]]:
+        """The difference of the evidence, and its extremes."""
+        if sum(map(len, self.evidence)) == len(self.left_runs) + len(self.right_runs):
+            return self.difference, self.extremes
+        difference = difference_of(self.contents, *self.evidence)
+        return difference, difference.extremes()
+
+    def test(self, permutations: int = 1000, progress: Counter | None = None) -> NoiseTest:
+        """Test the difference for noise."""
+        return self._tested[0].test(permutations, progress=progress)
 
     def describe_point(self, point: Floats) -> str:
         """Return how often each side attains a point, in plain words."""
@@ -70,23 +99,38 @@ class Compared:
 
     def verdict(self, test: NoiseTest | None) -> str:
         """Return what the difference, and its test if there is one, mean in plain words."""
-        smallest, largest = self.extremes
-        leaders = [
-            n for n, lead in zip(self.names, (largest, -smallest), strict=True) if lead >= 0.2
-        ]
-        if not leaders:
-            finding = "They hardly differ anywhere."
-        elif len(leaders) == 1:
-            finding = f"No trade-off: {leaders[0]} is simply better."
-        else:
-            finding = "Each is better somewhere."
+        said = [describe_instance(self.contents, self.instance), self._finding(test)]
+        said += [describe_failures(n, *t) for n, t in zip(self.names, self.tallies, strict=True)]
+        tested = [run for side in self.evidence for run in side]
+        if test and test.p_value <= LEVEL and len(fresh_runs(self.contents, tested)) < len(tested):
+            said.append("Tuning runs are among these, and flatter its elites.")
+        return " ".join(filter(None, said))
+
+    def _finding(self, test: NoiseTest | None) -> str:
+        smallest, largest = self._tested[1] if test else self.extremes
+        leads = list(zip(self.names, (largest, -smallest), strict=True))
+        seen = [name for name, lead in leads if lead >= _LEAST_LEAD]
+        if not seen:
+            return "They hardly differ anywhere."
+        if self.seed_blind:
+            ahead = "each leads somewhere" if seen[1:] else f"only {seen[0]} leads anywhere"
+            return f"Each repeats one result, in which {ahead}. Repeats are no evidence to test."
         if test is None:
-            return finding
-        if test.p_value <= 0.05:
-            noise = f"Leads above {test.critical:.0%} are too large to be luck"
+            return "Not yet tested for noise."
+        p_value = f"(p = {test.p_value:.2g})."
+        sure = [name for name, lead in leads if lead > test.critical and name in seen]
+        if not sure:
+            return (
+                "No clear difference. This could be luck, which alone gives leads of up to "
+                f"{test.critical:.0%} {p_value}"
+            )
+        if len(sure) == 2:
+            finding = "Each is better somewhere."
+        elif len(seen) == 2:
+            finding = f"{sure[0]} is better somewhere; the other's lead is within noise."
         else:
-            noise = f"This could be luck, which alone gives leads of up to {test.critical:.0%}"
-        return f"{finding} {noise} (p = {test.p_value:.2g})."
+            finding = f"No trade-off: {sure[0]} is simply better."
+        return f"{finding} Leads above {test.critical:.0%} are too large to be luck {p_value}"
 
 
 def fresh_runs(contents: Contents, runs: Sequence[int]) -> list[int]:

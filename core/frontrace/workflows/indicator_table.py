@@ -8,32 +8,48 @@ import numpy as np
 
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
+from frontrace.attainment.box import Box
 from frontrace.errors import InputError
 from frontrace.metrics.front_metric import box_of
 from frontrace.metrics.indicators import INDICATORS, indicators
+from frontrace.spaces.parameter import Value
+from frontrace.workflows.captions import describe_boxes, describe_instance
 from frontrace.workflows.comparing import require_fronts
+from frontrace.workflows.evidence import TALLY, numbered, tally
 
 MOST_PLOTTED = 15
 
 
 @dataclass(frozen=True, slots=True)
 class IndicatorTable:
-    """`values[indicator][configuration]` has one value for each successful run.
+    """`values[indicator][configuration]` has one value for each run; a failed one attains nothing.
 
     Configurations are named, and ordered by falling mean hypervolume.
+
+    Attributes
+    ----------
+    tallies
+        Each configuration's runs, failures and time-outs.
+    caption
+        The instance and the box, in words.
     """
 
     values: dict[str, dict[str, Floats]]
+    tallies: dict[str, tuple[int, int, int]]
+    box: Box
+    caption: str
 
-    def summary(self, most: int | None = None) -> tuple[list[str], list[tuple[str | float, ...]]]:
+    def summary(self, most: int | None = None) -> tuple[list[str], list[tuple[Value, ...]]]:
         """Return a header and a row for each configuration, with means and standard deviations."""
-        header = ["configuration", "runs", *(f"{n}{s}" for n in INDICATORS for s in ("", " sd"))]
-        with np.errstate(invalid="ignore"):
-            rows: list[tuple[str | float, ...]] = [
-                (name, len(runs), *(v for n in INDICATORS for v in _moments(self.values[n][name])))
-                for name, runs in islice(self.values["hypervolume"].items(), most)
-            ]
-        return header, rows
+        header = ["configuration", *TALLY, *(f"{n}{s}" for n in INDICATORS for s in ("", " sd"))]
+        return header, [
+            (
+                name,
+                *self.tallies[name],
+                *(v for n in INDICATORS for v in _moments(self.values[n][name])),
+            )
+            for name in islice(self.values["hypervolume"], most)
+        ]
 
     def leaders(self, indicator: str) -> dict[str, Floats]:
         """Return the values of as many configurations as fit a box plot."""
@@ -49,24 +65,27 @@ class IndicatorTable:
         save_box_plot(samples, INDICATORS[indicator], path, greys)
 
 
-def _moments(values: Floats) -> tuple[float, float]:
-    return float(values.mean()), float(values.std(ddof=len(values) > 1))
+def _moments(values: Floats) -> tuple[float, float | None]:
+    return float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else None
 
 
 def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
     require_fronts(contents)
-    groups = {
-        contents.name(configuration): fronts
-        for configuration, runs in contents.groups.get(instance, {}).items()
-        if (fronts := [contents.points(r) for r in runs if not contents.runs[r].outcome.failed])
-    }
+    runs = {contents.name(c): own for c, own in contents.groups.get(instance, {}).items()}
+    groups = {name: list(map(contents.points, own)) for name, own in runs.items()}
     fronts = [front for group in groups.values() for front in group]
     if not any(map(len, fronts)):
         raise InputError.at(contents.path, None, "no run on this instance has any points.")
+    box = box_of(contents.axes, fronts)
     cuts = np.cumsum([len(group) for group in groups.values()])[:-1]
     values = {
         indicator: dict(zip(groups, np.split(column, cuts), strict=True))
-        for indicator, column in indicators(fronts, box_of(contents.axes, fronts)).items()
+        for indicator, column in indicators(fronts, box).items()
     }
     order = sorted(groups, key=lambda name: -values["hypervolume"][name].mean())
-    return IndicatorTable({i: {name: found[name] for name in order} for i, found in values.items()})
+    tallies = {name: tally(contents, numbered(contents, own)) for name, own in runs.items()}
+    said = [describe_instance(contents, instance), describe_boxes({"": box})]
+    if not all(map(len, fronts)):
+        said.append("A failed run attains nothing: it counts as the reference point.")
+    ordered = {i: {name: found[name] for name in order} for i, found in values.items()}
+    return IndicatorTable(ordered, tallies, box, " ".join(filter(None, said)))

@@ -7,6 +7,7 @@ from frontrace.archive.contents import Contents
 from frontrace.objectives import Objective
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.parameter_file import parse_parameters
+from frontrace.workflows.evidence import numbered, tally
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Holding:
     points: int
     failed: int
     values: dict[str, Value] | None
+    timed_out: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +40,15 @@ def inventory(contents: Contents) -> Inventory:
     holdings = []
     for number, runs in contents.by_configuration.items():
         name, values = contents.name(number), contents.configurations[number].values
+        count, failed, timed_out = tally(contents, numbered(contents, runs))
         holdings.append(
             Holding(
                 name,
-                len(runs),
+                count,
                 sum(len(contents.points(run)) for run in runs),
-                sum(contents.runs[run].outcome.failed for run in runs),
+                failed,
                 space.as_dict(values) if space and values is not None else None,
+                timed_out,
             )
         )
     return Inventory(

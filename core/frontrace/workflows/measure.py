@@ -18,7 +18,7 @@ class Measure:
         return f"{self.name} ({'more' if self.maximise else 'less'} is better)"
 
     def shown(self, cost: float) -> float:
-        return -cost if self.maximise else cost
+        return 0 - cost if self.maximise else cost
 
 
 def measure_of(contents: Contents) -> Measure:
@@ -35,5 +35,7 @@ def measure_of(contents: Contents) -> Measure:
         return Measure(first)
     if settings.name == "hypervolume":
         return Measure("hypervolume", True)
+    if settings.name in ("anytime", "auc"):
+        return Measure(describe_metric(settings, options=False), True)
     by = f" by {describe_metric(settings, options=False)}" * (settings.name != "cost")
     return Measure(f"cost{by}")

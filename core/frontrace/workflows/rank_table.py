@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, comb, inf, log2
+from math import ceil, comb, log2
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from frontrace.archive.records import Purpose, Run
 from frontrace.errors import InputError
 from frontrace.metric_settings import INDICATORS_BY_OUTPUT, MetricSettings
 from frontrace.metrics.rank_tests import LEVEL, significant_ranks
-from frontrace.workflows.scoring import criteria_of
+from frontrace.workflows.evidence import tally
+from frontrace.workflows.indicator_costs import IndicatorCosts
 
 MOST_RANKED = 60
 _LEADERS = 8
@@ -38,6 +39,8 @@ class RankTable:
         Each configuration's mean rank over the instances.
     pooled
         One ranking from the runs of all the instances together.
+    costs, failed, timed_out
+        Each configuration's mean indicator over those runs, lower being better, and its mishaps.
     """
 
     indicator: str
@@ -46,17 +49,28 @@ class RankTable:
     pooled: Ranking
     instances: tuple[Ranking, ...]
     notes: tuple[str, ...]
+    costs: tuple[float, ...]
+    failed: tuple[int, ...]
+    timed_out: tuple[int, ...]
 
     def summary(self) -> tuple[list[str], list[tuple[str | float, ...]]]:
         """Return a header, a row for each configuration, and rows for the runs and p-values."""
         columns = [self.pooled] * (len(self.instances) > 1) + list(self.instances)
         rows: list[tuple[str | float, ...]] = [
-            (name, round(self.mean[k], 2), *(column.ranks[k] for column in columns))
+            (
+                name,
+                round(self.mean[k], 2),
+                *(column.ranks[k] for column in columns),
+                self.costs[k],
+                self.failed[k],
+                self.timed_out[k],
+            )
             for k, name in enumerate(self.configurations)
         ]
-        rows.append(("runs of each", "", *(column.runs for column in columns)))
-        rows.append(("Friedman's p", "", *(float(f"{c.p_value:.2g}") for c in columns)))
-        return ["configuration", "mean rank", *(c.instance or "rank" for c in columns)], rows
+        rows.append(("runs of each", "", *(column.runs for column in columns), "", "", ""))
+        rows.append(("Friedman's p", "", *(float(f"{c.p_value:.2g}") for c in columns), "", "", ""))
+        places = (column.instance or "rank" for column in columns)
+        return ["configuration", "mean rank", *places, "mean cost", "failed", "timed out"], rows
 
 
 def rank_indicators(contents: Contents) -> list[str]:
@@ -83,17 +97,13 @@ def rank_table(
         problem = f"a rank table takes 2 to {MOST_RANKED} configurations, not {len(members)}."
         raise InputError.at(contents.path, None, f"{problem} Name the ones to rank.")
     blocks, notes = _blocks(contents, members)
-    criteria = criteria_of(contents, names=(indicator,))
-
-    def cost(run: Run) -> float:
-        outcome = run.outcome
-        empty = outcome.cost is None and not len(outcome.front) + len(outcome.trace)
-        return inf if outcome.failed or empty else criteria.values(run.instance, outcome)[0]
-
-    costs = {
-        contents.instances[instance]: np.array([list(map(cost, block)) for block in found])
-        for instance, found in blocks.items()
-    }
+    indicators = IndicatorCosts(contents, (indicator,))
+    costs = {}
+    for instance, found in blocks.items():
+        table = np.array([[indicators.values(run)[0] for run in block] for block in found])
+        costs[contents.instances[instance]] = table[:1] if (table == table[0]).all() else table
+    if sum(map(len, costs.values())) < sum(map(len, blocks.values())):
+        notes.append("Where the seed changed no result, the repeats count as one run.")
     tables = [*costs.items(), ("all runs", np.concatenate(list(costs.values())))]
     tested = [(name, len(table), *significant_ranks(table)) for name, table in tables]
     mean = np.mean([ranks for _, _, ranks, _ in tested[:-1]], axis=0)
@@ -106,7 +116,24 @@ def rank_table(
         notes.append(f"Fewer than {needed} runs cannot tell {len(members)} configurations apart.")
     names = tuple(contents.name(members[k]) for k in order)
     means = tuple(mean[order].tolist())
-    return RankTable(indicator, names, means, pooled, tuple(rankings), tuple(notes))
+    own = list(zip(*(block for found in blocks.values() for block in found), strict=True))
+    _, failed, timed_out = zip(*(tally(contents, own[k]) for k in order), strict=True)
+    if any(failed):
+        notes.append(f"A failed run counts as {indicators.labels[0]} {indicators.failure[0]:.6g}.")
+    cost = tables[-1][1].mean(axis=0)[order]
+    if means[cheapest := int(cost.argmin())] > means[0]:
+        notes.append(f"Ranks and means disagree: {names[cheapest]} has the best mean cost.")
+    return RankTable(
+        indicator,
+        names,
+        means,
+        pooled,
+        tuple(rankings),
+        tuple(notes),
+        tuple(cost.tolist()),
+        failed,
+        timed_out,
+    )
 
 
 def _output(contents: Contents) -> str:

@@ -7,10 +7,13 @@ from typing import Literal
 import numpy as np
 
 from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose
+from frontrace.archive.records import Purpose, Run
 from frontrace.arrays import Floats
+from frontrace.attainment.box import Box
 from frontrace.metrics.dominance import nondominated
-from frontrace.workflows.scoring import criteria_of, scored_runs
+from frontrace.workflows.evidence import stored_by, tally
+from frontrace.workflows.indicator_costs import IndicatorCosts
+from frontrace.workflows.scoring import scored_runs
 
 Phase = Literal["training", "validation", "test"]
 PURPOSES: dict[Phase, Purpose] = {
@@ -22,7 +25,7 @@ PURPOSES: dict[Phase, Purpose] = {
 
 @dataclass(frozen=True, slots=True)
 class TradeOff:
-    """One phase's runs. Every indicator is minimised.
+    """One phase's runs. Every indicator is minimised, and means count the failures.
 
     Attributes
     ----------
@@ -33,8 +36,10 @@ class TradeOff:
     means
         Shape (configurations, indicators), over the `entries` that all the elites have run on. For
         one that lacks some of those, it is corrected for how hard its own were.
-    runs, failed
+    runs, failed, timed_out
         For each configuration, on those entries.
+    instances, boxes
+        Those of the entries. Runs that were made after the phase do not move a box.
     """
 
     phase: Phase
@@ -45,6 +50,9 @@ class TradeOff:
     runs: tuple[int, ...]
     failed: tuple[int, ...]
     entries: int
+    timed_out: tuple[int, ...]
+    instances: tuple[str, ...]
+    boxes: dict[str, Box]
 
     @property
     def pareto(self) -> tuple[int, ...]:
@@ -78,7 +86,7 @@ def trade_off(
     among
         Consider only these configurations, on the entries that they share.
     """
-    criteria, runs = criteria_of(contents), scored_runs(contents, PURPOSES[phase])
+    runs = scored_runs(contents, PURPOSES[phase])
     entries: dict[int, set[tuple[int, int]]] = {}
     for run in runs:
         if among is None or run.configuration in among:
@@ -88,31 +96,38 @@ def trade_off(
         return None
     shared = _positions(set.intersection(*(entries[c] for c in leaders)))
     rows = {c: k for k, c in enumerate(dict.fromkeys([*leaders, *entries]))}
-    tables = np.full((len(rows), len(shared), len(criteria.names)), np.nan)
-    made = np.zeros(tables.shape[:2], bool)
+    held = stored_by(contents, runs)
+    indicators = IndicatorCosts(contents, runs=held)
+    tables = np.full((len(rows), len(shared), len(indicators.labels)), np.nan)
+    own: list[list[Run]] = [[] for _ in rows]
     for run in runs:
         if run.configuration in rows and (run.instance, run.seed) in shared:
-            cell = rows[run.configuration], shared[run.instance, run.seed]
-            made[cell] = True
-            if not run.outcome.failed:
-                tables[cell] = criteria.values(run.instance, run.outcome)
-    complete, succeeded = np.flatnonzero(made.all(axis=1)), ~np.isnan(tables[:, :, 0])
+            own[rows[run.configuration]].append(run)
+            tables[rows[run.configuration], shared[run.instance, run.seed]] = indicators.values(run)
+    counts = np.array([tally(contents, each) for each in own])
+    whole, succeeded = counts[:, 0] == len(shared), counts[:, 1] < counts[:, 0]
+    complete = np.flatnonzero(whole & succeeded)
+    if len(indicators.labels) > 1:  # As in the search, fewer failures come first.
+        complete = complete[counts[complete, 1] == counts[complete, 1].min(initial=len(shared))]
     best = [int(complete[k]) for k in nondominated(tables[complete])]
     if not best:
         return None
-    order = list(dict.fromkeys([*best, *np.flatnonzero(succeeded.any(axis=1)).tolist()]))
-    numbers, whole = list(rows), succeeded[order].all(axis=1)
+    order, numbers = list(dict.fromkeys([*best, *np.flatnonzero(succeeded).tolist()])), list(rows)
+    made, failed, timed_out = map(tuple, counts[order].T.tolist())
     # Over all the entries the corrections cancel, but for rounding errors.
-    corrections = np.where(whole[:, None, None], 0, _hardness(tables[best]))
+    corrections = np.where(whole[order, None, None], 0, _hardness(tables[best]))
     return TradeOff(
         phase,
-        criteria.labels,
+        indicators.labels,
         tuple(numbers[k] for k in order),
         len(best),
         np.nanmean(tables[order] - corrections, axis=1),
-        tuple(made[order].sum(axis=1).tolist()),
-        tuple((made & ~succeeded)[order].sum(axis=1).tolist()),
+        made,
+        failed,
         len(shared),
+        timed_out,
+        tuple(dict.fromkeys(contents.instances[instance] for instance, _ in shared)),
+        indicators.boxes(run for each in own for run in each),
     )
 
 

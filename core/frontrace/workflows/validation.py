@@ -11,27 +11,31 @@ from frontrace.archive.records import Purpose, Run
 from frontrace.configurators.protocol import Entry
 from frontrace.errors import InputError
 from frontrace.metrics.catalogue import describe_metric
-from frontrace.metrics.criteria import Criteria
 from frontrace.metrics.front_metric import FrontMetric
-from frontrace.metrics.metric import Metric
-from frontrace.metrics.ranks import (
-    paired_gaps,
-    rank_sum_p,
-    signed_rank_p,
-    signed_rank_sum,
-    superiority,
+from frontrace.metrics.mean_tests import Gain, paired_gain, unpaired_gain
+from frontrace.metrics.rank_tests import LEVEL
+from frontrace.metrics.ranks import rank_sum_p, signed_rank_p, signed_rank_sum, superiority
+from frontrace.metrics.run_costs import RunCosts
+from frontrace.metrics.trace_metrics import (
+    AnytimeHypervolume,
+    ExpectedRunningTime,
+    Runs,
+    TraceMetric,
 )
-from frontrace.metrics.trace_metrics import AnytimeHypervolume, ExpectedRunningTime, TraceMetric
 from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.captions import boxes_of
 from frontrace.workflows.driver import Driver, open_driver
+from frontrace.workflows.evidence import numbered, stored_by, tally, without_repeats
 from frontrace.workflows.extra_runs import fresh_entries, run_missing
+from frontrace.workflows.indicator_costs import IndicatorCosts
 from frontrace.workflows.measure import measure_of
 from frontrace.workflows.progress import Work
 from frontrace.workflows.resources import Resources
-from frontrace.workflows.scoring import criteria_of, metric_of, scored_runs
+from frontrace.workflows.scoring import costs_of, scored_runs
 from frontrace.workflows.trade_offs import has_trade_off
 from frontrace.workflows.tuning import is_up_to_date
-from frontrace.workflows.validation_result import Performance, Validation
+from frontrace.workflows.validation_result import Margin, Part, Performance, Validation
+from frontrace.workflows.winners import own_settings
 
 DEFAULT_RUNS = 30
 MOST_RUNS = 100_000
@@ -58,8 +62,8 @@ def run_validation(driver: Driver, runs: int | None = None) -> Work[Validation]:
     contents = driver.archive.contents
     sides = [
         side
-        for side in (*baseline_and_winner(contents), _winner_before(contents))
-        if side is not None and contents.configurations[side].values is not None
+        for side in (*rivals(contents).values(), contents.elites[0])
+        if contents.configurations[side].values is not None
     ]
     entries = _entries(contents, runs or max(DEFAULT_RUNS, len(calls.testing)))
     yield from run_missing(driver, sides, entries, Purpose.VALIDATION, "Validating")
@@ -76,45 +80,89 @@ def stored_validation(contents: Contents, runs: int | None = None) -> Validation
     }
     if not stored or not contents.elites:
         return None
-    baseline, best = baseline_and_winner(contents)
-    paired = contents.configurations[baseline].values is not None
+    parts, best = rivals(contents), contents.elites[0]
+    runnable = [c for c in (*parts.values(), best) if contents.configurations[c].values is not None]
+    needed = [c for c in runnable if c != parts.get("before")]
     entries = [
         entry
         for entry in _entries(contents, runs or len(stored))
-        if (best, *entry) in stored and (not paired or (baseline, *entry) in stored)
+        if all((c, *entry) in stored for c in needed)
     ]
     if not entries:
         return None
-    new = [stored[best, *entry] for entry in entries]
-    if paired:
-        old = [stored[baseline, *entry] for entry in entries]
-    else:
+    made = {
+        c: [stored[c, *entry] for entry in entries]
+        for c in runnable
+        if all((c, *entry) in stored for entry in entries)
+    }
+    if "chosen" in parts and parts["chosen"] not in runnable:
         home = contents.scoring.in_force().choices[-1].instance
-        old = [contents.runs[number] for number in contents.groups[home][baseline]]
-    metric, former = metric_of(contents), _winner_before(contents)
-    earlier = [stored[former, *e] for e in entries if former is not None and (former, *e) in stored]
-    costs = [
-        np.array([np.inf if r.outcome.failed else metric.cost(r.instance, r.outcome) for r in side])
-        for side in (old, new)
-    ]
-    if paired:
-        losses = paired_gaps(costs[1], costs[0])
-        p_value, ahead = signed_rank_p(losses), signed_rank_sum(losses) < 0
-    else:
-        p_value, ahead = rank_sum_p(*costs), superiority(*costs) > 0.5
-    criteria = criteria_of(contents) if has_trade_off(contents) else None
+        made[parts["chosen"]] = numbered(contents, contents.groups[home][parts["chosen"]])
+    return _judged(contents, {part: c for part, c in parts.items() if c in made}, made)
+
+
+def _judged(contents: Contents, parts: dict[Part, int], made: dict[int, list[Run]]) -> Validation:
+    """Compare the winner's runs with each rival's, on the scale that held when they were made."""
+    best, every = contents.elites[0], [run for runs in made.values() for run in runs]
+    held = stored_by(contents, every)
+    costs = costs_of(contents, runs=held)
+    indicators = IndicatorCosts(contents, runs=held) if has_trade_off(contents) else None
+
+    counted = dict(zip(made, without_repeats(*made.values()), strict=True))
+    sides = {c: _performance(contents, costs, indicators, made[c], counted[c]) for c in made}
+    margins = {
+        part: _margin(contents, costs, *without_repeats(made[c], made[best]))
+        for part, c in parts.items()
+    }
+    first = next(iter(parts))
+    gain = margins[first].gains["cost"]
+    instances = sorted({run.instance for run in made[best]})
     return Validation(
-        _performance(contents, metric, criteria, old),
-        _performance(contents, metric, criteria, new),
-        p_value,
-        paired,
-        describe_metric(contents.metric()),
-        _more_is_better(contents),
-        not is_up_to_date(contents),
-        _performance(contents, metric, criteria, earlier) if len(earlier) == len(entries) else None,
-        measure_of(contents),
-        ahead,
+        baseline=sides[parts[first]],
+        best=sides[best],
+        p_value=gain.p_value,
+        paired=margins[first].paired,
+        metric=describe_metric(contents.metric()),
+        maximise=_more_is_better(contents),
+        outdated=not is_up_to_date(contents),
+        before=sides.get(parts.get("before", -1)),
+        measure=measure_of(contents),
+        ahead=gain.mean > 0,
+        baseline_is=first,
+        chosen=sides.get(parts.get("chosen", -1)),
+        margins=margins,
+        instances=tuple(contents.instances[instance] for instance in instances),
+        unseen={run.instance for run in contents.runs if run.stage >= 0}.isdisjoint(instances),
+        boxes=boxes_of(contents, costs.metric, every),
+        failure_cost=costs.failure,
+        seed_blind=scenario_of(contents).target.deterministic
+        or len(counted[best]) < len(made[best]),
     )
+
+
+def _margin(contents: Contents, costs: RunCosts, old: Sequence[Run], new: Sequence[Run]) -> Margin:
+    paired = contents.configurations[old[0].configuration].values is not None
+    before, after = (
+        {
+            name: np.multiply(values, 1 if name == "cost" else -1)
+            for name, values in _samples(contents, costs, runs).items()
+            if name != "value"
+        }
+        for runs in (old, new)
+    )
+    test = paired_gain if paired else unpaired_gain
+    gains = {name: test(before[name], after[name]) for name in before}
+    if {run.instance for run in old} != {run.instance for run in new}:
+        return Margin({name: Gain(gain.mean) for name, gain in gains.items()}, paired)
+    if not scenario_of(contents).tuning.by_ranks:
+        return Margin(gains, paired)
+    both = before["cost"], after["cost"]
+    if paired:
+        gaps = np.subtract(*both)
+        p_value, ahead = signed_rank_p(gaps), signed_rank_sum(gaps) > 0
+    else:
+        p_value, ahead = rank_sum_p(*both), superiority(*both) > 0.5
+    return Margin(gains, paired, p_value, 0 if p_value >= LEVEL else 1 if ahead else -1)
 
 
 def _more_is_better(contents: Contents) -> bool:
@@ -122,29 +170,26 @@ def _more_is_better(contents: Contents) -> bool:
     return objectives[0].maximise if name == "final" and len(objectives) == 1 else name != "ert"
 
 
-def baseline_and_winner(contents: Contents) -> tuple[int, int]:
-    """Return the baseline and the winner.
-
-    The baseline is the side last chosen, else the initial configuration, else the first one run.
-    """
+def rivals(contents: Contents) -> dict[Part, int]:
+    """Return what the winner is compared with, by part. The first is the baseline."""
+    found: dict[Part, int] = {}
+    if (own := own_settings(contents)) is not None:
+        found["own"] = own
     if choices := contents.scoring.in_force().choices:
-        return choices[-1].chosen, contents.elites[0]
-    scenario = scenario_of(contents)
-    known = [configuration.values for configuration in contents.configurations]
-    initial = [Calls(scenario).space.values_of(values) for values in scenario.initial[:1]]
-    if initial and initial[0] in known:
-        return known.index(initial[0]), contents.elites[0]
-    first = min((r for r in contents.runs if r.stage >= 0), key=lambda run: (run.stage, run.order))
-    return first.configuration, contents.elites[0]
-
-
-def _winner_before(contents: Contents) -> int | None:
-    """Return the last winner that no choice steered, unless it is being validated anyway."""
+        found["chosen"] = choices[-1].chosen
+    if not found:
+        found["first"] = first_tried(contents)
     plain = (race for race in contents.races if not contents.stages[race.stage].scoring.steers)
     winners = [race.elites[0] for race in plain if race.elites]
-    if contents.scoring.steers and winners and winners[-1] not in baseline_and_winner(contents):
-        return winners[-1]
-    return None
+    known = [*found.values(), contents.elites[0]]
+    if contents.scoring.steers and winners and winners[-1] not in known:
+        found["before"] = winners[-1]
+    return found
+
+
+def first_tried(contents: Contents) -> int:
+    tuned = (run for run in contents.runs if run.stage >= 0)
+    return min(tuned, key=lambda run: (run.stage, run.order)).configuration
 
 
 def _entries(contents: Contents, count: int) -> list[Entry]:
@@ -159,38 +204,56 @@ def _entries(contents: Contents, count: int) -> list[Entry]:
     return fresh_entries(contents, instances, count, 2, len(contents.stages)) if instances else []
 
 
-def _performance(
-    contents: Contents, metric: Metric, criteria: Criteria | None, runs: Sequence[Run]
-) -> Performance:
-    good = [run for run in runs if not run.outcome.failed]
-    samples = {"cost": [metric.cost(run.instance, run.outcome) for run in good]}
-    if isinstance(metric, FrontMetric):
-        fronts = [(run.instance, metric.points(run.outcome)) for run in good]
+def _trace_metric(costs: RunCosts) -> TraceMetric | None:
+    plain = costs.metric.base if isinstance(costs.metric, FrontMetric) else costs.metric
+    return plain if isinstance(plain, TraceMetric) else None
+
+
+def _samples(contents: Contents, costs: RunCosts, runs: Sequence[Run]) -> dict[str, list[float]]:
+    """Return each run's figures. One that failed attains nothing."""
+    samples = {"cost": [costs.cost(run.instance, run.outcome, run.bound) for run in runs]}
+    if isinstance(metric := costs.metric, FrontMetric):
+        fronts = [(run.instance, metric.points(run.outcome)) for run in runs]
         if metric.base is None:
             samples["hypervolume"] = [metric.hypervolume(*front) for front in fronts]
         if contents.scoring.steers:
             samples["share"] = [metric.share(*front) for front in fronts]
-    plain = metric.base if isinstance(metric, FrontMetric) else metric
-    value = successes = None
-    if isinstance(plain, TraceMetric):
-        curves = [(plain.curve(r.instance, r.outcome), plain.scale(r.instance)) for r in runs]
-        values = [
-            plain.value(*c) for c, r in zip(curves, runs, strict=True) if not r.outcome.failed
-        ]
-        value = plain.summary(curves)
-        samples["hypervolume" if isinstance(plain, AnytimeHypervolume) else "value"] = values
-        if isinstance(plain, ExpectedRunningTime):
-            successes = int(np.isfinite(values).sum())
-    cost, hypervolume, share = (
-        fmean(samples[name]) if samples.get(name) else None
-        for name in ("cost", "hypervolume", "share")
-    )
-    name = contents.name(runs[0].configuration)
-    failed = len(runs) - len(good)
-    indicators = {}
-    if criteria and good:
-        means = np.mean([criteria.values(run.instance, run.outcome) for run in good], axis=0)
-        indicators = dict(zip(criteria.labels, means.tolist(), strict=True))
+    if plain := _trace_metric(costs):
+        name = "hypervolume" if isinstance(plain, AnytimeHypervolume) else "value"
+        samples[name] = [plain.value(*curve) for curve in _curves(plain, runs)]
+    return samples
+
+
+def _curves(metric: TraceMetric, runs: Sequence[Run]) -> Runs:
+    return [(metric.curve(run.instance, run.outcome), metric.scale(run.instance)) for run in runs]
+
+
+def _performance(
+    contents: Contents,
+    costs: RunCosts,
+    indicators: IndicatorCosts | None,
+    runs: Sequence[Run],
+    counted: Sequence[Run],
+) -> Performance:
+    """Count all the `runs`, and take means over the `counted` ones."""
+    samples, plain = _samples(contents, costs, counted), _trace_metric(costs)
+    successes, means = None, {}
+    if isinstance(plain, ExpectedRunningTime):
+        successes = int(np.isfinite(_samples(contents, costs, runs)["value"]).sum())
+    if indicators:
+        values = np.mean(list(map(indicators.values, counted)), axis=0)
+        means = dict(zip(indicators.labels, values.tolist(), strict=True))
+    count, failed, timed_out = tally(contents, runs)
     return Performance(
-        name, len(runs), failed, cost, hypervolume, share, samples, value, successes, indicators
+        name=contents.name(runs[0].configuration),
+        runs=count,
+        failed=failed,
+        cost=fmean(samples["cost"]),
+        hypervolume=fmean(samples["hypervolume"]) if "hypervolume" in samples else None,
+        share=fmean(samples["share"]) if "share" in samples else None,
+        samples=samples,
+        value=plain.summary(_curves(plain, counted)) if plain else None,
+        successes=successes,
+        indicators=means,
+        timed_out=timed_out,
     )

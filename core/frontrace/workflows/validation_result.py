@@ -2,16 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import isinf
+from typing import Literal
 
+from frontrace.attainment.box import Box
 from frontrace.metrics.catalogue import written
+from frontrace.metrics.mean_tests import Gain
+from frontrace.spaces.parameter import Value
+from frontrace.workflows.captions import (
+    describe_boxes,
+    describe_failures,
+    describe_gain,
+    on_instances,
+)
+from frontrace.workflows.evidence import TALLY
 from frontrace.workflows.measure import Measure
 
+Part = Literal["own", "chosen", "before", "first"]
+TITLES: dict[Part, str] = {
+    "own": "Your settings",
+    "chosen": "Chosen side",
+    "before": "Before choosing",
+    "first": "First tried",
+}
+NO_SETTINGS = "The scenario gives no settings of your own (initial) to measure a gain against."
+_WHO: dict[Part, str] = {
+    "own": "your settings",
+    "chosen": "the side you chose",
+    "before": "the winner before you chose",
+    "first": "which was merely tried first",
+}
 _OUTDATED = "The winner was not tuned for your present choices. Resume the tuning to do that."
+_LEADS = {1: "the winner is ahead", 0: "neither is clearly ahead", -1: "the winner is behind"}
 
 
 @dataclass(frozen=True, slots=True)
 class Performance:
-    """One configuration's validation runs. Means leave out the failures, and are None without data.
+    """One configuration's validation runs. Every mean counts the failures and time-outs.
 
     Attributes
     ----------
@@ -29,28 +56,70 @@ class Performance:
         For ERT, the runs that reached the target.
     indicators
         The mean of each, by label, if the tuning names several. Lower is better.
+    timed_out
+        The runs that were killed, which also failed, or that reached the cut-off.
     """
 
     name: str
     runs: int
     failed: int
-    cost: float | None
+    cost: float
     hypervolume: float | None
     share: float | None
     samples: dict[str, list[float]]
     value: float | None = None
     successes: int | None = None
     indicators: dict[str, float] = field(default_factory=dict)
+    timed_out: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Margin:
+    """The winner against one other configuration.
+
+    Attributes
+    ----------
+    gains
+        In mean "cost", "hypervolume" and "share". A positive one favours the winner.
+    paired
+        Whether both made the same runs. An imported side has only its stored ones.
+    rank_p, rank_lead
+        Where ranks decided the tuning: Wilcoxon's p-value, and 1 or -1 if the winner is ahead or
+        behind by it.
+    """
+
+    gains: dict[str, Gain]
+    paired: bool = True
+    rank_p: float | None = None
+    rank_lead: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Validation:
-    """`p_value` is two-sided: Wilcoxon's signed-rank test if `paired`, else his rank-sum test.
+    """`p_value` is two-sided, for the mean `measure` of the winner against the baseline's.
 
-    It tests the `measure`, with failures ranked last, and `ahead` says if that favours the winner.
-    `metric` is the metric in words, and `maximise` whether a larger `value` is better.
-    `outdated` says that the choices have changed since the winner was tuned. `before` is the
-    winner from before any choice, on the same runs, if that is a third configuration.
+    Attributes
+    ----------
+    baseline, baseline_is
+        The user's "own" settings; without any, the side last "chosen"; or else the "first" tried.
+    chosen, before
+        The side last chosen, and the winner from before any choice if that is another one.
+    margins
+        Against each of those, by its part.
+    ahead
+        Whether the winner's mean is the better one, if only by luck.
+    metric, maximise
+        The metric in words, and whether a larger `value` is better.
+    outdated
+        Whether the choices have changed since the winner was tuned.
+    unseen
+        Whether the tuning ran on none of the `instances`.
+    boxes
+        By instance. For traces, time comes first.
+    failure_cost
+        What a failed run was counted as.
+    seed_blind
+        Whether the seed changed no result, so that each instance counts once.
     """
 
     baseline: Performance
@@ -63,104 +132,111 @@ class Validation:
     before: Performance | None = None
     measure: Measure = field(default_factory=Measure)
     ahead: bool = True
+    baseline_is: Part = "own"
+    chosen: Performance | None = None
+    margins: dict[Part, Margin] = field(default_factory=dict)
+    instances: tuple[str, ...] = ()
+    unseen: bool = False
+    boxes: dict[str, Box] = field(default_factory=dict)
+    failure_cost: float = 0.0
+    seed_blind: bool = False
+
+    def rivals(self) -> dict[Part, Performance]:
+        """Return the configurations that the winner was compared with, each once."""
+        parts: dict[Part, Performance | None] = {"chosen": self.chosen, "before": self.before}
+        found: dict[Part, Performance] = {}
+        for part, side in ({self.baseline_is: self.baseline} | parts).items():
+            if side and side.name not in [self.best.name, *(s.name for s in found.values())]:
+                found[part] = side
+        return found
 
     def sides(self) -> dict[str, Performance]:
         """Return the configurations that were run, by the part that each plays."""
-        before = {"Before choosing": self.before} if self.before else {}
-        baseline = {"Baseline": self.baseline} if self.baseline.name != self.best.name else {}
-        return {**baseline, **before, "Winner": self.best}
+        return {TITLES[part]: side for part, side in self.rivals().items()} | {"Winner": self.best}
+
+    def summary(self) -> tuple[list[str], list[list[Value]]]:
+        """Return a header, and a row for each side."""
+        means = list(self.best.samples)
+        return ["", "configuration", *TALLY, *means], [
+            [title, s.name, s.runs, s.failed, s.timed_out, *(getattr(s, name) for name in means)]
+            for title, s in self.sides().items()
+        ]
 
     def findings(self) -> list[str]:
         """Return what was gained, what it cost and how sure that is, in plain words."""
-        old, new = self.baseline, self.best
-        closing = [*self._price(), *[_OUTDATED] * self.outdated]
-        if old.name == new.name:
-            unbeaten = f"Nothing beat the baseline, {old.name}: it is the winner."
-            return [*[unbeaten] * (not self.outdated), *closing, *self._failures()]
-        gain = old.failed / old.runs - new.failed / new.runs
-        if not gain:
-            figures = [f"{word}: {what}" for word, what in self._figures()]
-            return [*figures, self._test(), *closing, *self._failures()]
-        # Means leave out the failures, so on their own they could call a loss a gain.
-        failing = (
-            f"{_verdict(gain)}: {new.name} failed in {new.failed} of {new.runs} runs, "
-            f"and {old.name} in {old.failed} of {old.runs}."
-        )
-        figures = [f"Leaving out the failures: {what}" for _, what in self._figures()]
-        return [failing, *figures, self._test(), *closing]
+        found = [" ".join(self._against(part, side)) for part, side in self.rivals().items()]
+        if self.baseline.name == self.best.name and not self.outdated:
+            who = f"{self.best.name}, {_WHO[self.baseline_is]}"
+            found.insert(0, f"Nothing beat {who}: it is the winner.")
+        if self.baseline_is != "own":
+            found.append(NO_SETTINGS)
+        if self.outdated:
+            found.append(_OUTDATED)
+        return [*found, *filter(None, [self._failures()]), " ".join(self._grounds())]
 
-    def _figures(self) -> Iterator[tuple[str, str]]:
-        """Yield a verdict and a sentence for each thing measured."""
-        old, new, measure = self.baseline, self.best, self.measure
-        if old.share is not None and new.share is not None:
+    def _against(self, part: Part, old: Performance) -> Iterator[str]:
+        new, margin, shown = self.best, self.margins[part], self.measure.shown
+        gain = margin.gains["cost"]
+        word = {1: "Gained", 0: "No clear difference", -1: "Lost"}[gain.sign]
+        if part == "first":
+            word = "No baseline"
+        elif isinf(gain.high):
+            word = "Untested"
+        yield (
+            f"{word}: mean {self.measure.name} {shown(new.cost):.6g}, against "
+            f"{shown(old.cost):.6g} for {old.name}, {_WHO[part]}; {describe_gain(gain)}."
+        )
+        # A ratio means nothing across zero, or of figures whose zero is the box's.
+        if part == "own" and gain.sign and old.cost * new.cost > 0 and not self.boxes:
+            yield f"That is {abs(gain.mean / old.cost):.1%}."
+        if margin.rank_p is not None:
+            yield f"By ranks, which chose the winner, {_LEADS[margin.rank_lead]}"
+            agree = "" if margin.rank_lead == gain.sign else ": ranks and means disagree"
+            yield f"(p = {margin.rank_p:.2g}){agree}."
+        if old.share is not None:
             yield (
-                _verdict(round(new.share, 3) - round(old.share, 3)),
-                f"{new.name} reaches {new.share:.1%} of the regions you chose, "
-                f"where {old.name} reached {old.share:.1%}.",
+                f"The share of the regions you chose went from {old.share:.1%} to "
+                f"{new.share:.1%}, {describe_gain(margin.gains['share'], '.1%')}."
             )
         if old.value is not None and new.value is not None:
-            yield self._over_time(old.value, new.value)
-        elif old.hypervolume and new.hypervolume is not None:
-            change = new.hypervolume / old.hypervolume - 1
-            free = "No cost" if old.share is not None and not self.before else "Gained"
             yield (
-                "Cost" if change < 0 else free,
-                f"overall quality (hypervolume) {'fell' if change < 0 else 'rose'} "
-                f"by {abs(change):.1%}, from {old.hypervolume:.3f} to {new.hypervolume:.3f}.",
+                f"The {self.metric} is {written(new.value)}, "
+                f"against {written(old.value)} for {old.name}."
             )
-        elif old.cost is not None and new.cost is not None:
+        elif old.share is not None and old.hypervolume is not None:
             yield (
-                _verdict(old.cost - new.cost),
-                f"mean {measure.name} {measure.shown(new.cost):.6g}, "
-                f"against {measure.shown(old.cost):.6g} for {old.name}.",
+                f"Hypervolume went from {old.hypervolume:.3f} to {new.hypervolume:.3f}, "
+                f"{describe_gain(margin.gains['hypervolume'], '.2g')}."
             )
-        if old.indicators and new.indicators:
+        if old.successes is not None:
+            yield (
+                f"The target was reached in {new.successes} of {new.runs} runs, "
+                f"against {old.successes} of {old.runs}."
+            )
+        if new.indicators:
             each = (
                 f"{n} {v:.4g} against {old.indicators[n]:.4g}" for n, v in new.indicators.items()
             )
-            yield "Indicators", f"{'; '.join(each)}. Lower is better."
+            yield f"Indicators, lower being better: {'; '.join(each)}."
+        if not margin.paired:
+            yield f"{old.name} cannot be run, so its {old.runs} stored runs stand for it."
 
-    def _test(self) -> str:
-        old, new = self.baseline, self.best
-        what = f" in {self.measure.name}" * bool(new.share is not None or new.indicators)
-        runs = "1 fresh run " if new.runs == 1 else f"{new.runs} fresh runs "
-        runs += "each" if self.paired else f"against {old.runs} stored"
-        runs += ", failures ranked last" * bool(old.failed or new.failed)
-        if self.p_value >= 0.05:
-            return f"The difference{what} could be noise (p = {self.p_value:.2g}, {runs})."
-        leader = "winner" if self.ahead else "baseline"
-        return f"The {leader}'s lead{what} is beyond noise (p = {self.p_value:.2g}, {runs})."
+    def _failures(self) -> str:
+        sides = self.sides().values()
+        said = [describe_failures(s.name, s.runs, s.failed, s.timed_out) for s in sides]
+        if any(said):
+            cost = f"{self.measure.name} {self.measure.shown(self.failure_cost):.6g}"
+            said.append(f"The means include them: a failed run counts as {cost}.")
+        return " ".join(filter(None, said))
 
-    def _price(self) -> list[str]:
-        """Say what choosing changed. The baseline cannot: it is often a specialist itself."""
-        old, new = self.before, self.best
-        if old is None or old.share is None or new.share is None:
-            return []
-        changed = f"your share went from {old.share:.1%} to {new.share:.1%}"
-        if old.value is not None and new.value is not None:
-            changed += f", and the {self.metric} from {written(old.value)} to {written(new.value)}"
-        elif old.hypervolume is not None and new.hypervolume is not None:
-            changed += f", and overall quality from {old.hypervolume:.3f} to {new.hypervolume:.3f}"
-        return [f"Effect of choosing: against {old.name}, the winner before it, {changed}."]
-
-    def _over_time(self, before: float, after: float) -> tuple[str, str]:
-        old, new = self.baseline, self.best
-        better, remark = (after > before) == self.maximise, ""
-        if old.successes is not None:
-            remark = (
-                f" The target was reached in {new.successes} of {new.runs} runs, "
-                f"against {old.successes} of {old.runs}."
-            )
-        word = "No change" if after == before else "Gained" if better else "Lost"
-        return word, (
-            f"the {self.metric} is {written(after)} for {new.name}, "
-            f"against {written(before)} for {old.name}.{remark}"
+    def _grounds(self) -> Iterator[str]:
+        runs = "1 fresh run" if self.best.runs == 1 else f"{self.best.runs} fresh runs"
+        where = on_instances(self.instances)
+        seen = "did not see" if self.unseen else "also used"
+        yield (
+            f"From {runs} each{where}, which the tuning {seen}." if where else f"From {runs} each."
         )
-
-    def _failures(self) -> list[str]:
-        sides = {side.name: side for side in reversed(self.sides().values()) if side.failed}
-        return [f"{s.name} failed in {s.failed} of {s.runs} runs." for s in sides.values()]
-
-
-def _verdict(gain: float) -> str:
-    return "Gained" if gain > 0 else "Lost" if gain < 0 else "No change"
+        if self.seed_blind:
+            yield "The seed changes nothing, so repeats are no evidence: each instance counts once."
+        if self.boxes:
+            yield describe_boxes(self.boxes)

@@ -10,14 +10,19 @@ from frontrace.workflows.calls import Calls
 _SOME = 5
 
 
+def own_settings(contents: Contents) -> int | None:
+    """Return the scenario's first initial configuration, if the archive holds it."""
+    if not (scenario := contents.scenario) or not scenario.initial:
+        return None
+    known = [configuration.values for configuration in contents.configurations]
+    values = Calls(scenario).space.values_of(scenario.initial[0])
+    return known.index(values) if values in known else None
+
+
 def roles(contents: Contents) -> dict[int, str]:
     """Return the default and the latest winner under each scoring, with words that say so."""
-    holders = {}
-    known = [configuration.values for configuration in contents.configurations]
-    if (scenario := contents.scenario) and scenario.initial:
-        default = Calls(scenario).space.values_of(scenario.initial[0])
-        if default in known:
-            holders["default"] = known.index(default)
+    own = own_settings(contents)
+    holders = {} if own is None else {"default": own}
     aims = _aims(contents)
     holders |= {aims[race.stage]: race.elites[0] for race in contents.races if race.elites}
     return {

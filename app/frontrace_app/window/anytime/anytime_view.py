@@ -14,6 +14,7 @@ from frontrace.figures.chart import Chart
 from frontrace.preferences.scoring import Scoring
 from frontrace.workflows import winners
 from frontrace.workflows.anytime import CHARTS, TABLES, Study, Table, study, tables
+from frontrace.workflows.captions import describe_boxes
 from frontrace.workflows.comparing import ENOUGH_RUNS
 from frontrace.workflows.progress import Progress
 from frontrace.workflows.winners import common_ground
@@ -172,8 +173,9 @@ class AnytimeView(View):
         for title, (header, rows) in sight.tables.items():
             fill_table(self.tables[title], header, rows)
         absent = ", ".join(found.contents.name(c) for c in sight.shown if c not in found.labels)
-        self.remark.setText(f"No runs on this instance yet: {absent}.")
-        self.remark.setVisible(bool(absent))
+        box = describe_boxes({found.instance: found.box})
+        self.remark.setText(f"No runs on this instance yet: {absent}." if absent else box)
+        self.remark.show()
         self.moment.setVisible(
             not found.scale.single and bool(found.labels) and self.live.isHidden()
         )

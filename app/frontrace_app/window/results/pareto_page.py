@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox
 from frontrace.archive.contents import Contents
 from frontrace.figures.chart import Chart, Curve
 from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.captions import describe_boxes, on_instances
 from frontrace.workflows.colouring import value_groups
+from frontrace.workflows.evidence import TALLY
 from frontrace.workflows.portrait import Portrait, portrait
 from frontrace.workflows.stages import values_of
 from frontrace.workflows.trade_offs import (
@@ -126,10 +128,12 @@ class ParetoPage(View):
         colourings = ((f"Colour by {name}", k) for k, name in sight.parameters.items())
         fill_combo(self.colour, [("One colour", None), *colourings], self.colour.currentData())
         self.picked = [c for c in self.picked if c in found.configurations] or [found.pareto[0]]
+        where = on_instances(found.instances)
+        box = f" {describe_boxes(found.boxes)}" if found.boxes else ""
         fewer = " Most small points rest on fewer, so are less sure." * (found.phase == "training")
         self.remark.setText(
             f"The {found.size} large points are nondominated, over {found.entries} {found.phase} "
-            f"run{'s' * (found.entries > 1)} each.{fewer}\n{_HINT}"
+            f"run{'s' * (found.entries > 1)} each{where}.{fewer}{box}\n{_HINT}"
         )
         self._plot()
         self._show_picked()
@@ -188,12 +192,15 @@ class ParetoPage(View):
         for number in self._listed:
             k, values = found.configurations.index(number), values_of(sight.contents, number)
             name = sight.contents.name(number) + ("" if k < found.size else " (dominated)")
-            runs = (
-                f"{found.runs[k]}, {found.failed[k]} failed" if found.failed[k] else found.runs[k]
-            )
+            counts = found.runs[k], found.failed[k], found.timed_out[k]
             means = (float(f"{mean:.4g}") for mean in found.means[k])
-            rows.append((name, runs, *means, *(values[p] for p in sight.parameters)))
-        header = ["Configuration", "Runs", *found.labels, *sight.parameters.values()]
+            rows.append((name, *counts, *means, *(values[p] for p in sight.parameters)))
+        header = [
+            "Configuration",
+            *map(str.capitalize, TALLY),
+            *found.labels,
+            *sight.parameters.values(),
+        ]
         flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
         with QSignalBlocker(self.table):
             fill_table(self.table, header, rows)

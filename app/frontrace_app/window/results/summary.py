@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from frontrace.archive.contents import Contents
 from frontrace.explanations.contrasts import ROLES, Contrast, contrasts
+from frontrace.workflows.evidence import TALLY, numbered, tally
 from frontrace.workflows.tuning_result import TuningResult, tuning_result
 from frontrace.workflows.validation import stored_validation
 from frontrace.workflows.validation_result import Validation
@@ -122,8 +123,15 @@ class Summary(View):
             self._pair = contents.find_configuration(validation.baseline.name), contents.elites[0]
         self.compare.setVisible(self._pair is not None)
         self._plot(validation)
-        header = ["Elite", "Runs", "Failed", *best.values]
-        rows = [(e.name, e.runs, e.failed, *e.values.values()) for e in result.elites]
+        header = ["Elite", *map(str.capitalize, TALLY), *best.values]
+        rows = [
+            (
+                e.name,
+                *tally(contents, numbered(contents, contents.by_configuration[c])),
+                *e.values.values(),
+            )
+            for c, e in zip(contents.elites, result.elites, strict=True)
+        ]
         fill_table(self.elites, header, rows)
         extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
         self._remark.setText(
