@@ -51,3 +51,44 @@ def test_text_between_points_becomes_the_log():
     outcome = read_output(b"start\n0.1 9\nbetter\n0.5 7\n", Expected("trace", 1))
     np.testing.assert_array_equal(outcome.trace, [[0.1, 9], [0.5, 7]])
     assert outcome.log == "start\nbetter"
+
+
+@pytest.mark.parametrize(
+    ("output", "errors", "cost", "time"),
+    [
+        (b"7\n0.5\n", b"", 7, 0.5),
+        (b"\r\n 7\r\n\r\n0.5", b"a warning\n", 7, 0.5),
+        (b"7", b"0.5\n", 7, 0.5),
+        (b"", b"7 0.5\n", 7, 0.5),
+        (b"7 0.5\n", b"3\n", 7, 0.5),
+        (b"9\n8\n7\n", b"", 7, None),
+    ],
+)
+@pytest.mark.parametrize("kind", [None, "cost"])
+def test_irace_reads_a_cost_and_a_time_from_any_lines(kind, output, errors, cost, time):
+    outcome = read_output(output, Expected(kind, irace=True), errors)
+    assert (outcome.cost, outcome.time) == (cost, time)
+
+
+def test_elsewhere_a_number_above_the_cost_is_progress():
+    assert read_output(b"9\n7\n", Expected(None), b"3\n").cost == 7
+
+
+def test_one_line_with_every_declared_objective_is_a_front():
+    assert read_output(b"1.5 20\n", Expected(None, 2)).front.tolist() == FRONT[:1]
+
+
+def test_a_count_above_the_points_does_not_make_them_a_cost():
+    outcome = read_output(b"2\n1.5 20\n3 -4.25\n", Expected(None))
+    assert outcome.problem == "The line '2' has 1 values, not 2."
+
+
+@pytest.mark.parametrize("line", [b"100 12.5 -", b"100 12.5 e", b"100 1e", b"1 " * 500 + b"x"])
+def test_a_line_that_only_starts_with_numbers_is_log(line):
+    assert read_output(line + b"\n1.5 20\n3 -4.25\n", Expected("front")).front.tolist() == FRONT
+
+
+@pytest.mark.parametrize("first", [b"inf", b"1.79769e+308"])
+def test_a_trace_may_start_at_infinity(first):
+    assert read_output(b"0 %b\n1 7\n" % first, Expected("trace")).trace.tolist() == [[1, 7]]
+    assert read_output(b"0 %b\n" % first, Expected("trace")).status is Status.INFINITE

@@ -34,7 +34,7 @@ def add_test_instance(folder):
 
 def test_the_runner_gets_iraces_arguments_in_a_folder_with_spaces_and_accents(tmp_path):
     folder = tmp_path / "mon café (1)"
-    path = irace_project(folder, f"{LOG}; echo warning >&2; {COST}", "boundMax = 5000")
+    path = irace_project(folder, f"{LOG}; echo warning >&2; echo $(($3 + $6))", "boundMax = 5000")
     assert Resources().worker_count(read_scenario(path)) == 1
     assert tune(path).failed == 0
     contents = read_archive(folder / "runs.h5")
@@ -47,7 +47,7 @@ def test_the_runner_gets_iraces_arguments_in_a_folder_with_spaces_and_accents(tm
 
 def test_values_never_reach_a_shell(tmp_path):
     parameters = 'v "--v " c ("a; rm x", "$(rm x)", "`rm x` > y")\n'
-    path = irace_project(tmp_path, f"{LOG}; echo $3", parameters=parameters)
+    path = irace_project(tmp_path, f"{LOG}; echo $(($3 + $#))", parameters=parameters)
     (tmp_path / "x").touch()
     tune(path)
     assert {tuple(call[5:]) for call in calls(tmp_path)} == {

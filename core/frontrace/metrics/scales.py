@@ -12,8 +12,12 @@ from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.anytime import TARGETS, Trajectory
 from frontrace.metrics.front_metric import box_of
 from frontrace.metrics.growth import growth
+from frontrace.metrics.penalties import without_penalties
 from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
+
+# A trace often starts with a value that stands for "no solution yet", from 99999 up.
+_LEAST_PLACEHOLDER = 99_999
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,11 @@ class Extent:
         """Return the scale of all that was added. Finding its `targets` can take a while."""
         settings, objectives = self._settings, self._objectives
         seen = self._extremes()
-        box = box_of(objectives, [seen[:, 1:]])
+        values: Sequence[Floats] = [seen[:, 1:]]
+        if np.abs(values).max() >= _LEAST_PLACEHOLDER:  # The extremes alone do not show a gap.
+            values = [lines[:, 1:] for lines in self._traces]
+            values = without_penalties(values, self._maximise, _LEAST_PLACEHOLDER)
+        box = box_of(objectives, values)
         worst = [  # An automatic box has a margin, which a scale adds by itself.
             ideal + (ref - ideal) / MARGIN if objective.ref is None else ref
             for objective, ideal, ref in zip(objectives, box.ideal, box.ref, strict=True)

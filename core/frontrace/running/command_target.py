@@ -60,7 +60,7 @@ class CommandTarget:
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome
         if outcome.failed:
             return structs.replace(outcome, log=log_tail(output[-LOG_BYTES:] + log))
-        outcome = read_output(output, self.expected)
+        outcome = read_output(output, self.expected, b"" if file else log)
         if file and outcome.status is Status.EMPTY:
             outcome = structs.replace(outcome, problem="It wrote nothing to its {output} file.")
         if self.evaluator and not call.alive:  # The evaluator gives the cost; a number is the time.

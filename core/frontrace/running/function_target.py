@@ -5,6 +5,7 @@ import os
 import pkgutil
 import sys
 import traceback
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,11 +52,14 @@ class FunctionTarget:
         if self.folder not in sys.path:
             sys.path.insert(0, self.folder)
         function = pkgutil.resolve_name(self.function)
-        options = self.options if call.bound is None else self.options | {"bound": call.bound}
+        # The function may change what it is given.
+        parameters, options = dict(call.parameters), deepcopy(self.options)
+        if call.bound is not None:
+            options["bound"] = call.bound
         if self.timeout is not None:  # Its watchdog works even while the function holds the GIL.
             faulthandler.dump_traceback_later(self.timeout, exit=True)
         try:
-            return function(call.parameters, " ".join(call.instance) or None, call.seed, **options)
+            return function(parameters, " ".join(call.instance) or None, call.seed, **options)
         finally:
             faulthandler.cancel_dump_traceback_later()
 
@@ -90,7 +94,8 @@ class FunctionTarget:
             return OVERFLOW
         if numbers.ndim > 2:
             return Outcome(Status.JUNK, problem=f"It returned an array of shape {numbers.shape}.")
-        kind = expected.kind or ("front" if numbers.ndim == 2 else "cost")
+        points = numbers.ndim == 2 or numbers.size == expected.objectives > 1
+        kind = expected.kind or ("front" if points else "cost")
         return read_numbers(np.atleast_2d(numbers), Expected(kind, expected.objectives))
 
 

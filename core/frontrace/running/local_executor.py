@@ -28,7 +28,8 @@ from frontrace.scenarios.scenario import Scenario
 
 def make_target(scenario: Scenario) -> Target:
     target = scenario.target
-    expected = Expected(target.output, len(scenario.objectives), target.cost_after)
+    objectives = len(scenario.objectives)
+    expected = Expected(target.output, objectives, target.cost_after, target.irace_output)
     if target.function:
         return FunctionTarget(
             target.function, target.options, scenario.folder, expected, target.timeout

@@ -13,22 +13,25 @@ from frontrace.running.target import log_tail
 from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import OutputKind
 
+# Each text matches in one way only, so a mismatch is found quickly. Possessive and atomic groups
+# would do the same, but Python 3.11.2 gets them wrong.
 _NUMBER = (
-    rb"[-+]?+(?>0x[0-9a-f]++\.?+[0-9a-f]*+(?:p[-+]?\d++)?"
-    rb"|(?:\d++\.?+\d*+|\.\d++)(?:[ed][-+]?\d++)?|inf(?:inity)?|nan(?:\(\w*\))?|n/?a)"
+    rb"[-+]?(?:0x[0-9a-f]+(?:\.[0-9a-f]*)?(?:p[-+]?\d+)?"
+    rb"|(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][-+]?\d+)?|inf(?:inity)?|nan(?:\(\w*\))?|n/?a)"
 )
 # A line of nothing but numbers. R puts "[1]" before what it prints.
 _DATA_LINE = re.compile(
-    rb'^(?:\[1\])?[ \t"]*+(%b(?:[ \t,;"]++%b)*+)[ \t,;"]*+$\n?' % (_NUMBER, _NUMBER),
+    rb'^(?:\[1\])?[ \t"]*(%b(?:[ \t,;"]+%b)*)[ \t,;"]*$\n?' % (_NUMBER, _NUMBER),
     re.MULTILINE | re.IGNORECASE,
 )
+_COST_AND_TIME = re.compile(rb"\s*(%b(?:\s+%b)?)\s*" % (_NUMBER, _NUMBER), re.IGNORECASE)
 # A comma between digits, on a line whose values are separated by something else.
-_DECIMAL_COMMA = re.compile(rb"(?=.*\d,\d).*?(?:;|\d[ \t]++[^,])")
-_ONE_DECIMAL = re.compile(rb"[-+]?\d++,\d++(?:[eE][-+]?\d++)?")
-_COMMENT_LINES = re.compile(rb"^[ \t]*+#.*\n?", re.MULTILINE)
+_DECIMAL_COMMA = re.compile(rb"(?=.*\d,\d).*?(?:;|\d[ \t]+[^, \t])")
+_ONE_DECIMAL = re.compile(rb"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
+_COMMENT_LINES = re.compile(rb"^[ \t]*#.*\n?", re.MULTILINE)
 # A number among other text, with whatever a comma joins to it. "x1" and "info" hold none.
 _NUMBER_IN_TEXT = re.compile(
-    rb"(?<![\w.])(%b)(?:(?<![a-z])|(?![a-z]))(,\d[\d,.]*+)?" % _NUMBER, re.IGNORECASE
+    rb"(?<![\w.])(%b)(?:(?<![a-z])|(?![a-z]))(,\d[\d,.]*)?" % _NUMBER, re.IGNORECASE
 )
 _SEPARATORS = bytes.maketrans(b',;"', b"   ")
 _TAIL_BYTES = 2**16
@@ -43,19 +46,23 @@ class Expected:
     Attributes
     ----------
     kind
-        None takes several equally wide lines for a front, and anything else for a cost.
+        None takes several equally wide lines for a front, as it does one with a value for each of
+        several objectives, and anything else for a cost.
     objectives
         How many there are, or 0 if the output decides.
     cost_after
         The text that the cost follows, if it is not alone on the last line.
+    irace
+        Whether a cost and a time may be spread over lines, and over standard output and error.
     """
 
     kind: OutputKind | None
     objectives: int = 0
     cost_after: str = ""
+    irace: bool = False
 
 
-def read_output(output: bytes, expected: Expected) -> Outcome:
+def read_output(output: bytes, expected: Expected, errors: bytes = b"") -> Outcome:
     """Return the outcome that a target's standard output, or its output file, stands for."""
     if output.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's files.
         output = output.decode("utf-16", "replace").encode()
@@ -63,7 +70,12 @@ def read_output(output: bytes, expected: Expected) -> Outcome:
     if expected.cost_after:
         return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
     output = output.replace("−".encode(), b"-")  # Java prints this minus in some locales.
-    kind = expected.kind or _guess_kind(output)
+    kind = expected.kind or _guess_kind(output, expected.objectives)
+    if kind == "cost" and expected.irace:
+        whole = _COST_AND_TIME.fullmatch(output + b"\n" + errors) or _COST_AND_TIME.fullmatch(
+            output
+        )
+        output = b" ".join(whole[1].split()) if whole else output
     if kind == "cost":
         tail = _COMMENT_LINES.sub(b"", output[-_TAIL_BYTES:]).rstrip()
         before, _, last = tail.rpartition(b"\n")
@@ -107,8 +119,12 @@ def _read_after(output: bytes, marker: str) -> Outcome:
     return read_numbers(np.array([[_rare_number(number[1])]]), Expected("cost"))
 
 
-def _guess_kind(output: bytes) -> OutputKind:
+def _guess_kind(output: bytes, objectives: int) -> OutputKind:
     lines = _DATA_LINE.findall(output)
+    if lines and len(_words(lines[-1])) == objectives > 1:
+        return "front"
+    if lines and _words(lines[0])[0] == b"%d" % (len(lines) - 1) and len(lines) > 2:
+        del lines[0]  # It may count the points. Its width must not turn them into a cost.
     widths = {len(_words(line)) for line in lines}
     return "front" if len(lines) > 1 and len(widths) == 1 and widths != {1} else "cost"
 
@@ -126,7 +142,7 @@ def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
         what = "a cost" if expected.kind == "cost" else "numbers alone; the last is"
         return Outcome(Status.JUNK, problem=f"{where} {what}: {last}.")
     rows = [_words(line) for line in lines]
-    width = _width(expected) or len(rows[0])
+    width = _width(expected) or len(rows[len(rows) // 2])
     for line, row in zip(lines, rows, strict=True):
         if b"," in line and (
             _DECIMAL_COMMA.match(line) or (expected.kind == "cost" and _ONE_DECIMAL.fullmatch(line))
@@ -168,6 +184,8 @@ def read_numbers(numbers: Floats, expected: Expected) -> Outcome:
     """Return the outcome for a table of shape (lines, values) of a known kind."""
     if not numbers.size:
         return Outcome(Status.EMPTY, problem="It gave no points.")
+    if expected.kind == "trace":  # Until its first solution, a solver may report infinity.
+        numbers = numbers[np.argmin((np.abs(numbers[:, 1:]) > _LARGEST_COORDINATE).any(axis=1)) :]
     if np.isnan(numbers).any():
         return Outcome(Status.NAN, problem="It gave NaN.")
     if np.isinf(numbers).any():

@@ -64,7 +64,7 @@ def read_irace_scenario(path: Path) -> Scenario:
     scenario = Scenario(
         folder=str(folder),
         parameters=parameters,
-        target=replace(target, command=_command(given, base)),
+        target=replace(target, command=_command(given, base), irace_output=True),
         tuning=tuning,
         objectives=_objectives(given, target),
         instances=instances,

@@ -28,6 +28,7 @@ SETTINGS = {
     "targetRunnerTimeout": "target.timeout",
     "targetRunnerRetries": "target.retries",
     "deterministic": "target.deterministic",
+    ".concurrent": "target.concurrent",
     "maxExperiments": "tuning.budget",
     "minExperiments": "tuning.min_budget",
     "maxTime": "tuning.time_budget",

@@ -45,6 +45,10 @@ class TargetSettings(Section, frozen=True, kw_only=True):
         The exit statuses of a command that has worked.
     cost_after
         Plain text. The cost is the first number after its last occurrence in the output.
+    irace_output
+        Whether two numbers that are all the output are a cost and a time, on whichever lines.
+    concurrent
+        Whether runs may overlap. None leaves it to pre-flight.
     """
 
     command: tuple[str, ...] = ()
@@ -57,6 +61,8 @@ class TargetSettings(Section, frozen=True, kw_only=True):
     retries: Whole = 0
     deterministic: bool = False
     evaluator: tuple[str, ...] = ()
+    irace_output: bool = False
+    concurrent: bool | None = None
 
 
 class Capping(Section, frozen=True, kw_only=True):

@@ -1,14 +1,15 @@
 """Trying a target before spending a budget on it."""
 
 from collections.abc import Sequence
-from concurrent.futures import wait
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 
 import numpy as np
 from msgspec import structs
 
 from frontrace.configurators.sampling import Sampler
+from frontrace.configurators.stream import SEED_LIMIT
+from frontrace.errors import InputError, WorkError
 from frontrace.objectives import Objective
 from frontrace.running.target import Call, Executor
 from frontrace.runs import Outcome
@@ -16,36 +17,24 @@ from frontrace.scenarios.scenario import OutputKind, Scenario
 from frontrace.spaces.space import Values
 from frontrace.workflows.calls import Calls
 from frontrace.workflows.failures import commonest_failure
-from frontrace.workflows.progress import Progress, Work, describe_duration
+from frontrace.workflows.interference import ScratchWatch, interfere
+from frontrace.workflows.misreadings import out_of_bounds, stray_line
+from frontrace.workflows.progress import Work, describe_duration
 from frontrace.workflows.resources import Resources
+from frontrace.workflows.trials import Trial, attempt, awaited, is_fine, result_of
+
+__all__ = ["Checked", "Trial", "check", "first_command", "first_configurations", "try_once"]
 
 # Pre-flight gives up once this many configurations have failed.
 _ATTEMPTS = 10
-# Configurations that must all print one pair of numbers before it is taken for a cost and a time.
+# Configurations that must agree before a doubtful line is taken for a cost and a time, or a header.
 _SECOND_OPINIONS = 3
 _SEEDS = (1234567, 7654321)
-
-
-@dataclass(frozen=True, slots=True)
-class Trial:
-    """A pre-flight run. It is not stored."""
-
-    command: str
-    instance: str
-    outcome: Outcome
-
-    @property
-    def reading(self) -> str:
-        """How the output was understood, in a sentence."""
-        outcome = self.outcome
-        if outcome.failed:
-            return f"Failed ({outcome.status}). {outcome.problem}"
-        if len(outcome.front):
-            return "Read as a front of {} points with {} objectives.".format(*outcome.front.shape)
-        if len(outcome.trace):
-            return f"Read as a trace of {len(outcome.trace)} improvements."
-        time = "" if outcome.time is None else f" and the time {outcome.time:g}"
-        return f"Read as the cost {outcome.cost:g}{time}."
+# Runs that must show no effect of the seed, which may act only now and then: a fifth of the budget,
+# within these limits.
+_LEAST_REPEATS, _MOST_REPEATS = 20, 60
+# What irace's `.maximise = c(1)` gives, which does not say how many objectives there are.
+_FIRST_MAXIMISED = (Objective("f1", True), Objective("f2"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +44,8 @@ class Checked:
     Attributes
     ----------
     scenario
-        With the kind of output and the objectives filled in from what the target printed.
+        With the kind of output and the objectives filled in from what the target printed, and
+        marked if the target ignores its seed or its runs cannot overlap.
     seconds
         The expected duration of the tuning, if it has a budget.
     """
@@ -75,66 +65,56 @@ class Checked:
 
 
 def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[Checked]:
-    """Run configurations until some succeed, and the first of those with a second seed.
+    """Run configurations until some succeed; then try other seeds, and two runs at once.
 
     Raises
     ------
     WorkError
-        If every configuration tried fails.
+        If every configuration tried fails, or the output holds a header that reads as a point.
+    InputError
+        If the output does not fit the objectives.
     """
-    calls, trials, warnings = Calls(scenario), [], list(scenario.notes)
-    good: list[Trial] = []
-    with closing(resources.executor(scenario)) as executor:
-        for number, values in enumerate(first_configurations(calls, _ATTEMPTS)):
-            instance = calls.training[number % len(calls.training)]
-            trials.append((yield from _try(calls, executor, values, number, instance, _SEEDS[0])))
-            if trials[-1].outcome.failed:
-                continue
-            good.append(trials[-1])
-            if len(good) == 1 and not scenario.target.deterministic:
-                again = yield from _try(calls, executor, values, number, instance, _SEEDS[1])
-                trials.append(again)
-                if _are_same(good[0].outcome, again.outcome):
-                    warnings.append(
-                        "Two seeds gave the same result. Check that the target uses its seed, "
-                        "or declare it deterministic."
-                    )
-            unsure = _may_be_a_point(scenario, trials) and len(good) < _SECOND_OPINIONS
-            if len(good) >= successes and not unsure:
-                break
-    if not good:
-        headline = f"The target failed with all {len(trials)} configurations tried."
-        raise commonest_failure(headline, [(trial.command, trial.outcome) for trial in trials])
+    target, parallel = scenario.target, resources.worker_count(scenario) > 1
+    open_question = target.concurrent is None and not (target.function or "").startswith(
+        "frontrace."
+    )
+    with closing(_Flight(scenario, resources)) as flight:
+        yield from flight.find_successes(successes)
+        found = _complete(scenario, [trial.outcome for trial in flight.trials])
+        outcomes = [trial.outcome for trial in flight.good.values()]
+        if len(outcomes) > 1 and (stray := stray_line(outcomes, found.objectives)):
+            raise WorkError(f"The target's output cannot be scored. {stray}")
+        blind = yield from flight.ignores_seed()
+        clash = (yield from flight.clash(parallel)) if open_question else ""
+    trials, warnings = flight.trials, [*scenario.notes, *flight.warnings]
+    if blind:
+        found = structs.replace(found, target=structs.replace(found.target, deterministic=True))
+    if clash:
+        found = structs.replace(found, target=structs.replace(found.target, concurrent=False))
+        warnings.append(f"{clash}, so one runs at a time. Give each run its own scratch files.")
+    elif open_question and target.command and not parallel:  # Untried, so no default for a resume.
+        found = structs.replace(found, tuning=structs.replace(found.tuning, workers=1))
     if failed := [trial for trial in trials if trial.outcome.failed]:
         warnings.append(f"{len(failed)} of {len(trials)} runs failed. {failed[0].outcome.problem}")
-    if scenario.tuning.time_budget and good[0].outcome.time is None:
+    if scenario.tuning.time_budget and outcomes[0].time is None:
         warnings.append("The target reports no time, so its wall time counts towards the budget.")
-    workers = resources.worker_count(scenario)
-    seconds = _duration(scenario, trials)
-    return Checked(
-        _complete(scenario, max((t.outcome for t in [*good, *trials]), key=lambda o: len(o.front))),
-        tuple(trials),
-        tuple(warnings),
-        seconds and seconds / workers,
-        workers,
-    )
+    if unscored := out_of_bounds(outcomes, found.objectives, scenario.metric.horizon):
+        warnings.append(f"The trial runs would all score the same. {unscored}")
+    workers, seconds = resources.worker_count(found), _duration(scenario, trials)
+    return Checked(found, tuple(trials), tuple(warnings), seconds and seconds / workers, workers)
 
 
 def try_once(scenario: Scenario) -> Work[Trial]:
     """Run the scenario's first configuration on its first instance."""
     calls = Calls(scenario)
-    values = first_configurations(calls, 1)[0]
     with closing(Resources(1).executor(scenario)) as executor:
-        return (yield from _try(calls, executor, values, 0, calls.training[0], _SEEDS[0]))
+        return (yield from attempt(calls, executor, _first_call(calls), calls.training[0]))
 
 
 def first_command(scenario: Scenario) -> str:
     """Return the command line that `try_once` runs."""
     calls = Calls(scenario)
-    values = first_configurations(calls, 1)[0]
-    return calls.describe(
-        calls.call(values, 0, calls.training[0], _SEEDS[0], scenario.tuning.bound)
-    )
+    return calls.describe(_first_call(calls))
 
 
 def first_configurations(calls: Calls, count: int) -> list[Values]:
@@ -148,34 +128,125 @@ def first_configurations(calls: Calls, count: int) -> list[Values]:
     return found
 
 
-def _try(
-    calls: Calls, executor: Executor, values: Values, number: int, instance: str, seed: int
-) -> Work[Trial]:
-    call = calls.call(values, number, instance, seed, calls.scenario.tuning.bound)
-    outcome = yield from _run(executor, call)
-    if calls.scenario.target.evaluator and not outcome.failed:
-        call = structs.replace(call, alive=(call.configuration_id,))
-        judged = yield from _run(executor, call)
-        outcome = structs.replace(judged, time=judged.time or outcome.time, seconds=outcome.seconds)
-    return Trial(calls.describe(call), instance, outcome)
+def _first_call(calls: Calls) -> Call:
+    values = first_configurations(calls, 1)[0]
+    return calls.call(values, 0, calls.training[0], _SEEDS[0], calls.scenario.tuning.bound)
 
 
-def _run(executor: Executor, call: Call) -> Work[Outcome]:
-    future = executor.submit(call)
-    while not wait([future], 0.1).done:
-        yield Progress("Trying the target")
-    return future.result()
+class _Flight:
+    """The runs of one pre-flight. A configuration is known by its place among the first few.
 
+    Attributes
+    ----------
+    good
+        The first trial of each configuration that succeeded in it.
+    """
 
-def _may_be_a_point(scenario: Scenario, trials: Sequence[Trial]) -> bool:
-    """Whether what was read as a cost and a time could as well be a front of one point."""
-    open_question = not scenario.target.output and not scenario.tuning.time_budget
-    return open_question and all(t.outcome.failed or t.outcome.time is not None for t in trials)
+    def __init__(self, scenario: Scenario, resources: Resources) -> None:
+        self._scenario, self._calls = scenario, Calls(scenario)
+        self._values = first_configurations(self._calls, _ATTEMPTS)
+        self._resources = resources if resources.scheduler else replace(resources, workers=1)
+        self._scratch, self._open = ScratchWatch(scenario.folder), ExitStack()
+        self._executor = self._start_executor()
+        self.trials: list[Trial] = []
+        self.good: dict[int, Trial] = {}
+        self.warnings: list[str] = []
 
+    def close(self) -> None:
+        self._open.close()
 
-def _are_same(a: Outcome, b: Outcome) -> bool:
-    same_points = np.array_equal(a.front, b.front) and np.array_equal(a.trace, b.trace)
-    return same_points and a.cost == b.cost and not b.failed
+    def find_successes(self, count: int) -> Work[None]:
+        for number in range(len(self._values)):
+            trial = yield from self._try(number, self._instance(number), _SEEDS[0])
+            if not trial.outcome.failed:
+                self.good[number] = trial
+                if len(self.good) >= max(count, _SECOND_OPINIONS if self._in_doubt() else 1):
+                    break
+        if not self.good:
+            headline = f"The target failed with all {len(self.trials)} configurations tried."
+            raise commonest_failure(headline, [(t.command, t.outcome) for t in self.trials])
+
+    def ignores_seed(self) -> Work[bool]:
+        """Whether many repeats, with results that are not too coarse, show no effect of a seed."""
+        scenario, (number, first) = self._scenario, next(iter(self.good.items()))
+        if scenario.target.deterministic:
+            return False
+        again = yield from self._try(number, first.instance, _SEEDS[1])
+        if result_of(again.outcome) != result_of(first.outcome):
+            return False
+        if "time" in scenario.metric.indicators or scenario.tuning.method == "mo-paramils":
+            return False  # Its time is measured, and differs.
+        runs = min(max((scenario.tuning.budget or 0) // 5, _LEAST_REPEATS), _MOST_REPEATS)
+        results: dict[int, tuple[float, ...]] = {}
+        for k, seed in enumerate(np.random.default_rng(0).integers(1, SEED_LIMIT, runs).tolist()):
+            number = k * len(self._values) // runs
+            trial = yield from self._try(number, self._instance(number), seed)
+            if results.setdefault(number, result_of(trial.outcome)) != result_of(trial.outcome):
+                return False
+        distinct = set(filter(None, results.values()))
+        if sure := len(distinct) >= (2 if any(map(is_fine, distinct)) else 3):
+            advice = "So the target counts as deterministic, and runs once on each instance."
+        else:
+            advice = "Check that the target uses its seed, or declare it deterministic."
+        self.warnings.append(f"Other seeds gave the same result in {runs} runs. {advice}")
+        return sure
+
+    def clash(self, parallel: bool) -> Work[str]:
+        """Say how runs get in each other's way; "" if they are not seen to."""
+        tried = parallel and not self._scratch.shared and not self._scenario.target.evaluator
+        spoiled = tried and (yield from self._overlap())
+        if self._scratch.shared:
+            return f"Different runs write and read {self._scratch.shared}"
+        return "Runs that overlap change each other's results" if spoiled else ""
+
+    def _overlap(self) -> Work[bool]:
+        """Run two configurations side by side on one instance and seed, as a race does."""
+        number, first = next(iter(self.good.items()))
+        rival = max(self.good) if len(self.good) > 1 else (number + 1) % len(self._values)
+        pair = [self._call(each, first.instance, _SEEDS[0]) for each in (number, rival)]
+        other = self._executor if self._resources.scheduler else self._start_executor()
+
+        def run(*which: int) -> Work[list[Outcome]]:
+            outcomes = yield from awaited(
+                [(self._executor, other)[k].submit(pair[k]) for k in which]
+            )
+            for k, outcome in zip(which, outcomes, strict=True):
+                self._record(Trial(self._calls.describe(pair[k]), first.instance, outcome))
+            return outcomes
+
+        (second,) = yield from run(1)  # This also warms its worker, so that both start at once.
+        if second.failed or result_of(second) == result_of(first.outcome):
+            pair[1] = self._call(number, first.instance, _SEEDS[1])
+            (second,) = yield from run(1)
+        return not second.failed and (yield from interfere((first.outcome, second), run))
+
+    def _in_doubt(self) -> bool:
+        """Whether a cost and a time could be a front of one point, or a point a header."""
+        scenario, outcomes = self._scenario, [trial.outcome for trial in self.good.values()]
+        if not scenario.target.output and all(len(outcome.front) <= 1 for outcome in outcomes):
+            pairs = all(outcome.time is not None or len(outcome.front) for outcome in outcomes)
+            return pairs and not scenario.tuning.time_budget
+        has_points = any(len(outcome.front) or len(outcome.trace) for outcome in outcomes)
+        return has_points and bool(stray_line(outcomes, _complete(scenario, outcomes).objectives))
+
+    def _start_executor(self) -> Executor:
+        return self._open.enter_context(closing(self._resources.executor(self._scenario)))
+
+    def _instance(self, number: int) -> str:
+        return self._calls.training[number % len(self._calls.training)]
+
+    def _call(self, number: int, instance: str, seed: int) -> Call:
+        bound = self._scenario.tuning.bound
+        return self._calls.call(self._values[number], number, instance, seed, bound)
+
+    def _try(self, number: int, instance: str, seed: int) -> Work[Trial]:
+        call = self._call(number, instance, seed)
+        return self._record((yield from attempt(self._calls, self._executor, call, instance)))
+
+    def _record(self, trial: Trial) -> Trial:
+        self._scratch.look(repeat=any(trial.command == each.command for each in self.trials))
+        self.trials.append(trial)
+        return trial
 
 
 def _duration(scenario: Scenario, trials: Sequence[Trial]) -> float | None:
@@ -188,11 +259,26 @@ def _duration(scenario: Scenario, trials: Sequence[Trial]) -> float | None:
     return each and each * (tuning.trainings or 1)
 
 
-def _complete(scenario: Scenario, outcome: Outcome) -> Scenario:
-    kind: OutputKind = scenario.target.output or (
+def _complete(scenario: Scenario, outcomes: Sequence[Outcome]) -> Scenario:
+    """Fill in the kind of output and the objectives, from runs of which some succeeded."""
+    outcome = max((each for each in outcomes if not each.failed), key=lambda each: len(each.front))
+    target, objectives = scenario.target, scenario.objectives
+    kind: OutputKind = target.output or (
         "front" if len(outcome.front) else "trace" if len(outcome.trace) else "cost"
     )
+    if target.irace_output and not target.output and objectives == _FIRST_MAXIMISED:
+        if len(outcome.front) == 1:
+            raise InputError(
+                "The runner prints two numbers, which may be a cost and a time or two objectives. "
+                'Set .output = "cost" or .output = "front".'
+            )
+        objectives = objectives[:1] if kind == "cost" else objectives
+    if kind == "cost" and len(objectives) > 1:
+        raise InputError(
+            f"The scenario has {len(objectives)} objectives, but the target gives a cost. "
+            'Declare one, or print a value for each and set output = "front".'
+        )
     count = {"cost": 0, "front": outcome.front.shape[1], "trace": outcome.trace.shape[1] - 1}[kind]
-    objectives = scenario.objectives or tuple(Objective(f"f{k + 1}") for k in range(count))
-    target = structs.replace(scenario.target, output=kind)
+    objectives = objectives or tuple(Objective(f"f{k + 1}") for k in range(count))
+    target = structs.replace(target, output=kind)
     return structs.replace(scenario, target=target, objectives=objectives)

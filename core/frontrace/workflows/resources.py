@@ -23,6 +23,7 @@ class Resources:
     ----------
     workers
         None takes the cluster's threads, or else the scenario's number, or else the cores.
+        A target whose runs cannot overlap gets one, whatever is asked for.
     scheduler
         The address of a Dask scheduler, or one of `BATCH_SYSTEMS`.
     pause
@@ -38,6 +39,8 @@ class Resources:
             raise InputError(f"Cannot use {self.workers} workers. Give 1 to {MOST_WORKERS}.")
 
     def worker_count(self, scenario: Scenario) -> int:
+        if scenario.target.concurrent is False:
+            return 1
         if self.scheduler in BATCH_SYSTEMS:
             return self.workers or scenario.tuning.workers or _LEAST_ON_A_CLUSTER
         if self.scheduler and not self.workers:

@@ -25,6 +25,7 @@ from frontrace.workflows.calls import scenario_of
 from frontrace.workflows.driver import Diverged, Driver, Meter
 from frontrace.workflows.progress import Work
 from frontrace.workflows.scoring import criteria_of, metric_of
+from frontrace.workflows.ties import TieWatch
 
 
 def spending(contents: Contents, total: float, stages: float = inf) -> Meter:
@@ -64,9 +65,10 @@ def run_stage(driver: Driver) -> Work[None]:
         method = find_method(tuning.method or "")
         if tuning.trainings:
             meter.activity = f"Training {stage.training + 1} of {tuning.trainings}"
+        problem = _problem(driver, contents)
         try:
             yield from driver.drive(
-                method(_problem(driver, contents)),
+                TieWatch(method(problem), problem, contents),
                 meter,
                 Purpose.TUNING,
                 stage=number,

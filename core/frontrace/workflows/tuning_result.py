@@ -15,6 +15,7 @@ from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.failures import commonest_failure
 from frontrace.workflows.scoring import costs_of, scored_runs
 from frontrace.workflows.stages import spending, values_of
+from frontrace.workflows.ties import NO_WINNER
 from frontrace.workflows.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
 
 
@@ -102,7 +103,7 @@ def tuning_result(contents: Contents) -> TuningResult:
     """Summarise the tuning so far, or raise `WorkError` if it has no winner."""
     scenario = scenario_of(contents)
     calls = Calls(scenario)
-    if not contents.elites:
+    if not contents.elites or contents.stages[-1].ending.startswith(NO_WINNER):
         raise _why_no_winner(contents, calls)
     purposes = Counter(run.purpose for run in contents.runs)
     tests = _test_costs(contents)
@@ -177,11 +178,14 @@ def _test_costs(contents: Contents) -> dict[int, list[float]]:
 
 
 def _why_no_winner(contents: Contents, calls: Calls) -> WorkError:
+    last = next((stage for stage in reversed(contents.stages) if stage.training is not None), None)
+    if last and last.ending.startswith(NO_WINNER):
+        return WorkError(last.ending)
     failures = [
         (calls.describe(call), run.outcome)
         for run in contents.runs[-1000:]
         if run.outcome.failed and (call := calls.call_of(contents, run))
     ]
     if not (failures and contents.stages and contents.stages[-1].ending):
-        return WorkError(f"{contents.path}: no race has finished yet. Resume the tuning.")
+        return WorkError(f"{contents.path}: no race has found a winner yet. Resume the tuning.")
     return commonest_failure("No configuration ran successfully.", failures)
