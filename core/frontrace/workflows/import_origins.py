@@ -67,7 +67,7 @@ def plan_import(contents: Contents, results: Results) -> Plan:
             runs[k], held[k] = run, number
     stock.refuse_unknown_versions(runs, held)
     notes = [
-        f"Took {new!r} as the name for {old!r}, to match the files that the archive came from."
+        f"{old!r} is called {new!r}, in view of the files that the archive came from."
         for old, new in dict.fromkeys(
             (a.configuration, b.configuration) for a, b in zip(results.runs, runs, strict=True)
         )
@@ -75,10 +75,14 @@ def plan_import(contents: Contents, results: Results) -> Plan:
     ]
     if outdated:
         files = changed[0] if len(changed) == 1 else f"{len(changed):,} files"
-        notes.append(f"Replaced {len(outdated):,} runs of an earlier import of {files}.")
+        notes.append(f"Replaced {_runs(len(outdated))} of an earlier import of {files}.")
     if skipped := len(held) - held.count(None):
-        notes.append(f"Skipped {skipped:,} runs that the archive already holds.")
+        notes.append(f"Skipped {_runs(skipped)} that the archive already holds.")
     return Plan(runs, held, outdated, [s for s in stock.sources if s not in renewed], notes)
+
+
+def _runs(count: int) -> str:
+    return "1 run" if count == 1 else f"{count:,} runs"
 
 
 def _key(place: Place, run: ImportedRun | Outcome) -> Key:
