@@ -40,9 +40,9 @@ def write_file(path: StrPath, content: bytes) -> None:
             replace_file(file, content, file.with_name(f".{secrets.token_hex(4)}.saving"))
 
 
-def make_folder(path: Path) -> None:
+def make_folder_for(path: Path) -> None:
     with _refusing(path):
-        checked_path(path).mkdir(parents=True, exist_ok=True)
+        checked_path(path).parent.mkdir(parents=True, exist_ok=True)
 
 
 def replace_file(file: Path, content: bytes | memoryview, draft: Path) -> None:

@@ -12,7 +12,7 @@ from frontrace.algorithms.descriptions import Example
 from frontrace.algorithms.local_search import entries as local_search
 from frontrace.algorithms.scip_example import scip_files
 from frontrace.errors import InputError, checked_path
-from frontrace.outputs import holds, make_folder, write_file
+from frontrace.outputs import holds, make_folder_for, write_file
 
 
 def _wrots_instance() -> dict[str, str]:
@@ -61,7 +61,7 @@ def write_example(name: str, folder: Path) -> Path:
             raise InputError.at(path, None, problem)
     for path, content in contents.items():
         if not path.exists():
-            make_folder(path.parent)
+            make_folder_for(path)
             write_file(path, content)
             if content.startswith(b"#!"):
                 with suppress(OSError):  # Some file systems have no permissions.

@@ -1,6 +1,5 @@
 """The files that an archive came from, which no output may replace."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from frontrace.archive.records import Header
+from frontrace.formats.results import digests
 from frontrace.outputs import protect, same_file
 
 
@@ -17,18 +17,17 @@ def protect_origins(archive: Path, header: Header) -> None:
 
 def _came_from(archive: Path, header: Header, file: Path) -> bool:
     folder = header.scenario.folder if header.scenario else archive.parent
+    folders = [each for each in file.parents if each not in archive.parents]
     for name, with_files in _names(header):
         places = [Path(folder, name)]
         with suppress(ValueError):  # The project may have moved, or been copied, since.
             places.append(archive.parent / os.path.relpath(places[0], header.home))
-        suspects = [file, *file.parents] if with_files else [file]
+        suspects = [file, *folders] if with_files else [file]
         if any(same_file(place, each) for place in places for each in suspects):
             return True
     sources = [source for source in header.sources if Path(source.path).name == file.name]
-    if sources:  # It may be a source that has moved.
-        with file.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    return any(source.digest == digest for source in sources)
+    found = digests([file] if sources else [])  # It may be a source that has moved.
+    return any(source.digest in found.values() for source in sources)
 
 
 def _names(header: Header) -> Iterator[tuple[str, bool]]:
@@ -39,7 +38,7 @@ def _names(header: Header) -> Iterator[tuple[str, bool]]:
         target = scenario.target
         words += [*target.command, *target.evaluator, *_texts(target.options)]
         for instance in (*scenario.instances, *scenario.test_instances):
-            yield from ((word, Path(word).is_absolute()) for word in instance.words)
+            yield from ((word, True) for word in instance.words[:1])
             words += instance.words[1:]
     for word in words:
         yield from ((name, False) for name in {word, word.partition("=")[2], *word.split()})

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from frontrace.benchmark.catalogue import find_task
 from frontrace.configurators.methods import find_method
 from frontrace.errors import InputError, checked_path
-from frontrace.outputs import make_folder, write_file
+from frontrace.outputs import make_folder_for, write_file
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.text import read_text
 from frontrace.workflows.progress import Progress, Work
@@ -87,7 +87,7 @@ def run_benchmark(
 def _save(path: Path, scores: dict[Trial, float]) -> None:
     rows = [_HEADER, *((*trial, score) for trial, score in scores.items())]
     csv.writer(text := StringIO()).writerows(rows)
-    make_folder(path.parent)
+    make_folder_for(path)
     write_file(path, text.getvalue().encode())
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
 from frontrace.errors import InputError, checked_path
-from frontrace.outputs import check_output, holds, make_folder, write_file
+from frontrace.outputs import check_output, holds, make_folder_for, write_file
 from frontrace.scenarios.instances import distinct, list_instances, name_instances
 from frontrace.scenarios.paths import relative
 from frontrace.scenarios.scenario import Instance, Scenario
@@ -29,7 +29,7 @@ def write_scenario(scenario: Scenario, path: str | PathLike[str]) -> None:
         raise InputError.at(path, None, "a scenario's name must end in .toml. Rename it.")
     base = path.absolute().parent.resolve()
     folder = relative(Path(scenario.folder).resolve(), base)
-    make_folder(base)
+    make_folder_for(path)
     check_output(path)
     document = {
         "parameters": _write_parameters(scenario.parameters, base),
