@@ -244,9 +244,9 @@ def test_an_edited_target_is_asked_about(user, tmp_path, way):
     shell_project(tmp_path, f"echo >> calls\n{COST}")
     seen = []
     answer(user, way, seen)
-    user.window.commands.tuning.validate()
+    user.window._commands.tuning.validate()
     user.qtbot.waitUntil(lambda: bool(seen) and (tmp_path / "calls").exists(), timeout=60_000)
     user.settle()
     assert "solver changed" in seen[0]
     assert user.workspace.results.summary.isVisible()
-    assert len(list(tmp_path.glob("*-before-change-1.h5"))) == way.startswith("Set")
+    assert len(list(tmp_path.glob("*-after-change-1.h5"))) == way.startswith("Set")

@@ -99,7 +99,7 @@ def test_a_pause_lets_the_runs_under_way_finish(gated, tmp_path, unbroken, lifte
 
 def test_a_full_disk_stops_the_tuning_and_loses_nothing(tmp_path, unbroken):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 
     path = shell_project(tmp_path, f"sleep 0.002; {COST}")
     process = start(tmp_path, "tune", path, "-o", "runs.h5", "--workers", 1, preexec_fn=limit)

@@ -14,7 +14,7 @@ def ask_way_on(changes: tuple[str, ...], parent: QWidget) -> WayOn | None:
         f"{list_changes(changes)} changed since the stored runs were made, so new runs cannot "
         "join them.\n\n"
         "Set the old runs aside to tune afresh, from the best configurations and your choices. "
-        "The old archive is kept whole, under another name.\n\n"
+        "That makes a new archive beside this one, which is kept whole.\n\n"
         "Accept the change only if it alters no result."
     )
     aside = question.addButton("Set aside and tune", QMessageBox.ButtonRole.AcceptRole)

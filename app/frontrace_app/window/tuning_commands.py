@@ -42,7 +42,8 @@ class TuningCommands:
         self._unproven: Path | None = None
         # The work last started, and what follows it, to take up again if the target has changed.
         self._latest: tuple[Callable[[Resources], Work[Any]], Callable[[Any], object] | None]
-        self._new = False  # Whether that is a new tuning which has not reached its archive yet.
+        # If that is a new tuning which has not begun yet: the same, for any archive.
+        self._new: Callable[[Path, Resources], Work[object]] | None = None
         self._session.progressed.connect(self._note_progress)
         self._session.failed.connect(self._note_failure)
 
@@ -57,7 +58,8 @@ class TuningCommands:
 
         if self._commands.is_free():
             self._session.workers = workers or self._session.workers
-            self._session.run(lambda resources: prepare_demo(archive, seed, resources), ready)
+            self._latest, self._new = (partial(prepare_demo, archive, seed), ready), None
+            self._session.run(*self._latest)
 
     def where_to_run(self) -> None:
         dialog = WhereToRunDialog(self._window, self._session.workers, self._session.scheduler)
@@ -90,9 +92,9 @@ class TuningCommands:
             self._unproven = dialog.scenario_path
             trust.trust(dialog.scenario)
             self._workspace.tabs.setCurrentWidget(self._workspace.race)
-            work = partial(tuning.tune, dialog.scenario, dialog.archive, earlier=earlier)
-            self._latest, self._new = (work, self._tuned), True
-            self._session.run(work, self._tuned)
+            self._new = partial(tuning.tune, dialog.scenario, earlier=earlier)
+            self._latest = partial(self._new, dialog.archive), self._tuned
+            self._session.run(*self._latest)
         dialog.deleteLater()
 
     def tune(self, more: float | None = None, *, retry: bool = False) -> None:
@@ -161,7 +163,7 @@ class TuningCommands:
         contents = self._commands.contents
         if agreed := bool(contents.scenario and trust.may_run(located(contents), self._window)):
             self._window.banner.hide()
-            self._latest, self._new = (work, done), False
+            self._latest, self._new = (work, done), None
             self._session.run(work, done)
         return agreed
 
@@ -170,27 +172,28 @@ class TuningCommands:
             QTimer.singleShot(0, self._window, partial(self._go_on, error))
 
     def _go_on(self, error: TargetChanged) -> None:
-        if not (way := ask_way_on(error.changes, self._window)):
-            return
-        if way == "set-aside":
-            self._session.show(None)  # The views must forget the old runs.
-            if not self._new:
-                self._latest = partial(tuning.resume, error.archive), self._tuned
-            self._workspace.tabs.setCurrentWidget(self._workspace.race)
-        work, done = self._latest
+        (work, done), tune = self._latest, self._new or tuning.resume
 
-        def carry_on(resources: Resources) -> Work[object]:
-            aside = changes.go_on(error.archive, way)
-            notice = f"The old runs are now in {aside}." if aside else ""
-            yield Progress("Starting", contents=read_archive(error.archive), notice=notice)
-            return (yield from work(resources))
+        def accept(resources: Resources) -> Work[object]:
+            changes.accept_change(error.archive)
+            return work(resources)
 
-        self._window.banner.hide()
-        self._session.run(carry_on, done)
+        def set_aside(resources: Resources) -> Work[object]:
+            # The views know an archive by its path, so here the fresh one gets the new name.
+            return tune(changes.start_afresh(read_archive(error.archive)), resources)
+
+        if way := ask_way_on(error.changes, self._window):
+            self._window.banner.hide()
+            if way == "accept":
+                self._session.run(accept, done)
+            else:
+                self._new = tune
+                self._workspace.tabs.setCurrentWidget(self._workspace.race)
+                self._session.run(set_aside, self._tuned)
 
     def _note_progress(self, progress: Progress) -> None:
         if progress.contents:
             self._unproven = None
         if self._new and progress.contents and progress.contents.stages:
             self._latest = partial(tuning.resume, progress.contents.path), self._tuned
-            self._new = False
+            self._new = None

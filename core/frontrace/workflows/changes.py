@@ -19,7 +19,7 @@ from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows.calls import Calls
 from frontrace.workflows.fingerprints import Fingerprints, TargetChanged, list_changes
-from frontrace.workflows.moving import follow_move, located
+from frontrace.workflows.moving import follow_move, home_of, located
 from frontrace.workflows.progress import Progress, Work
 from frontrace.workflows.resources import Resources
 from frontrace.workflows.stages import begin_stage
@@ -68,23 +68,25 @@ def accept_change(path: StrPath, outputs: Sequence[Path] = ()) -> None:
 
 
 def set_aside(path: StrPath) -> Path:
-    """Give the archive a new name, which is returned, and put a fresh one in its place.
-
-    That has the scenario, the old elites as first candidates, the choices and any imported runs.
-    """
+    """Give the archive a new name, which is returned, and put a fresh one in its place."""
     file = Path(path).resolve()
-    names = (file.with_stem(f"{file.stem}-before-change-{number}") for number in count(1))
     with edit_archive(path) as archive:
-        scenario = follow_move(archive)
         archive.close()
-        aside = next(name for name in names if not os.path.lexists(name))
-        fresh = file.with_name(f"{file.name}.fresh")
-        fresh.unlink(missing_ok=True)  # Left by a kill.
-        with edit_archive(fresh, create=True) as successor:
-            _carry_over(archive.contents, scenario, successor)
+        fresh, aside = start_afresh(archive.contents), _sibling(file, "before-change")
         file.rename(aside)
         fresh.rename(file)
     return aside
+
+
+def start_afresh(contents: Contents) -> Path:
+    """Write an archive beside this one, and return its path.
+
+    It has the scenario, the old elites as first candidates, the choices and any imported runs.
+    """
+    fresh = _sibling(contents.path.resolve(), "after-change")
+    with edit_archive(fresh, create=True) as archive:
+        _carry_over(contents, located(contents), archive)
+    return fresh
 
 
 def refuse_other_target(contents: Contents, scenario: Scenario) -> Fingerprints:
@@ -139,6 +141,11 @@ def accept_repair(archive: Archive, resources: Resources) -> Work[None]:
     files = list_changes(tuple(file for files in changes.values() for file in files))
     notice = f"{files} changed. {len(sample)} runs were repeated and agree, so all are kept."
     yield Progress("Checking the mended target", notice=notice)
+
+
+def _sibling(file: Path, mark: str) -> Path:
+    names = (file.with_stem(f"{file.stem}-{mark}-{number}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _sample(contents: Contents, runs: Sequence[Run]) -> list[Run]:
@@ -204,6 +211,7 @@ def _carry_over(old: Contents, scenario: Scenario, archive: Archive) -> None:
         statement = structs.replace(statement, instance=instance)
     header = structs.replace(
         old.header,
+        home=home_of(archive.path),
         scenario=with_earlier_elites(scenario, old) if old.elites else scenario,
         scoring=structs.replace(old.scoring, choices=choices, statement=statement),
         sources=tuple(

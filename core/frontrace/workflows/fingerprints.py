@@ -24,7 +24,7 @@ Prints = dict[str, str]
 """The fingerprints of the target or of one instance, by label."""
 
 WRITTEN = "written"
-"""In place of a fingerprint: the file is the target's own output, and changes to it are no edits."""
+"""In place of a fingerprint: the file is an output of the target, so changes are no edits."""
 
 # A key that is there once the target has been seen to run, so that its outputs are known.
 _TRIED = "\t"

@@ -49,6 +49,7 @@ def _came_along(contents: Contents, moved: Scenario) -> bool:
     if scenario.folder == moved.folder:
         return True
     there, here = Fingerprints(scenario, stored), Fingerprints(moved, stored)
+    written = {label for label, value in stored.items() if value == WRITTEN}
     folders = Path(scenario.folder), Path(moved.folder)
 
     def own(prints: Fingerprints, other: Fingerprints) -> set[str]:
@@ -56,8 +57,7 @@ def _came_along(contents: Contents, moved: Scenario) -> bool:
         return {
             owner
             for owner in (TARGET, *list(prints.files.instances)[:1])
-            for label, path in prints.files.of(owner).items()
-            if path not in other.files.of(owner).values() and stored.get(label) != WRITTEN
+            if set(prints.files.of(owner, written).values()) - set(other.files.of(owner).values())
         }
 
     original, copied = own(there, here), own(here, there)
