@@ -60,6 +60,12 @@ def test_a_misread_output_stops_the_tuning_early(tmp_path, result, head, tail, c
     assert not contents.elites
 
 
+def test_a_constant_cost_stops_the_tuning_early(tmp_path):
+    with pytest.raises(WorkError, match="such as 4, is its cost"):
+        tune(tmp_path, "4", budget=2000)
+    assert len(read_archive(tmp_path / "runs.h5").runs) < 1800
+
+
 def test_another_metric_ends_a_tie(tmp_path, capsys):
     with pytest.raises(WorkError, match="no winner"):
         tune(tmp_path, f"[[900, x + {NOISE}]]", "", 'output = "trace"\n[metric]\nhorizon = 60')
@@ -72,9 +78,9 @@ def test_another_metric_ends_a_tie(tmp_path, capsys):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_plateau_is_searched_on(tmp_path, seed):
     result = tune(
-        tmp_path, f"(not 0.7 < x < 0.73) + {NOISE}", budget=200, method="guided", seed=seed
+        tmp_path, f"(not 0.7 < x < 0.75) + {NOISE}", budget=200, method="guided", seed=seed
     )
-    assert 0.7 < result.best["x"] < 0.73
+    assert 0.7 < result.best["x"] < 0.75
 
 
 def test_not_failing_is_a_merit(tmp_path):

@@ -27,7 +27,7 @@ NO_WINNER = "There is no winner"
 
 # A tie may be a plateau with a few good configurations still to be found. So a stage stops early
 # only once it has tried this many: before half its budget is spent, and after.
-_ENOUGH, _ENOUGH_IF_MISREAD = (1000, 100), (200, 30)
+_ENOUGH, _ENOUGH_IF_MISREAD = (1000, 150), (200, 30)
 _EXAMPLES = 50
 
 
