@@ -32,13 +32,13 @@ def rows_of(name):
         return list(csv.DictReader(file))
 
 
-def import_sides(cli, seed=0):
+def import_sides(cli, seed=0, file="in.csv"):
     random, lines = np.random.default_rng(seed), ["algorithm,run,f1,f2"]
     for name, slope in (("<b>x", 0.5), ("=1+1", 2)):
         for run in range(5):
             lines += [f"{name},{run},{x / slope},{(1 - x) * slope}" for x in random.random(4)]
-    Path("in.csv").write_text("\n".join(lines))
-    cli("import", "in.csv", "-o", "a.h5")
+    Path(file).write_text("\n".join(lines))
+    cli("import", file, "-o", "a.h5")
 
 
 def test_a_tuning_is_explained_reported_and_exported(cli, tmp_path):
@@ -58,7 +58,9 @@ def test_a_tuning_is_explained_reported_and_exported(cli, tmp_path):
     cli("export", archive, "-o", "runs.csv")
     runs, rows = read_archive(archive).runs, rows_of("runs.csv")
     assert [int(row["seed"]) for row in rows] == [run.seed for run in runs]
-    assert [float(r["cost"]) if r["cost"] else None for r in rows] == [r.outcome.cost for r in runs]
+    good = [run.outcome.cost for run in runs if not run.outcome.failed]
+    assert [float(row["cost"]) for row in rows if row["status"] == "ok"] == good
+    assert min(float(row["cost"]) for row in rows if row["status"] != "ok") > max(good)
     cli("export", archive, "-o", "c.csv", "--table", "configurations")
     assert {row["mode"] for row in rows_of("c.csv")} == {"<b>x", "'=1+1"}
 
@@ -105,7 +107,7 @@ def test_a_preference_on_a_test_instance_is_reported_but_never_the_default(cli, 
     )
     cli("prefer", "a.h5", "--exponential", "--instance", "9")
     for text in both_reports(cli, "a.h5")[1]:
-        assert "strength 10" in text and "Auger" in text and "fresh runs. Step" in text
+        assert "strength 10" in text and "Auger" in text and "From end to end" in text
 
 
 def test_several_indicators_are_reported_and_validated(cli, tmp_path):
@@ -138,7 +140,7 @@ def test_later_runs_do_not_change_the_plot_of_a_choice(cli):
     import_sides(cli)
     cli("choose", "a.h5", "<b>x", "=1+1", "--side", "left")
     before = plot()
-    import_sides(cli, seed=1)
+    import_sides(cli, seed=1, file="more.csv")
     assert plot() == (20, *before[1:])
 
 

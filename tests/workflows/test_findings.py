@@ -44,7 +44,7 @@ def test_a_gain_has_the_paired_interval_and_names_its_grounds(tmp_path):
     verdict, grounds = found.findings()
     assert verdict.startswith("Gained") and f"interval {low:.3g} to {high:.3g}" in verdict
     assert f"{1 - found.best.cost / found.baseline.cost:.1%}" in verdict
-    assert "on berlin, which the tuning did not see" in grounds
+    assert "on instance berlin, which the tuning did not see" in grounds
 
 
 def test_noise_is_no_gain(tmp_path):

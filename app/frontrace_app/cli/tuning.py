@@ -4,10 +4,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from frontrace.archive.archive import StrPath, read_archive
 from frontrace.preferences.scoring import Side
 from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows import preflight, tuning, validation
+from frontrace.workflows.evidence import TALLY, numbered, tally
 from frontrace.workflows.resources import Resources
+from frontrace.workflows.trade_offs import describe_scales
 from frontrace.workflows.tuning_result import Compromise, TuningResult, pareto_table
 from frontrace.workflows.validation_result import Validation
 from frontrace_app.cli.console import follow, report, say, table
@@ -48,7 +51,7 @@ def tune(arguments: Namespace, scenario: Scenario | None = None) -> None:
     result = follow(
         tuning.tune(scenario, arguments.output, resources(arguments), arguments.earlier)
     )
-    report(arguments, result, _describe_tuning(result))
+    report(arguments, result, _describe_tuning(result, arguments.output))
 
 
 def resume(arguments: Namespace) -> None:
@@ -56,7 +59,7 @@ def resume(arguments: Namespace) -> None:
         arguments.archive, resources(arguments), arguments.budget, retry=arguments.retry_failed
     )
     result = follow(work)
-    report(arguments, result, _describe_tuning(result))
+    report(arguments, result, _describe_tuning(result, arguments.archive))
 
 
 def validate(arguments: Namespace) -> None:
@@ -80,26 +83,26 @@ def demo(arguments: Namespace) -> None:
     choose(compared, side)
     result = follow(tuning.resume(contents.path, resources(arguments)))
     validated = follow(validation.validate(contents.path, resources(arguments), VALIDATION_RUNS))
-    lines = [*_describe_tuning(result), "", *_describe_validation(validated)]
+    lines = [*_describe_tuning(result, contents.path), "", *_describe_validation(validated)]
     extras = {"validation": validated, "archive": str(contents.path)}
     report(arguments, asdict(result) | extras, [*lines, "", f"Archive: {contents.path}"])
 
 
-def _describe_tuning(result: TuningResult) -> list[str]:
+def _describe_tuning(result: TuningResult, archive: StrPath) -> list[str]:
+    contents = read_archive(archive)
     spent = f"{result.runs:,} runs" + ("" if result.time is None else f" and {result.time:.4g} s")
     extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
     winner, pareto = result.elites[0], {member.name for member in result.pareto}
     tested = winner.test_cost is not None
-    header = ("elite", "runs", "failed", *["test cost"] * tested, "arguments")
+    header = ("elite", *TALLY, *["test cost"] * tested, "arguments")
     rows = (
         (
             e.name,
-            e.runs,
-            e.failed,
+            *tally(contents, numbered(contents, contents.by_configuration[number])),
             *["" if e.test_cost is None else e.test_cost] * tested,
             e.arguments,
         )
-        for e in result.elites
+        for number, e in zip(contents.elites, result.elites, strict=True)
     )
     return [
         f"{result.ending} Method {result.method}, seed {result.seed}.",
@@ -108,6 +111,7 @@ def _describe_tuning(result: TuningResult) -> list[str]:
         "",
         *([] if all(e.name in pareto for e in result.elites) else [*table(header, rows), ""]),
         *([*_describe_pareto(result.pareto), ""] if pareto else []),
+        *describe_scales(contents),
         f"Best: {winner.arguments}",
         *[f"Warning: it failed in {winner.failed} of {winner.runs} runs."] * bool(winner.failed),
     ]

@@ -1,11 +1,11 @@
 """How far one mean cost lies below another, by Student's t: an interval and its p-value."""
 
 from dataclasses import dataclass
-from math import hypot, inf, sqrt
+from math import comb, hypot, inf, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import comb, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 from frontrace.metrics.rank_tests import LEVEL
 

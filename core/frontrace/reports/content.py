@@ -27,6 +27,7 @@ from frontrace.workflows.conditional import has_conditional_fronts
 from frontrace.workflows.evidence import TALLY, numbered, tally
 from frontrace.workflows.measure import measure_of
 from frontrace.workflows.scoring import costs_of, metric_of, standings
+from frontrace.workflows.trade_offs import describe_scales
 from frontrace.workflows.tuning import is_up_to_date
 from frontrace.workflows.tuning_result import pareto_table, tuning_result
 from frontrace.workflows.validation import stored_validation
@@ -93,6 +94,7 @@ def _winner(contents: Contents) -> Iterator[Block]:
         tests = (None if e.test_cost is None else measure.shown(e.test_cost) for e in elites)
         rows.append((f"Mean {measure.name} in the test", *tests))
     yield Table(rows, ("Parameter", f"{best.name} (winner)", *(e.name for e in elites[1:])))
+    yield from map(Text, describe_scales(contents))
     if result.pareto:
         header, members = pareto_table(result.pareto[:_MOST_ROWS])
         yield Heading("Pareto set")

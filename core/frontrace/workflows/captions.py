@@ -1,7 +1,7 @@
 """Words for what a figure rests on: its instances, its box and its failed runs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple
+from math import isinf
 
 from frontrace.archive.contents import Contents
 from frontrace.archive.records import Run
@@ -18,20 +18,21 @@ _MOST_NAMED = 3
 
 
 def on_instances(names: Sequence[str]) -> str:
-    """Return " on a, b", or nothing for a lone instance that has no name."""
+    """Return " on instances a, b", or nothing for a lone instance that has no name."""
     if len(names) == 1 and names[0] in ("", NO_INSTANCE.name):
         return ""
-    shown = ", ".join(name or "the unnamed instance" for name in names[:_MOST_NAMED])
+    shown = ", ".join(name or "(unnamed)" for name in names[:_MOST_NAMED])
     more = len(names) - _MOST_NAMED
-    return f" on {shown} and {more:,} more" if more > 0 else f" on {shown}"
+    where = f" on instances {shown}" if names[1:] else f" on instance {shown}"
+    return f"{where} and {more:,} more" if more > 0 else where
 
 
 def describe_instance(contents: Contents, instance: int) -> str:
     """Return a sentence that names the instance; nothing if it is alone and has no name."""
     name, count = contents.instances[instance], len(contents.groups)
     if count > 1:
-        return f"On {name or 'the unnamed instance'} only, of {count:,} instances."
-    return on_instances([name]) and f"On {name}."
+        return f"On instance {name or '(unnamed)'} only, one of {count:,}."
+    return on_instances([name]) and f"On instance {name}."
 
 
 def boxes_of(contents: Contents, metric: Metric, runs: Iterable[Run]) -> dict[str, Box]:
@@ -70,18 +71,18 @@ def describe_failures(name: str, runs: int, failed: int, timed_out: int) -> str:
     return what and f"{name} {what} of {runs} runs."
 
 
-def describe_gain(gain: Gain, form: str = ".3g") -> str:
-    """Return a gain's size, interval and p-value. It is called better or worse only beyond noise.
+def describe_gain(gain: Gain) -> str:
+    """Return a gain's size and interval. It is called better or worse only beyond noise.
 
     Examples
     --------
     >>> describe_gain(Gain(-2, -3, -1, 0.001))
-    'worse by 2 (95% interval 1 to 3, p = 0.001)'
+    'worse by 2 (95% interval 1 to 3)'
     """
-    if gain.high == float("inf"):
-        return "a difference that these runs cannot test"
-    mean, low, high = (-gain.mean, -gain.high, -gain.low) if gain.sign < 0 else astuple(gain)[:3]
-    interval = f"{low:{form}} to {high:{form}}, p = {gain.p_value:.2g}"
-    if not gain.sign:
-        return f"which could be noise (95% interval of the gain {interval})"
-    return f"{'better' if gain.sign > 0 else 'worse'} by {mean:{form}} (95% interval {interval})"
+    if isinf(gain.high):
+        return "which these runs cannot test"
+    if gain.sign > 0:
+        return f"better by {gain.mean:.3g} (95% interval {gain.low:.3g} to {gain.high:.3g})"
+    if gain.sign < 0:
+        return f"worse by {-gain.mean:.3g} (95% interval {-gain.high:.3g} to {-gain.low:.3g})"
+    return f"which could be noise (95% interval of the gain {gain.low:.3g} to {gain.high:.3g})"

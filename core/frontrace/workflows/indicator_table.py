@@ -18,13 +18,15 @@ from frontrace.workflows.comparing import require_fronts
 from frontrace.workflows.evidence import TALLY, numbered, tally
 
 MOST_PLOTTED = 15
+_FEW_RUNS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class IndicatorTable:
     """`values[indicator][configuration]` has one value for each run; a failed one attains nothing.
 
-    Configurations are named, and ordered by falling mean hypervolume.
+    Configurations are named, and ordered by falling mean hypervolume. Those with few runs may be
+    lucky, so they follow the rest.
 
     Attributes
     ----------
@@ -82,10 +84,13 @@ def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
         indicator: dict(zip(groups, np.split(column, cuts), strict=True))
         for indicator, column in indicators(fronts, box).items()
     }
-    order = sorted(groups, key=lambda name: -values["hypervolume"][name].mean())
+    few = {name: len(own) < _FEW_RUNS for name, own in runs.items()}
+    order = sorted(groups, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
     tallies = {name: tally(contents, numbered(contents, own)) for name, own in runs.items()}
     said = [describe_instance(contents, instance), describe_boxes({"": box})]
     if not all(map(len, fronts)):
         said.append("A failed run attains nothing: it counts as the reference point.")
+    if len(set(few.values())) > 1:
+        said.append(f"Configurations with fewer than {_FEW_RUNS} runs follow the rest.")
     ordered = {i: {name: found[name] for name in order} for i, found in values.items()}
     return IndicatorTable(ordered, tallies, box, " ".join(filter(None, said)))

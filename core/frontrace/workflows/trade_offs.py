@@ -11,6 +11,7 @@ from frontrace.archive.records import Purpose, Run
 from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.metrics.dominance import nondominated
+from frontrace.workflows.captions import describe_boxes
 from frontrace.workflows.evidence import stored_by, tally
 from frontrace.workflows.indicator_costs import IndicatorCosts
 from frontrace.workflows.scoring import scored_runs
@@ -129,6 +130,17 @@ def trade_off(
         tuple(dict.fromkeys(contents.instances[instance] for instance, _ in shared)),
         indicators.boxes(run for each in own for run in each),
     )
+
+
+def describe_scales(contents: Contents) -> list[str]:
+    """Name the boxes behind a tuning's figures: those of its Pareto set, and of its test."""
+    boxes = {}
+    if has_trade_off(contents):
+        found = (trade_off(contents, phase) for phase in (deciding_phase(contents), "test"))
+        boxes = {each.phase: each.boxes for each in found if each}
+    elif tests := scored_runs(contents, Purpose.TEST):
+        boxes = {"test": IndicatorCosts(contents).boxes(tests)}
+    return [f"{phase.capitalize()}: {describe_boxes(box)}" for phase, box in boxes.items() if box]
 
 
 def _leaders(contents: Contents, phase: Phase) -> Sequence[int]:

@@ -178,13 +178,14 @@ class Validation:
         new, margin, shown = self.best, self.margins[part], self.measure.shown
         gain = margin.gains["cost"]
         word = {1: "Gained", 0: "No clear difference", -1: "Lost"}[gain.sign]
+        tested = "" if isinf(gain.high) else f"; p = {gain.p_value:.2g}"
         if part == "first":
             word = "No baseline"
-        elif isinf(gain.high):
+        elif not tested:
             word = "Untested"
         yield (
             f"{word}: mean {self.measure.name} {shown(new.cost):.6g}, against "
-            f"{shown(old.cost):.6g} for {old.name}, {_WHO[part]}; {describe_gain(gain)}."
+            f"{shown(old.cost):.6g} for {old.name}, {_WHO[part]}, {describe_gain(gain)}{tested}."
         )
         # A ratio means nothing across zero, or of figures whose zero is the box's.
         if part == "own" and gain.sign and old.cost * new.cost > 0 and not self.boxes:
@@ -195,8 +196,8 @@ class Validation:
             yield f"(p = {margin.rank_p:.2g}){agree}."
         if old.share is not None:
             yield (
-                f"The share of the regions you chose went from {old.share:.1%} to "
-                f"{new.share:.1%}, {describe_gain(margin.gains['share'], '.1%')}."
+                f"The share of your regions went from {old.share:.3f} to "
+                f"{new.share:.3f}, {describe_gain(margin.gains['share'])}."
             )
         if old.value is not None and new.value is not None:
             yield (
@@ -206,7 +207,7 @@ class Validation:
         elif old.share is not None and old.hypervolume is not None:
             yield (
                 f"Hypervolume went from {old.hypervolume:.3f} to {new.hypervolume:.3f}, "
-                f"{describe_gain(margin.gains['hypervolume'], '.2g')}."
+                f"{describe_gain(margin.gains['hypervolume'])}."
             )
         if old.successes is not None:
             yield (

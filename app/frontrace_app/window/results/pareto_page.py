@@ -129,11 +129,11 @@ class ParetoPage(View):
         fill_combo(self.colour, [("One colour", None), *colourings], self.colour.currentData())
         self.picked = [c for c in self.picked if c in found.configurations] or [found.pareto[0]]
         where = on_instances(found.instances)
-        box = f" {describe_boxes(found.boxes)}" if found.boxes else ""
+        boxes = f" {describe_boxes(found.boxes)}" if found.boxes else ""
         fewer = " Most small points rest on fewer, so are less sure." * (found.phase == "training")
         self.remark.setText(
             f"The {found.size} large points are nondominated, over {found.entries} {found.phase} "
-            f"run{'s' * (found.entries > 1)} each{where}.{fewer}{box}\n{_HINT}"
+            f"run{'s' * (found.entries > 1)} each{where}.{fewer}{boxes}\n{_HINT}"
         )
         self._plot()
         self._show_picked()

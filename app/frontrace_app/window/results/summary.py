@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from frontrace.archive.contents import Contents
 from frontrace.explanations.contrasts import ROLES, Contrast, contrasts
@@ -47,6 +48,12 @@ class Summary(View):
         self.reader = Latest(self)
         self.winner, self.findings, self._remark = label(role="title"), label(), label(role="hint")
         self.findings.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.findings.setAlignment(Qt.AlignmentFlag.AlignTop)
+        findings = QScrollArea(widgetResizable=True)
+        findings.setFrameShape(QFrame.Shape.NoFrame)
+        findings.setWidget(self.findings)
+        findings.viewport().setAutoFillBackground(False)
+        self.findings.setAutoFillBackground(False)
         self.arguments = code_box("The winner's arguments", lines=2)
         copy = copy_button(self.arguments.toPlainText)
         self.validate = button("Va&lidate", commands.tuning.validate, primary=True)
@@ -63,14 +70,16 @@ class Summary(View):
         top = column(
             self.winner,
             row((self.arguments, 1), copy),
-            self.findings,
+            (findings, 1),
             row(self.validate, self.compare, self.ask, 1),
             margin=14,
         )
         plots = row(*((plot, 1) for plot in self.plots))
         verdicts = row(*((verdict, 1) for verdict in self.verdicts))
         self._boxes = holder(column((plots, 1), verdicts))
-        self._body = holder(column(card(top), (self._boxes, 3), (self.elites, 2), self._remark))
+        self._body = holder(
+            column((card(top), 7), (self._boxes, 4), (self.elites, 2), self._remark)
+        )
         self._empty = label(_NO_WINNER, "hint")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._body.hide()
