@@ -13,6 +13,7 @@ from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.standing import standing
 from frontrace.configurators.methods import default_method, find_method
 from frontrace.configurators.protocol import Request
+from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.scenarios.scenario import Scenario, TargetSettings, TuningSettings
 from tunings import SPACE, loss, noisy, problem_of, tune
 
@@ -48,15 +49,16 @@ def test_the_gradient_of_the_hyperparameters():
 
 def test_the_scale_is_logarithmic_only_where_instances_multiply():
     _, groups, costs = random_runs()
-    assert best_scale(costs - 8, groups) is np.asarray
+    assert best_scale(costs - 8, groups).unit is None
     for sign in (1, -1):
-        assert best_scale(sign * np.exp(costs), groups) is not np.asarray
+        assert best_scale(sign * np.exp(costs), groups).unit
 
 
 def test_the_model_cannot_save_a_loser():
     costs = np.arange(6.0)[:, None] + [0, 0.1, 5]
     costs[::2, 0] += 0.2
-    survivors, reasons = standing(costs, np.array([0, -9, -99]), TuningSettings())
+    board = Scoreboard(problem_of())
+    survivors, reasons = standing(board, costs, np.array([0, -9, -99]), np.zeros(3))
     assert survivors == [1, 0] and list(reasons) == [2]
 
 

@@ -87,7 +87,7 @@ class Race(Struct, frozen=True):
     runs
         Tuning runs spent when it ended.
     cost
-        Mean cost of the best elite's successful runs.
+        Mean cost of the best elite's runs.
     """
 
     stage: int

@@ -17,8 +17,6 @@ from frontrace.spaces.space import Values
 
 MOST_RUNS = 2000
 _RUNNERS_UP, _FEW_RUNS = 3, 5
-# A time budget must hold at least this many runs that reach their limit.
-_LEAST_RUNS = 20
 
 
 class BudgetSpent(Exception):
@@ -59,8 +57,6 @@ class Arena:
         self._announced: list[Values] | None = None
         for request, outcome in problem.history:
             self._observe(request, outcome)
-        if settings.time_budget:
-            self.board.lower_bound(settings.time_budget / _LEAST_RUNS)
         self._elect()
 
     def record(self, request: Request, outcome: Outcome) -> None:
@@ -76,10 +72,14 @@ class Arena:
         return count
 
     def table(self, values: Values, runs: int) -> Floats:
-        """Return the indicators of its first runs, shape (runs, indicators); NaN for a failure."""
+        """Return its first runs' indicators, shape (runs, indicators).
+
+        A failure has its penalty or, with several indicators, NaN.
+        """
         rows = self._rows.setdefault(values, [])
         rows += [self._row(values, entry) for entry in self._entries[len(rows) : runs]]
-        return np.array(rows[:runs])
+        table = np.array(rows[:runs])
+        return table if self._criteria else self.board.priced(table)
 
     def beats(self, first: Values, second: Values) -> bool:
         """Whether `first` has all the runs of `second`, and dominates it on those."""
@@ -123,7 +123,7 @@ class Arena:
         allowed = requests[:left]
         if allowed and not self._begun:
             self._begun = True
-            yield RaceBegan(tuple(self._members), f"{self._note} {board.take_note()}".strip())
+            yield RaceBegan(tuple(self._members), self._note)
         complete = yield from board.run(allowed)
         for values, entry, *_ in allowed if self._evaluator else ():
             if board.has(values, entry) and not board.outcomes[values][entry].failed:
@@ -196,7 +196,7 @@ class Arena:
     def _row(self, values: Values, entry: Entry) -> list[float]:
         cost = self.board.cost(values, entry)
         if not self._criteria:
-            return [cost if cost < np.inf else np.nan]
+            return [cost]
         if cost == np.inf:
             return [np.nan] * len(self._criteria.names)
         return self._criteria.values(entry.instance, self.board.outcomes[values][entry])

@@ -10,7 +10,7 @@ from scipy.special import chdtrc, stdtr, stdtrit
 
 from frontrace.arrays import Flags, Floats
 from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p
-from frontrace.scenarios.scenario import TestName
+from frontrace.scenarios.scenario import TestName, TuningSettings
 
 _SAME_MEAN = 1.5e-8
 
@@ -37,6 +37,13 @@ class Judgement(NamedTuple):
 
 def after_runs(count: int) -> str:
     return f"after {count} run{'s' * (count != 1)}"
+
+
+def choose_test(settings: TuningSettings, costs: Floats) -> TestName:
+    """Return the test for costs in which infinity is a failure. Ranks cannot price one."""
+    if settings.by_ranks and np.isinf(costs).any():
+        return "t-test"
+    return settings.test or "t-test"
 
 
 def merits(costs: Floats, test: TestName) -> Floats:
@@ -95,6 +102,7 @@ def _t_tests(costs: Floats, test: TestName, alpha: float) -> Judgement:
     p = np.ones(k)
     if m > 1:
         differences = costs - costs[:, [best]]
+        differences /= np.abs(differences).max(axis=0).clip(min=1e-300)  # Squares could overflow.
         with np.errstate(divide="ignore", invalid="ignore"):
             t = differences.mean(axis=0) / differences.std(axis=0, ddof=1) * np.sqrt(m)
         p = np.where((differences >= 0).all(axis=0), 0, 2 * stdtr(m - 1, -np.abs(t)))

@@ -7,17 +7,18 @@ from math import ceil
 import numpy as np
 
 from frontrace.configurators.diversity import choose_elites
-from frontrace.configurators.protocol import Configurator, Problem
+from frontrace.configurators.protocol import Configurator, Entry, Problem
 from frontrace.configurators.race import Race, Rules
 from frontrace.configurators.sampling import Sampler
 from frontrace.configurators.schedule import MOST_CANDIDATES, Allowance, Schedule
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps, Stepwise
 from frontrace.configurators.stream import Stream
+from frontrace.metrics.effects import outliers
 from frontrace.spaces.space import Values
 
 _NO_BUDGET = "no budget"
-_FINALISTS = 16
+_FINALISTS, _DISASTERS = 16, 2
 # Tests without a loser after which the final of an exhausted space is a draw.
 _FINAL_PATIENCE = 10
 
@@ -69,12 +70,11 @@ class _IteratedRacing:
                 self._sampler.focus(elite, size, iteration / len(sizes), self._settings.elitist)
 
     def _estimate_time(self) -> Steps[None]:
-        """Spend a share of a time budget on finding the mean time, and lower the bound to suit."""
+        """Spend a share of a time budget on finding the mean time."""
         board, settings = self._board, self._settings
         allowed = ceil(settings.estimation_share * (settings.time_budget or 0))
         entries = self._stream.first(self._schedule.first_test)
         queue, count = list(self._problem.initial), 2
-        board.lower_bound(allowed / (count * len(entries)))
         while count > 0:
             queue += self._sampler.evenly(max(0, count - len(queue)), {*board.outcomes, *queue})
             batch, queue = queue[:count], queue[count:]
@@ -83,7 +83,6 @@ class _IteratedRacing:
             affordable = int((allowed - board.time) / (board.time / tried))
             count = min(affordable, tried, MOST_CANDIDATES - tried) if batch else 0
         self._elites, self._seen = board.ranking(), len(entries)
-        board.lower_bound(2 * board.time / board.runs)
 
     def _first_race(self) -> Steps[None]:
         """Race the given configurations and an even sample.
@@ -185,6 +184,8 @@ class _IteratedRacing:
             seen = stream.first(self._seen)
             if self._settings.shuffle_instances:
                 seen = [seen[k] for k in self._random.permutation(len(seen))]
+            if not self._settings.by_ranks:
+                seen = self._disasters_first(elites[0], seen)
             opening = stream.first(self._seen + new_entries)[self._seen :] + seen
             race = Race(board, rules, elites, newcomers, opening, stream.after(len(opening)))
             start = 0
@@ -193,9 +194,17 @@ class _IteratedRacing:
             race = Race(board, rules, [], [*elites, *newcomers], [], stream.after(start))
         self._former_elites = elites + self._former_elites
         self._raced.update(elites, newcomers)
-        self._elites = yield from race.run(board.take_note(), self._choose)
+        self._elites = yield from race.run("", self._choose)
         opened = min(new_entries, len(race.entries)) if start == 0 and elites else 0
         self._seen = len(stream.first(max(self._seen + opened, start + len(race.entries))))
+
+    def _disasters_first(self, leader: Values, entries: list[Entry]) -> list[Entry]:
+        """Let newcomers show that they avoid the leader's disasters before a test drops them."""
+        board = self._board
+        known = [entry for entry in entries if board.has(leader, entry)]
+        costs = board.priced(board.costs([leader], known))[:, 0]
+        disasters = [known[k] for k in outliers(costs)[:_DISASTERS]]
+        return list(dict.fromkeys([*disasters, *entries]))
 
     def _rules(self, runs: int) -> Rules:
         return Rules(

@@ -8,12 +8,10 @@ import numpy as np
 
 from frontrace.arrays import Flags
 from frontrace.configurators import capping
-from frontrace.configurators.elimination import after_runs, judge, merits
+from frontrace.configurators.elimination import after_runs, choose_test, judge, merits
 from frontrace.configurators.protocol import Eliminated, Entry, RaceBegan, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.metrics.ranks import failures_last
-from frontrace.scenarios.scenario import TestName
 from frontrace.spaces.space import Values
 
 
@@ -84,7 +82,6 @@ class Race:
         self.entries: list[Entry] = []
         self._board, self._rules, self._opening = board, rules, opening
         self._capping = board.settings.capping
-        self._test: TestName = board.settings.test or ("t-test" if self._capping else "F-test")
         self._course = chain(opening, further)
         self._alive = [*elites, *newcomers]
         self._fallen: list[Values] = []
@@ -188,11 +185,12 @@ class Race:
 
     def _eliminate(self) -> Steps[bool]:
         """Drop those that have lost, and return whether there were any."""
-        costs, protected = failures_last(self._costs), self._protected()
+        costs, protected = self._board.priced(self._costs), self._protected()
+        test = choose_test(self._board.settings, self._costs)
         reasons: dict[int, str] = {}
         best = int(costs.mean(axis=0).argmin())
         if self._test_is_due():
-            judgement = judge(costs, self._test, self._board.settings.confidence)
+            judgement = judge(costs, test, self._board.settings.confidence)
             best, reasons = judgement.best, judgement.reasons(len(costs))
             succeeded = np.isfinite(self._costs.min(axis=0))
             if succeeded[best]:
@@ -204,7 +202,7 @@ class Race:
             reasons = slow if len(reasons | slow) == len(self._alive) else reasons | slow
         keep = protected.copy()
         keep[[k for k in range(len(keep)) if k not in reasons]] = True
-        merit = merits(costs, self._test) if not keep.all() else np.zeros(len(keep))
+        merit = merits(costs, test) if not keep.all() else np.zeros(len(keep))
         for k in sorted(_where(~keep), key=lambda k: -merit[k]):
             self._fallen.append(self._alive[k])
             yield Eliminated(self._alive[k], reasons[k], self._alive[best])
@@ -233,6 +231,7 @@ class Race:
         for _, group in groupby(sorted(self._alive, key=lambda v: -counts[v]), counts.get):
             members = list(group)
             shared = [entry for entry in entries if all(board.has(v, entry) for v in members)]
-            costs = failures_last(board.costs(members, shared))
-            merit = merits(costs, self._test) if shared else np.zeros(len(members))
+            costs = board.costs(members, shared)
+            test = choose_test(board.settings, costs)
+            merit = merits(board.priced(costs), test) if shared else np.zeros(len(members))
             yield from (members[k] for k in np.argsort(merit, kind="stable"))

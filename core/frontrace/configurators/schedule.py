@@ -58,7 +58,15 @@ class Schedule:
         self.iterations += done
 
     def allowance(self, iteration: int, runs: int, elites: int, seen: int) -> Allowance | None:
-        """Return what an iteration may use of the remaining runs, or None if it cannot be held."""
+        """Return what an iteration may use of the remaining runs, or None if it cannot be held.
+
+        A race of a fixed size that its share cannot pay for takes the next one's share too.
+        """
+        last = max(iteration, self.iterations) if self._settings.candidates else iteration
+        found = (self._allowance(k, runs, elites, seen) for k in range(iteration, last + 1))
+        return next(filter(None, found), None)
+
+    def _allowance(self, iteration: int, runs: int, elites: int, seen: int) -> Allowance | None:
         settings, mu = self._settings, self._mu
         if iteration > self.iterations and settings.iterations:
             return None
@@ -81,8 +89,6 @@ class Schedule:
                 count = candidates(1, 1)
         count = settings.candidates or count
         needed = (count - elites) * mu + elites * min(self.new_entries, mu) if reuse else count * mu
-        if needed > budget and settings.candidates and iteration < self.iterations:
-            return self.allowance(iteration + 1, runs, elites, seen)
         if count <= max(self.places, elites) or needed > budget:
             return None
         return Allowance(budget, count)

@@ -11,7 +11,7 @@ from frontrace.arrays import Floats
 from frontrace.configurators.protocol import Entry, Problem, RaceBegan, RaceEnded, Request
 from frontrace.configurators.stepwise import Steps
 from frontrace.metrics.effects import adjusted_means
-from frontrace.metrics.ranks import failures_last
+from frontrace.metrics.run_costs import RunCosts, has_result
 from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
 
@@ -42,12 +42,11 @@ class Scoreboard:
         self.settings = problem.settings
         self.outcomes: dict[Values, dict[Entry, Outcome]] = {}
         self.runs, self.time = 0, 0.0
-        bounds = (request.bound for request, _ in reversed(problem.history) if request.bound)
-        self.bound = max(bounds, default=self.settings.bound)
-        self._metric, self._evaluator = problem.metric, problem.evaluator
+        self.bound = self.settings.bound
+        self._pricing = RunCosts(problem.metric, problem.settings)
         self._costs: dict[tuple[Values, Entry], float] = {}
         self._limits: dict[tuple[Values, Entry], float] = {}
-        self._longest, self._note = 0.0, ""
+        self._longest = 0.0
         for request, outcome in problem.history:
             self.record(request, outcome)
 
@@ -66,45 +65,32 @@ class Scoreboard:
         self._longest = max(self._longest, time)
         if request.bound and self.bound and request.bound < self.bound and time >= request.bound:
             self._limits[request.values, request.entry] = request.bound
-        results[request.entry] = self._penalised(outcome, request.bound)
-        self._metric.observe(request.entry.instance, outcome)
-
-    def _penalised(self, outcome: Outcome, bound: float | None) -> Outcome:
-        if outcome.cost is None or self.bound is None or bound is None:
-            return outcome
-        if outcome.cost >= self.bound and self.settings.bound_penalty != 1:
-            return structs.replace(outcome, cost=self.bound * self.settings.bound_penalty)
-        if bound <= outcome.cost < self.bound and self.settings.bound_as_timeout:
-            return structs.replace(outcome, cost=self.bound)
-        return outcome
-
-    def lower_bound(self, time: float) -> None:
-        bound = round_up(time, self.settings.bound_digits)
-        if self.bound is not None and bound < self.bound:
-            self.bound = bound
-            self._note = f"The time limit of a run was lowered to {bound:g} to suit the budget."
-
-    def take_note(self) -> str:
-        """Return, once, what the user should be told with the next race."""
-        note, self._note = self._note, ""
-        return note
+        results[request.entry] = outcome
+        self._pricing.observe(request.entry.instance, outcome)
 
     def rescore(self) -> None:
         """Let the metric move its boxes. Call this only between races."""
-        if self._metric.refresh():
+        if self._pricing.refresh():
             self._costs = {}
 
     def has(self, values: Values, entry: Entry) -> bool:
         return entry in self.outcomes.get(values, ())
 
     def cost(self, values: Values, entry: Entry) -> float:
-        """Return the cost of a stored run; infinity if it failed."""
+        """Return the cost of a stored run; infinity if it failed, until it is `priced`."""
         if (cost := self._costs.get((values, entry))) is None:
             outcome = self.outcomes[values][entry]
-            unscored = outcome.failed or (self._evaluator and outcome.cost is None)
-            cost = inf if unscored else self._metric.cost(entry.instance, outcome)
+            limit = self._limits.get((values, entry))
+            cost = (
+                self._pricing.cost(entry.instance, outcome, limit) if has_result(outcome) else inf
+            )
             self._costs[values, entry] = cost
         return cost
+
+    def priced(self, costs: Floats) -> Floats:
+        """Return costs in which failures have their penalty, which rises as worse runs come in."""
+        failed = np.isinf(costs)
+        return np.where(failed, self._pricing.failure, costs) if failed.any() else costs
 
     def likely_cost(self, values: Values, entry: Entry) -> float:
         """Return the cost, but for a capped run a guess at what it would have been."""
@@ -117,10 +103,11 @@ class Scoreboard:
         return np.array(table, float).reshape(len(entries), len(members))
 
     def mean_cost(self, values: Values) -> float | None:
-        """Return the mean over the successful runs, if there are any."""
-        costs = (self.cost(values, entry) for entry in self.outcomes.get(values, ()))
-        successes = list(filter(isfinite, costs))
-        return fmean(successes) if successes else None
+        """Return the mean over its runs, unless none has succeeded."""
+        costs = [self.cost(values, entry) for entry in self.outcomes.get(values, ())]
+        if not any(map(isfinite, costs)):
+            return None
+        return fmean(cost if cost < inf else self._pricing.failure for cost in costs)
 
     def time_of(self, values: Values, entry: Entry) -> float:
         return time_taken(self.outcomes[values][entry], self.settings.min_time)
@@ -137,7 +124,7 @@ class Scoreboard:
             for entry in self.outcomes[values]
         ]
         member, group, cost = (np.array(column) for column in zip(*runs, strict=True))
-        cost = failures_last(cost[None])[0]
+        cost = self.priced(cost)
         means = adjusted_means(member, group, cost)
         residuals = cost - means[member]
         residuals -= (np.bincount(group, residuals) / np.bincount(group))[group]
@@ -148,18 +135,30 @@ class Scoreboard:
         """Return the runs that remain; for a time budget, at `pace` or else the mean time."""
         if self.settings.time_budget is None:
             return max(0, (self.settings.budget or 0) - self.runs)
-        mean = self.time / self.runs if self.runs else self.bound or self.settings.time_budget
-        return max(0, round((self.settings.time_budget - self.time) / (pace or mean)))
+        budget = self.settings.time_budget
+        mean = self.time / self.runs if self.runs else min(self.bound or budget, budget)
+        return max(0, round((budget - self.time) / (pace or mean)))
 
     def affordable(self) -> int:
         """Return how many runs can start together without risking the budget.
 
         A run is assumed to take its bound at most, or without one, twice the longest so far.
+        A bound far beyond the runs' times must not end the tuning, so those may go on one by one.
         """
         if self.settings.time_budget is None or not self.runs:
             return max(self.runs_left(), not self.runs)
-        worst = self.bound or 2 * self._longest
-        return max(0, int((self.settings.time_budget - self.time) / worst))
+        left, likely = self._time_left(), 2 * self._longest
+        return max(int(left / (self.bound or likely)), left >= likely)
+
+    def affordably(self, request: Request) -> Request:
+        """Return a request whose limit does not reach past the end of a time budget."""
+        if self.settings.time_budget is None or request.bound is None:
+            return request
+        return request._replace(bound=min(request.bound, self._time_left() or request.bound))
+
+    def _time_left(self) -> float:
+        left = (self.settings.time_budget or 0) - self.time
+        return -round_up(-left, self.settings.bound_digits) if self.bound else left
 
     def run(self, requests: Sequence[Request]) -> Steps[bool]:
         """Make the runs, and return whether the budget allowed all of them."""
@@ -168,7 +167,7 @@ class Scoreboard:
             count = self.affordable()
             if not count or (self.settings.time_budget is None and count < len(waiting)):
                 return False
-            yield waiting[:count]
+            yield list(map(self.affordably, waiting[:count]))
             del waiting[:count]
         return True
 

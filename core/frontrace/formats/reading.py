@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from frontrace.errors import InputError
+from frontrace.errors import InputError, refusing_odd_paths
 from frontrace.formats import coco, iohprofiler, jmetal, pisa
 from frontrace.formats.files import list_folder, mapped, open_file, read_file
 from frontrace.formats.headings import Role
@@ -43,6 +43,7 @@ class Preview:
     question: str = ""
 
 
+@refusing_odd_paths()
 def read_results(paths: Sequence[Path], options: ImportOptions = NO_OPTIONS) -> Results:
     """Read files and folders as one set of runs.
 

@@ -5,6 +5,7 @@ import numpy as np
 from frontrace.arrays import Floats, Integers
 
 _ROUNDS = 200
+_FAR = 10  # Median absolute deviations.
 
 
 def adjusted_means(configurations: Integers, groups: Integers, values: Floats) -> Floats:
@@ -47,6 +48,15 @@ def scaled_means(configurations: Integers, groups: Integers, values: Floats) -> 
         if np.allclose(factors, previous, rtol=1e-6):
             break
     return np.where(np.bincount(configurations) > 0, means, np.nan)
+
+
+def outliers(costs: Floats) -> Integers:
+    """Return the positions of the costs that lie far above the rest, the highest first."""
+    if not len(costs):
+        return np.empty(0, np.int64)
+    gaps = costs - np.median(costs)
+    far = np.flatnonzero(gaps > _FAR * np.median(np.abs(gaps)))
+    return far[np.argsort(-gaps[far], kind="stable")]
 
 
 def _ratio(top: Floats | Integers, bottom: Floats | Integers) -> Floats:

@@ -6,6 +6,8 @@ from frontrace.metrics.metric import Metric, ReportedCost
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import TuningSettings
 
+_BEYOND = 9
+
 
 class RunCosts:
     """Gives every run a finite cost. A tuning minimises its mean, and results report that mean."""
@@ -53,8 +55,8 @@ class RunCosts:
         """What a failed run costs.
 
         That is the scenario's `failure_cost`; or a time-out's cost, where costs are times; or that
-        of an empty front or trace. Otherwise it lies beyond the worst success, by that cost's size
-        or by the range of all, whichever is more: for positive costs, twice the worst.
+        of an empty front or trace. Otherwise it is ten times the worst success, as in PAR10; for
+        any sign, it lies beyond the worst by nine times its size or the range of all.
         """
         metric, given = self.metric, self._settings.failure_cost
         if given is not None and isinstance(metric, ReportedCost):
@@ -69,7 +71,7 @@ class RunCosts:
         self._priced = len(self._successes)
         if not self._priced:
             return 0.0
-        return self._most + (max(self._most - self._least, abs(self._most)) or 1.0)
+        return self._most + _BEYOND * (max(self._most - self._least, abs(self._most)) or 1.0)
 
 
 def has_result(outcome: Outcome) -> bool:

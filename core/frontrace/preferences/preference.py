@@ -156,6 +156,11 @@ class Preference:
 
 def published_score(box: Box, plain: float, weighted: float) -> float:
     """Return HV + 0.1 · V · ∫w, given HV and ∫w as fractions of the box's volume V."""
+    if not 1e-60 < box.volume < 1e60:
+        raise InputError(
+            "The published formula depends on units, and these are too extreme for it. "
+            "Rescale the objectives, or use another preference model."
+        )
     return box.volume * (plain + PUBLISHED_FACTOR * box.volume * weighted)
 
 

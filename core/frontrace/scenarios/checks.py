@@ -65,7 +65,6 @@ _MOST = {
     "tuning.bound_digits": 15,
 }
 _MOST_IN_BLOCKS = 1_000_000
-_MOST_FIXED_RACES = 500
 
 Problems = Iterator[tuple[str, str]]
 
@@ -117,9 +116,6 @@ def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Pro
         if getattr(tuning, key) * tuning.block_size > _MOST_IN_BLOCKS:
             problem = f"times {named('block_size')}, it is over {_MOST_IN_BLOCKS:,} runs."
             yield f"tuning.{key}", f"{problem} Lower one of them."
-    if tuning.candidates and (tuning.iterations or 0) > _MOST_FIXED_RACES:
-        problem = f"give at most {_MOST_FIXED_RACES}, or leave out {named('candidates')}."
-        yield "tuning.iterations", problem
     budgets = [key for key in ("budget", "min_budget", "time_budget") if getattr(tuning, key)]
     if len(budgets) > 1:
         yield f"tuning.{budgets[1]}", f"{named(budgets[0])} is also set. Keep one of the two."

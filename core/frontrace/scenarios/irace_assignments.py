@@ -8,7 +8,7 @@ from typing import Any
 
 from frontrace.errors import InputError
 from frontrace.scenarios import irace_options as options
-from frontrace.spaces.expressions import Term, compile_node, constant
+from frontrace.spaces.expressions import Allowance, Term, compile_node, constant
 from frontrace.spaces.messages import located, quote, suggest
 from frontrace.spaces.r_functions import as_text, flatten
 from frontrace.spaces.r_syntax import parse, statements
@@ -28,11 +28,12 @@ class Assignments:
         self.values: dict[str, Any] = {}
         self._places: dict[str, tuple[int, str]] = {}
         variables: dict[str, Term] = {}
+        allowance = Allowance()
         for line, written, text in _assignments(path):
             name = options.RENAMED.get(written, written)
             self._places[name] = line, written
             with self.at(name):
-                variables[written] = _term(name, text, variables)
+                variables[written] = _term(name, text, variables, allowance)
             value = variables[written].value
             if isinstance(value, tuple) and len(value) == 1:
                 (value,) = value
@@ -76,9 +77,9 @@ def _assignments(path: Path) -> Iterator[tuple[int, str, str]]:
         yield line, name, match[2]
 
 
-def _term(name: str, text: str, variables: dict[str, Term]) -> Term:
+def _term(name: str, text: str, variables: dict[str, Term], allowance: Allowance) -> Term:
     try:
-        return compile_node(parse(text), variables)
+        return compile_node(parse(text), variables, allowance)
     except InputError:
         if name in options.IGNORED:
             return constant(None)

@@ -5,6 +5,7 @@ from statistics import fmean
 
 import frontrace
 from frontrace.algorithms.bqap import format_instance, uniform_instance
+from frontrace.outputs import write_file
 from frontrace.studies.approaches import CONTROL
 from frontrace.studies.lab import Lab, example, fresh_seeds
 from frontrace.studies.tables import Table, Trial, averages, contrasts
@@ -22,7 +23,7 @@ def study(lab: Lab) -> list[Table]:
     scenario = example("wrots", lab.folder / "others", instances=training, test_instances=testing)
     for number, (name, (size, correlation)) in enumerate(zip(names, 2 * SHAPES, strict=True), 2):
         instance = uniform_instance(size, correlation=correlation, seed=number)
-        scenario.with_name(name).write_text(format_instance(instance), "utf-8")
+        write_file(scenario.with_name(name), format_instance(instance).encode())
     dms = {name: judges(sides(lab, scenario, name)) for name in testing}
 
     def trial(folder: Path, seed: int) -> Trial:

@@ -10,6 +10,7 @@ import numpy as np
 from frontrace.algorithms.local_search.flow_shop import format_taillard, taillard_times
 from frontrace.arrays import Floats
 from frontrace.metrics.rank_tests import significant_ranks
+from frontrace.outputs import write_file
 from frontrace.studies.lab import Configuration, Lab, example
 from frontrace.studies.tables import Table, Trial, averages
 
@@ -72,7 +73,7 @@ def _hypervolumes(
     target = {"options": {"evaluations": evaluations}}
     scenario = example("mols-control", folder, instances=["shop.txt"], target=target)
     seed = SEEDS.get(size) or int(np.random.default_rng(size).integers(1, 2**30))
-    (folder / "shop.txt").write_text(format_taillard(taillard_times(*size, seed)), "utf-8")
+    write_file(folder / "shop.txt", format_taillard(taillard_times(*size, seed)).encode())
     runs = lab.size(30, 200)
     seeds = range(1 + (batch - 1) * runs, 1 + batch * runs)
     fronts = {name: lab.fronts(scenario, values, seeds) for name, values in APPROACHES.items()}

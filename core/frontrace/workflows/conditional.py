@@ -14,7 +14,7 @@ from frontrace.archive.archive import StrPath, read_archive
 from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
 from frontrace.attainment.points import as_points, check_sizes, signs
-from frontrace.errors import InputError
+from frontrace.errors import InputError, refusing_odd_paths
 from frontrace.formats.columns import find_column
 from frontrace.formats.files import open_file
 from frontrace.formats.grouping import SUMMARY
@@ -45,6 +45,7 @@ class Designs:
     files: dict[Path, str]
 
 
+@refusing_odd_paths()
 def read_designs(
     path: StrPath,
     variables: Sequence[Column],

@@ -10,7 +10,7 @@ from frontrace.archive.contents import Contents
 from frontrace.archive.records import Purpose
 from frontrace.arrays import Floats, Integers
 from frontrace.metrics.ranks import rank_rows
-from frontrace.workflows.scoring import metric_of
+from frontrace.workflows.scoring import costs_of
 
 MOST_COLUMNS, MOST_SCOUTS = 400, 200
 _SCOUTED = "Scout, to teach the model."
@@ -138,13 +138,13 @@ def _judge(
     contents: Contents, number: int, by_entry: _Runs
 ) -> tuple[dict[int, float], dict[int, float]]:
     """Return each run's cost, and its place among those on the same entry."""
-    metric = metric_of(contents, contents.stages[contents.races[number].stage].scoring)
+    cost = costs_of(contents, contents.stages[contents.races[number].stage].scoring).cost
     costs: dict[int, float] = {}
     places: dict[int, float] = {}
     for numbers in by_entry.values():
         runs = {position: contents.runs[position] for position in numbers.values()}
         judged = {
-            position: np.inf if run.outcome.failed else metric.cost(run.instance, run.outcome)
+            position: np.inf if run.outcome.failed else cost(run.instance, run.outcome, run.bound)
             for position, run in runs.items()
             if run.outcome.failed or len(contents.axes) > 1 or run.outcome.cost is not None
         }

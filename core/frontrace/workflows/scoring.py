@@ -16,7 +16,7 @@ from frontrace.metrics.criteria import Criteria, WeightedSum
 from frontrace.metrics.effects import scaled_means
 from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
 from frontrace.metrics.metric import Metric
-from frontrace.metrics.run_costs import RunCosts
+from frontrace.metrics.run_costs import RunCosts, has_result
 from frontrace.preferences.preference import Preference
 from frontrace.preferences.scoring import Choice, Scoring
 from frontrace.scenarios.scenario import TuningSettings
@@ -153,9 +153,9 @@ def scored_runs(contents: Contents, purpose: Purpose) -> list[Run]:
 
 @dataclass(frozen=True, slots=True)
 class Standings:
-    """Each configuration's mean over its successful runs, corrected for instance difficulty.
+    """Each configuration's mean over its runs, corrected for instance difficulty.
 
-    Arrays are indexed by configuration, with NaN for one that never succeeded.
+    Arrays are indexed by configuration, with NaN for one without runs.
 
     Attributes
     ----------
@@ -185,17 +185,18 @@ class Standings:
     def order(self, strength: float) -> list[int]:
         """Return the configurations that have runs, best first.
 
-        Those with few runs may be lucky, so they follow the rest. Those that fail come last.
+        Those with few runs may be lucky, so they follow the rest.
         """
-        failing = self.failed / np.maximum(self.runs, 1)
-        order = np.lexsort((-self.scores(strength), self.runs < _FEW_RUNS, failing))
+        order = np.lexsort(
+            (-self.scores(strength), self.runs < _FEW_RUNS, self.failed >= self.runs)
+        )
         return [*order[self.runs[order] > 0].tolist()]
 
 
 def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
     """Rescore every stored run."""
-    metric = metric_of(contents, scoring)
-    size = len(contents.configurations)
+    costs = costs_of(contents, scoring)
+    metric, size = costs.metric, len(contents.configurations)
     published = (scoring or contents.scoring).in_force().published
     runs, failed, rows = np.zeros(size, np.int64), np.zeros(size, np.int64), array("d")
     for run in contents.runs:
@@ -203,14 +204,16 @@ def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
         runs[run.configuration] += run.purpose is not Purpose.EVALUATOR
         if outcome.failed:
             failed[run.configuration] += 1
+            rows.extend((run.configuration, instance, -costs.failure, 0.0, 0.0))
         elif isinstance(metric, FrontMetric):
             share = metric.share(instance, metric.points(outcome))
             score = -metric.cost(instance, outcome) if published else 0.0
             rows.extend(
                 (run.configuration, instance, metric.quality(instance, outcome), share, score)
             )
-        elif outcome.cost is not None or len(outcome.trace) or len(outcome.front):
-            rows.extend((run.configuration, instance, -metric.cost(instance, outcome), 0.0, 0.0))
+        elif has_result(outcome):
+            cost = costs.cost(instance, outcome, run.bound)
+            rows.extend((run.configuration, instance, -cost, 0.0, 0.0))
     means = np.full((3, size), np.nan)
     if rows:
         columns = np.reshape(rows, (-1, 5)).T

@@ -4,7 +4,6 @@ Runs are comparable only within a group, which is an entry. Each group has an un
 own noise level.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +31,7 @@ def inverse(matrix: Floats) -> tuple[Floats, float]:
     return whole, 2 * float(np.log(factor.diagonal()).sum())
 
 
-def _medians(values: Floats, groups: Integers) -> Floats:
+def medians(values: Floats, groups: Integers) -> Floats:
     """Return for each value the median of its group."""
     ordered, sizes = values[np.lexsort((values, groups))], np.bincount(groups)
     starts, sizes = (np.cumsum(sizes) - sizes)[groups], sizes[groups]
@@ -40,25 +39,32 @@ def _medians(values: Floats, groups: Integers) -> Floats:
     return middle
 
 
-def best_scale(costs: Floats, groups: Integers) -> Callable[[Floats], Floats]:
-    """Return the linear or a logarithmic scale: that on which the groups vary more alike.
+@dataclass(frozen=True, slots=True)
+class Transform:
+    """A logarithmic scale, by asinh so that any sign will do; without a `unit`, the linear one."""
 
-    This is Box and Cox's (1964) choice, with asinh for the logarithm so that any sign will do.
-    """
+    unit: float | None = None
+
+    def __call__(self, costs: Floats) -> Floats:
+        return np.arcsinh(costs / self.unit) if self.unit else costs
+
+    def undo(self, values: Floats) -> Floats:
+        return np.sinh(values) * self.unit if self.unit else values
+
+
+def best_scale(costs: Floats, groups: Integers) -> Transform:
+    """Return the scale on which the groups vary more alike: Box and Cox's (1964) choice."""
     sizes = np.abs(costs[costs != 0])
     if not len(sizes):
-        return np.asarray
+        return Transform()
     one_signed = (costs > 0).all() or (costs < 0).all()
     unit = float(np.quantile(sizes, 0.05)) / (10 if one_signed else 1)
 
-    def logarithmic(values: Floats) -> Floats:
-        return np.arcsinh(values / unit)
-
     def spread(values: Floats) -> float:
-        return float(np.abs(values - _medians(values, groups)).mean())
+        return float(np.abs(values - medians(values, groups)).mean())
 
-    slope = np.exp(np.log(np.hypot(costs, unit)).mean())
-    return logarithmic if spread(logarithmic(costs)) * slope < spread(costs) else np.asarray
+    slope, logarithmic = np.exp(np.log(np.hypot(costs, unit)).mean()), Transform(unit)
+    return logarithmic if spread(logarithmic(costs)) * slope < spread(costs) else Transform()
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,27 +88,44 @@ class Estimates:
 class Evidence:
     """Runs as scores: centred in each group, of unit spread, and with the bad tail softened.
 
-    A failure has no cost. It scores as the worst successes do.
+    A failure scores as the worst successes do. What that and the softening hide, `risks` finds.
 
     Parameters
     ----------
     members, groups, costs
         One entry a run. Members and groups count from 0 without gaps, and every group has a finite
         cost.
+
+    Attributes
+    ----------
+    unit
+        The size of a score on the `scale`.
+    failure
+        The score of a failure.
     """
 
     def __init__(self, members: Integers, groups: Integers, costs: Floats) -> None:
         self.members, self.groups = members, groups
-        good = np.isfinite(costs)
-        scaled = best_scale(costs[good], groups[good])(costs[good])
-        gaps = scaled - _medians(scaled, groups[good])
+        self.succeeded = good = np.isfinite(costs)
+        self.scale = best_scale(costs[good], groups[good])
+        scaled = self.scale(costs[good])
+        gaps = scaled - medians(scaled, groups[good])
         spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
         gaps /= spread
         soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
         soft = np.maximum(soft, _SOFT_BELOW) - np.log1p(np.maximum(_SOFT_BELOW - soft, 0))
-        self.scores = np.full(len(costs), max(_FAILURE_SCORE, np.quantile(soft, 0.95)))
+        failure = max(_FAILURE_SCORE, float(np.quantile(soft, 0.95)))
+        self.scores = np.full(len(costs), failure)
         self.scores[good] = soft
-        self.scores /= self.scores.std() or 1
+        size = float(self.scores.std()) or 1
+        self.scores /= size
+        self.unit, self.failure = spread * size, failure / size
+
+    def levelled(self, costs: Floats, expected: Floats) -> Floats:
+        """Return what runs would have cost, had every member been typically as good as the best."""
+        scaled = self.scale(costs)
+        lowered = scaled - (expected - expected.min())[self.members] * self.unit
+        return np.where(self.succeeded, self.scale.undo(np.maximum(lowered, scaled.min())), costs)
 
     def estimates(self, noise: Floats) -> Estimates:
         """Return the estimates, given each group's relative noise variance."""

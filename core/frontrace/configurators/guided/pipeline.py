@@ -71,7 +71,7 @@ class Pipeline:
                         return False
                     yield None
                 self._out.add((values, entry))
-                yield Request(values, entry, bound)
+                yield self._board.affordably(Request(values, entry, bound))
             if self._evaluator:
                 self._unjudged.setdefault(entry, {})[values] = None
         return True

@@ -30,7 +30,7 @@ class Proposer:
     """
 
     def __init__(self, space: Space, surrogate: Surrogate, random: np.random.Generator) -> None:
-        self._space, self._surrogate, self._random = space, surrogate, random
+        self._space, self.surrogate, self._random = space, surrogate, random
         self._tuned = np.array([not p.fixed for p in space.parameters])
         self._unordered = np.array([p.kind == "c" for p in space.parameters])
         # A step smaller than this would seldom reach another value.
@@ -42,7 +42,7 @@ class Proposer:
 
     def update(self, racing: Collection[Values], stale: int = 1) -> None:
         """Refit the model and climb to new favourites, once `stale` more runs have come in."""
-        surrogate = self._surrogate
+        surrogate = self.surrogate
         if surrogate.runs < self._updated_at + stale:
             return
         surrogate.learn(racing)
@@ -56,7 +56,7 @@ class Proposer:
 
     def scouts(self, count: int, is_new: Callable[[Values], bool]) -> list[Values]:
         """Return up to `count` configurations, each the best in one plausible landscape."""
-        surrogate, parents = self._surrogate, self._parents()
+        surrogate, parents = self.surrogate, self._parents()
         if count <= 0 or not parents:
             return []
         pool = [*parents, *self._mutants(surrogate.units(parents), max(_POOL, 2 * count))]
@@ -71,11 +71,11 @@ class Proposer:
         return [pool[k] for k in chosen]
 
     def _parents(self) -> list[Values]:
-        return [*self.favourites, *self._surrogate.ranking()[:_PARENTS]]
+        return [*self.favourites, *self.surrogate.ranking()[:_PARENTS]]
 
     def _best(self, pool: list[Values]) -> list[Values]:
-        expected = self._surrogate.expected
-        means = self._surrogate.mean(self._surrogate.units(pool))
+        expected = self.surrogate.expected
+        means = self.surrogate.mean(self.surrogate.units(pool))
         scores = [expected.get(values, mean) for values, mean in zip(pool, means, strict=True)]
         return [pool[k] for k in np.argsort(scores, kind="stable")[:_PARENTS]]
 

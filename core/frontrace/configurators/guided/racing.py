@@ -29,8 +29,6 @@ _MEMBERS, _LENGTH = 3, 6
 _FINALISTS, _RUNS_A_FINALIST = 6, 8
 # Scouts get one more entry each after every so many runs, so the model's window spans more runs.
 _RUNS_A_REPEAT, _MOST_REPEATS = 1000, 16
-# A bound is lowered to this share of a time budget, as iterated racing's first estimate does.
-_LONGEST_SHARE = 0.005
 # With fewer runs than this, or this many for each configuration, a model adds nothing to racing.
 _LEAST_BUDGET, _PLENTY = 30, 20
 _USUAL_BUDGET = 500
@@ -68,8 +66,6 @@ class _GuidedRacing:
 
     def run(self) -> Steps[str]:
         board, pipeline = self._board, self.pipeline
-        if self._settings.time_budget:
-            board.lower_bound(_LONGEST_SHARE * self._settings.time_budget)
         self._proposer.update(self._elites)
         untried = [values for values in self._problem.initial if values not in board.outcomes]
         given = list(dict.fromkeys([*self._chosen, *untried]))
@@ -105,7 +101,7 @@ class _GuidedRacing:
         teams = max(_LENGTH, ceil(pipeline.depth / TEAM / repeats))
         entries = self._entries(min(teams * repeats, pipeline.spare() // (2 * len(members))))
         board.rescore()
-        yield RaceBegan(tuple(members), board.take_note())
+        yield RaceBegan(tuple(members))
         for entry in entries:
             yield from pipeline.run(members, entry, board.bound)
         yield from self._scouts.send(members, entries, teams, repeats)
@@ -166,7 +162,8 @@ class _GuidedRacing:
         expected = np.array([self._model.expected.get(values, np.nan) for values in members])
         complete = len(shared) == self._distinct_entries
         costs = board.costs(members, shared)
-        order, reasons = standing(costs, None if complete else expected, self._settings)
+        excess = self._model.excess(members)
+        order, reasons = standing(board, costs, None if complete else expected, excess)
         for place, k in enumerate(order[places:], places + 1):
             reasons[k] = f"Came number {place} after {len(shared)} runs, and only {places} go on."
         for k, reason in reasons.items():

@@ -18,6 +18,8 @@ _TEAMS_A_FIT = 2
 _DESIGN_SHARE, _MOST_DESIGN = 0.125, 200
 # Under capping, a scout may take this many times as long as a race's fastest member.
 _CAP = 2.5
+# Up to this share of the runs looks for configurations that avoid an entry's disaster.
+_PROBE_SHARE = 0.15
 
 
 class Scouts:
@@ -35,6 +37,7 @@ class Scouts:
         self._proposer, self._sampler = proposer, sampler
         self._given = [values for values in problem.initial if values not in board.outcomes]
         self._limits: dict[Entry, float] = {}
+        self._probed: set[Entry] = set()
 
     def pace(self, members: list[Values], entries: list[Entry]) -> None:
         """Under capping, move the scouts to a finished race's entries, whose times limit theirs."""
@@ -61,10 +64,22 @@ class Scouts:
             ahead = list(islice(course, together * repeats))
             if not self._problem.evaluator:  # Its runs have no cost until their race ends.
                 self._proposer.update(racing, TEAM)
+            yield from self._probe()
             scouts = self._choose(count, ahead)
             for position, entry in enumerate(ahead):
                 team = scouts[position // repeats :: together][: pipeline.spare()]
                 yield from pipeline.run(team, entry, self._limits.get(entry, self._board.bound))
+
+    def _probe(self) -> Steps[None]:
+        """Send an even team to an entry that was a disaster, to see if anything avoids it."""
+        costly = self._proposer.surrogate.costly_entries
+        fit = (e for e in costly if e not in self._probed and e.instance in self._problem.instances)
+        pipeline = self._pipeline
+        allowed = _PROBE_SHARE * (pipeline.asked + pipeline.left()) // TEAM
+        if len(self._probed) < allowed and (entry := next(fit, None)):
+            self._probed.add(entry)
+            team = self._sampler.evenly(TEAM, self._board.outcomes)
+            yield from pipeline.run(team[: pipeline.spare()], entry, self._board.bound)
 
     def _choose(self, count: int, entries: list[Entry]) -> list[Values]:
         pipeline = self._pipeline

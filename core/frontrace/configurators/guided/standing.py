@@ -3,16 +3,15 @@
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.configurators.elimination import judge
-from frontrace.metrics.ranks import failures_last
-from frontrace.scenarios.scenario import TuningSettings
+from frontrace.configurators.elimination import choose_test, judge
+from frontrace.configurators.scoreboard import Scoreboard
 
 # The model's opinion weighs as much as this many entries of the race.
 _MODEL_RUNS = 50
 
 
 def standing(
-    costs: Floats, expected: Floats | None, settings: TuningSettings
+    board: Scoreboard, costs: Floats, expected: Floats | None, excess: Floats
 ) -> tuple[list[int], dict[int, str]]:
     """Return the survivors, best first, and why each of the others is out.
 
@@ -24,20 +23,23 @@ def standing(
         Shape (entries, members), with infinity for a failure.
     expected
         The model's scores in units of a run's noise, or None to go by mean cost alone.
+    excess
+        What each member's rare disasters add to its mean, which so short a race may not show.
     """
-    entries, size = costs.shape
+    (entries, size), settings = costs.shape, board.settings
     good = np.isfinite(costs)
     reasons = {int(k): "Failed on every run." for k in np.flatnonzero(~good.any(axis=0))}
     if len(reasons) == size:
         return [], reasons
-    finite = failures_last(costs)
+    finite = board.priced(costs)
     merit = finite.mean(axis=0)
     if expected is not None and not np.isnan(expected).any():
+        finite = finite + excess
         gaps = finite - finite.mean(axis=1, keepdims=True)
         noise = 1.5 * np.abs(gaps - gaps.mean(axis=0)).mean() or np.abs(gaps).max() / 1e6 or 1
         merit = gaps.sum(axis=0) / noise + _MODEL_RUNS * expected
         if size > 1 and entries >= settings.first_test:
-            test = judge(finite, settings.test or "F-test", settings.confidence)
+            test = judge(finite, choose_test(settings, costs), settings.confidence)
             reasons = test.reasons(entries) | reasons
     order = [int(k) for k in np.argsort(merit, kind="stable")]
     survivors = [k for k in order if k not in reasons]

@@ -14,6 +14,7 @@ from frontrace.arrays import Floats
 from frontrace.configurators.guided.evidence import Evidence
 from frontrace.configurators.guided.features import Encoder
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
+from frontrace.configurators.guided.risks import Risks
 from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.spaces.space import Space, Values
@@ -44,6 +45,8 @@ class Surrogate:
     expected
         The score of each configuration that it has learnt from, in units of a run's noise. Empty
         until it has learnt.
+    costly_entries
+        Those on which most runs cost far more than on others, or failed; the costliest first.
     """
 
     def __init__(self, space: Space, boards: Sequence[Scoreboard]) -> None:
@@ -53,6 +56,8 @@ class Surrogate:
         self._process = GaussianProcess(self._encoder)
         self._units: dict[Values, list[float]] = {}
         self._adapted_at = 0
+        self._risks = Risks()
+        self.costly_entries: list[Entry] = []
         ranked = (board.ranking()[: _MOST_CONFIGURATIONS // 6] for board in boards)
         self._landmarks = [values for best in ranked for values in best]
 
@@ -70,15 +75,18 @@ class Surrogate:
     @one_thread()
     def learn(self, essential: Collection[Values]) -> None:
         """Fit the model to the runs so far, if there are enough."""
-        runs = self._runs(self._selection(essential))
+        every = self._runs(self._selection(essential))
+        telling = {group for _, group, cost in every if isfinite(cost)}
+        runs = [run for run in every if run[1] in telling]
         if len(runs) < _LEAST_RUNS:
             return
         members: dict[Values, int] = {}
         groups: dict[_Group, int] = {}
+        costs = np.array([cost for _, _, cost in runs])
         evidence = Evidence(
             np.array([members.setdefault(values, len(members)) for values, _, _ in runs]),
             np.array([groups.setdefault(group, len(groups)) for _, group, _ in runs]),
-            np.array([cost for _, _, cost in runs]),
+            costs,
         )
         units = self.units(members)
         self._units = dict(zip(members, units.tolist(), strict=True))
@@ -90,18 +98,35 @@ class Surrogate:
             process.adapt(features, estimates)
             self._adapted_at = total
         expected = process.fit(features, estimates)
+        self.costly_entries = [group[1] for _, group, _ in every if group not in telling]
+        self._risks, board = Risks(), self._boards[-1]
+        if not board.settings.by_ranks or np.isinf(costs).any():
+            random = np.random.default_rng(total)
+            priced = board.priced(costs)
+            self._risks = Risks.find(evidence, features.positions, priced, expected, random)
+            entries = [entry for _, entry in groups]
+            self.costly_entries += [entries[k] for k in self._risks.costly_groups]
+        expected = expected + self._risks.scores(features.positions)
         self.expected = dict(zip(members, (expected / process.noise).tolist(), strict=True))
+
+    def excess(self, configurations: Collection[Values]) -> Floats:
+        """Return what the risks add to some mean costs."""
+        return self._risks.costs(self._encoder(self.units(configurations)).positions)
 
     @one_thread()
     def mean(self, units: Floats) -> Floats:
-        return self._process.mean(self._encoder(units)) / self._process.noise
+        features = self._encoder(units)
+        risks = self._risks.scores(features.positions)
+        return (self._process.mean(features) + risks) / self._process.noise
 
     @one_thread()
     def draws(
         self, units: Floats, count: int, random: np.random.Generator
     ) -> tuple[Floats, Floats]:
-        """Return expected scores, and `count` rows of plausible joint departures from them."""
-        mean, covariance = self._process.belief(self._encoder(units))
+        """Return `count` rows of expected scores, and of plausible joint departures from them."""
+        features = self._encoder(units)
+        mean, covariance = self._process.belief(features)
+        mean = mean + self._risks.draws(features.positions, count, random)
         covariance[np.diag_indices_from(covariance)] += 1e-5
         return mean, random.standard_normal((count, len(units))) @ np.linalg.cholesky(covariance).T
 
@@ -118,12 +143,10 @@ class Surrogate:
         return list(dict.fromkeys(wanted))[:_MOST_CONFIGURATIONS]
 
     def _runs(self, configurations: Collection[Values]) -> list[tuple[Values, _Group, float]]:
-        """Return their latest runs, except on entries where none of them succeeded."""
-        runs = [
+        """Return their latest runs."""
+        return [
             (values, (source, entry), board.likely_cost(values, entry))
             for source, board in enumerate(self._boards)
             for values in configurations
             for entry in islice(reversed(board.outcomes.get(values, {})), _MOST_RUNS_EACH)
         ]
-        telling = {group for _, group, cost in runs if isfinite(cost)}
-        return [run for run in runs if run[1] in telling]

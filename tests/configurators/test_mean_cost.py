@@ -1,0 +1,84 @@
+"""The winner minimises the mean, whatever is typical."""
+
+from math import inf
+from random import Random
+
+import pytest
+
+from frontrace.benchmark.task import Task
+from frontrace.metrics.metric import ReportedCost
+from frontrace.metrics.run_costs import RunCosts
+from frontrace.runs import Outcome, Status
+from frontrace.scenarios.scenario import Capping, TuningSettings
+from frontrace.spaces.parameter_file import parse_parameters
+from tunings import problem_of, tune
+
+SPACE = parse_parameters('kind "" c (steady, risky)\nx "" r (0, 1)')
+CRASH = Outcome(Status.CRASH)
+
+
+def draw(*key):
+    return Random(repr(key)).random()
+
+
+def winners(method, risky, instances=1, budget=300, **settings):
+    def cost(values, instance, seed):
+        typical = 2 if values[0] == "steady" else risky(values, instance, seed)
+        return typical + values[1] / 5 + draw(values, seed, 1) / 10
+
+    task = Task(SPACE, cost, range(instances))
+    tunings = (TuningSettings(budget=budget, seed=seed, **settings) for seed in (1, 2, 3))
+    return {task.winner(method, each)[0] for each in tunings}
+
+
+@pytest.mark.parametrize("method", ["guided", "race", "paramils"])
+@pytest.mark.parametrize("disaster", [30, inf])
+def test_a_disaster_on_one_instance_counts(method, disaster):
+    assert winners(method, lambda v, i, s: disaster if i == 2 else 0.1, 3) == {"steady"}
+
+
+def test_ranks_decide_where_they_are_asked_for():
+    assert winners("race", lambda v, i, s: 30 if i == 2 else 0.1, 5, test="F-test") == {"risky"}
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_rare_disasters_count(shared):
+    def risky(values, _, seed):
+        return 200 if draw(shared or values, seed) < (0.1 if shared else 0.05) else 0.5
+
+    assert winners("guided", risky, budget=500) == {"steady"}
+
+
+def test_crashes_that_strike_anywhere_do_not_mislead():
+    def cost(values, _, seed):
+        return inf if draw(values, seed) < 0.05 else 100 + values[1] + draw(seed) / 100
+
+    assert Task(SPACE, cost).winner("guided", TuningSettings(budget=300, seed=1))[1] < 0.1
+
+
+@pytest.mark.parametrize("method", ["guided", "race", "paramils"])
+def test_a_time_budget_keeps_the_cut_off(method):
+    def target(request):
+        time = min(2 + 2 * request.values[1], request.bound)
+        return Outcome(cost=time, time=time)
+
+    problem = problem_of(SPACE, time_budget=60, bound=3, bound_penalty=10)
+    assert {run.bound for run in tune(method, problem, target).runs[:-1]} == {3}
+
+
+@pytest.mark.parametrize(
+    ("settings", "outcome", "limit", "expected"),
+    [
+        ({}, CRASH, None, 70),
+        ({"failure_cost": 50}, CRASH, None, 50),
+        ({"bound": 9, "bound_penalty": 10}, CRASH, 9, 90),
+        ({"bound": 9, "bound_penalty": 10}, Outcome(cost=9, time=9), 9, 90),
+        ({"bound": 9, "bound_penalty": 10}, Outcome(cost=1000, time=1), 9, 1000),
+        ({"bound": 9, "capping": Capping()}, Outcome(cost=4, time=4), 4, 9),
+    ],
+)
+def test_penalties(settings, outcome, limit, expected):
+    costs = RunCosts(ReportedCost(), TuningSettings(**settings))
+    for cost in (5, 7):
+        costs.observe(0, Outcome(cost=cost))
+    assert costs.cost(0, outcome, limit) == expected
