@@ -124,12 +124,14 @@ class Study:
         metrics = {name: make(objectives, self.settings) for name, make in TRACE_METRICS.items()}
         return {
             self.contents.name(c): {
-                **dict(zip(("runs", "failed", "timed_out"), self.tallies[c], strict=True)),
+                "runs": len(curves),
                 "successes": int(np.isfinite(self._hits(c, np.array([self.scale.target]))).sum()),
                 **{
                     n: m.summary([(each, self.scale) for each in curves])
                     for n, m in metrics.items()
                 },
+                "failed": self.tallies[c][1],
+                "timed_out": self.tallies[c][2],
             }
             for c, curves in self.curves.items()
         }
@@ -192,7 +194,7 @@ def study(
 
 def tables(found: Study, times: Floats, targets: Floats) -> dict[str, Table]:
     """Return the tables as people read them, by their titles."""
-    titles = [*TALLY, "successes", *(metric.brief for metric in TRACE_METRICS.values())]
+    titles = ["runs", "successes", *(m.brief for m in TRACE_METRICS.values()), *TALLY[1:]]
     summary = {name: list(row.values()) for name, row in found.summary().items()}
 
     def table(corner: str, columns: Iterable[str], rows: dict[str, list[float]]) -> Table:
