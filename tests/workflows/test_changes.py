@@ -112,7 +112,9 @@ def test_an_edit_during_a_tuning_stops_it(tmp_path, file):
 
     def edit(progress):
         if progress.activity == "Tuning" and progress.done > 10:
-            (tmp_path / file).write_text((tmp_path / file).read_text().replace("0000", "9000"))
+            edited = shutil.copy(tmp_path / file, tmp_path / "edited")  # The original may be busy.
+            edited.write_text(edited.read_text().replace("0000", "9000"))
+            edited.replace(tmp_path / file)
 
     with pytest.raises(TargetChanged, match=f"{file} changed"):
         tuned(scenario, progress=edit)
