@@ -28,7 +28,7 @@ def test_defaults(read, project):
     scenario = read("")
     assert scenario.target.command == (str(project / "target-runner"), *ARGUMENTS.split())
     assert (scenario.folder, scenario.target.output) == (str(project), None)
-    assert scenario.tuning == TuningSettings(workers=1)
+    assert scenario.tuning == TuningSettings(workers=1, test="F-test")
     assert len(scenario.instances) == 3
 
 

@@ -71,19 +71,9 @@ def test_a_front_of_one_point_is_told_from_a_cost_and_a_time(tmp_path, runner, o
     assert checked(irace_project(tmp_path, runner)).scenario.target.output == output
 
 
-@pytest.mark.parametrize(
-    ("body", "blind"),
-    [
-        ("echo $2.25", True),
-        ("echo $(($2 / 200))", True),
-        ("echo $(($2 > 500))", False),
-        ("echo $(($2 + ($1 % 10 == 0) * 9000))", False),
-        ("echo $(($2 + ($2 > 800) * $1))", False),
-        ("[ $(($1 % 4)) = 2 ] && exit 1; echo $2", False),
-    ],
-)
-def test_a_target_is_deterministic_only_if_many_seeds_change_nothing(tmp_path, body, blind):
-    assert checked(shell_project(tmp_path, body)).scenario.target.deterministic == blind
+def test_equal_results_do_not_make_a_target_deterministic(tmp_path):
+    rarely = "echo $(($2 + ($1 % 50 == 0) * 9000))"
+    assert not checked(shell_project(tmp_path, rarely)).scenario.target.deterministic
 
 
 OWN = "echo $(($1 + $2))"

@@ -12,6 +12,7 @@ from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import describe_metric, written
 from frontrace.workflows import winners
 from frontrace.workflows.anytime import CHARTS, Study, study, tables
+from frontrace.workflows.captions import describe_boxes
 from frontrace.workflows.changes import go_on
 from frontrace.workflows.choosing import set_scoring
 from frontrace.workflows.comparing import pick_instance
@@ -51,8 +52,11 @@ def metric(arguments: Namespace) -> None:
     contents = _change_metric(arguments, arguments.reset)
     found, strength = standings(contents), contents.scoring.strength
     scores = found.scores(strength)
-    header = ("configuration", "runs", "score")
-    rows = [(contents.name(c), int(found.runs[c]), float(scores[c])) for c in found.order(strength)]
+    header = ("configuration", "runs", "failed", "score")
+    rows = [
+        (contents.name(c), int(found.runs[c]), int(found.failed[c]), float(scores[c]))
+        for c in found.order(strength)
+    ]
     lines = [
         f"Metric: {describe_metric(contents.metric())}.",
         "",
@@ -97,6 +101,7 @@ def anytime(arguments: Namespace) -> None:
         f"Instance: {contents.instances[instance] or 'imported runs'}. "
         f"Horizon {written(scale.horizon)}, "
         f"targets from {written(scale.floor)} to {written(scale.target)}.",
+        describe_boxes({found.instance: found.box}),
         *(found.labels[c] for c in found.labels if c in roles),
     ]
     for header, rows in tables(found, times, targets).values():

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from frontrace.archive.records import Configuration, Header, Purpose, Race, Run, Stage, Verdict
+from frontrace.archive.records import (
+    NO_WINNER,
+    Configuration,
+    Header,
+    Purpose,
+    Race,
+    Run,
+    Stage,
+    Verdict,
+)
 from frontrace.arrays import Floats
 from frontrace.attainment.box import MARGIN
 from frontrace.errors import InputError
@@ -119,7 +128,9 @@ class Contents:
 
     @property
     def elites(self) -> tuple[int, ...]:
-        """The elites of the last finished race, best first."""
+        """The elites of the last finished race, best first. A tie leaves none."""
+        if self.stages and self.stages[-1].ending.startswith(NO_WINNER):
+            return ()
         return next((race.elites for race in reversed(self.races) if race.elites), ())
 
     def last_rescored(self, stage: int) -> int:

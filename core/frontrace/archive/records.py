@@ -10,6 +10,9 @@ from frontrace.preferences.scoring import Scoring
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 
+NO_WINNER = "There is no winner"
+"""How the ending of a stage begins if all its configurations scored the same."""
+
 
 class Purpose(StrEnum):
     """Why a run was made. Only `TUNING` counts towards the budget."""

@@ -18,9 +18,10 @@ from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_abl
 from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
 from frontrace.explanations.observations import Observations, observe
 from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
-from frontrace.figures.export import figure_format, write_file
+from frontrace.figures.export import figure_format
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.table import csv_bytes
+from frontrace.outputs import write_file
 from frontrace.spaces.parameter import Parameter, Value
 from frontrace.workflows.calls import Calls, scenario_of
 from frontrace.workflows.captions import describe_gain, on_instances

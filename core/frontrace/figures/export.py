@@ -12,8 +12,7 @@ from frontrace.figures.palette import GREYS, LIGHT, Role
 from frontrace.figures.picture import Picture
 from frontrace.figures.table import Row, csv_bytes, picture_rows
 from frontrace.figures.viewport import Log, View
-from frontrace.outputs import check_output
-from frontrace.outputs import write_file as write_file
+from frontrace.outputs import check_output, write_file
 
 FORMATS = {"pdf": "PDF figure", "svg": "SVG figure", "png": "PNG image", "csv": "CSV data"}
 

@@ -3,7 +3,7 @@
 from math import inf, isfinite
 
 from frontrace.metrics.metric import Metric, ReportedCost
-from frontrace.runs import Outcome
+from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import TuningSettings
 
 _BEYOND = 9
@@ -43,10 +43,9 @@ class RunCosts:
         cost, settings = self.metric.cost(instance, outcome), self._settings
         if self._bound is None:
             return cost
-        time = cost if settings.capping or outcome.time is None else min(cost, outcome.time)
-        if time >= self._bound:
+        if cost >= self._bound and timed_out(outcome, settings):
             return cost if settings.bound_penalty == 1 else self._bound * settings.bound_penalty
-        if limit is not None and time >= limit and settings.bound_as_timeout:
+        if limit is not None and limit <= cost < self._bound and settings.bound_as_timeout:
             return self._bound
         return cost
 
@@ -72,6 +71,15 @@ class RunCosts:
         if not self._priced:
             return 0.0
         return self._most + _BEYOND * (max(self._most - self._least, abs(self._most)) or 1.0)
+
+
+def timed_out(outcome: Outcome, settings: TuningSettings) -> bool:
+    """Whether a run was killed, or reached the cut-off."""
+    if outcome.cost is None or settings.bound is None:
+        return outcome.status is Status.TIMEOUT
+    is_time = settings.capping or (outcome.time is None and settings.bound_penalty != 1)
+    time = outcome.cost if is_time else outcome.time
+    return time is not None and time >= settings.bound
 
 
 def has_result(outcome: Outcome) -> bool:

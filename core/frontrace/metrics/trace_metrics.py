@@ -104,8 +104,11 @@ class FinalQuality(TraceMetric):
         return float(curve.at([np.inf])[0])
 
     def summary(self, runs: Runs) -> float:
-        """Return the mean over the runs that found anything."""
-        return super().summary([run for run in runs if len(run[0].values)] or runs)
+        """Return the mean, in which a run that found nothing has the worst value of interest."""
+        return fmean(
+            self.value(curve, scale) if len(curve.values) else scale.box.ref[0] * scale.single
+            for curve, scale in runs
+        )
 
 
 class ExpectedRunningTime(TraceMetric):

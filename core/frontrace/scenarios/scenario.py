@@ -135,6 +135,8 @@ class Scenario(Section, frozen=True, kw_only=True):
         Empty when seeds alone tell runs apart.
     initial
         Configurations to try first, as {parameter: value or None}.
+    inherited
+        An earlier tuning's elites. They are tried next, but are not the user's own settings.
     notes
         What the user should be told about the files, such as a row that was dropped.
     """
@@ -148,4 +150,5 @@ class Scenario(Section, frozen=True, kw_only=True):
     instances: tuple[Instance, ...] = ()
     test_instances: tuple[Instance, ...] = ()
     initial: tuple[dict[str, int | float | str | None], ...] = ()
+    inherited: tuple[dict[str, int | float | str | None], ...] = ()
     notes: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ _RANGED = re.compile(
 )
 _CONDITION = re.compile(_NAME + r"\s*\|(.+)")
 _MEMBERSHIP = re.compile(_NAME + r"\s+in\s*\{([^}]*)\}")
-_COMPARISON = re.compile(_NAME + r"\s*([=!<>]=?)\s*+([^=<>]+)")
+_COMPARISON = re.compile(_NAME + r"\s*([=!<>]=?)\s*([^\s=<>][^=<>]*)")
 # A clause runs to the next connective or bracket, taking any {set} whole.
 _TOKEN = re.compile(r"&&|\|\||[(),]|(?:\{[^{}]*\}|[^&|(),])+|.")
 _CONNECTIVES = {"&&": " & ", ",": " & ", "||": " | ", "(": "(", ")": ")"}

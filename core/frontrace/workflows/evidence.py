@@ -6,7 +6,9 @@ import numpy as np
 
 from frontrace.archive.contents import Contents
 from frontrace.archive.records import Run
-from frontrace.runs import Outcome, Status
+from frontrace.metrics.run_costs import timed_out
+from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import TuningSettings
 
 TALLY = ("runs", "failed", "timed out")
 
@@ -14,21 +16,12 @@ TALLY = ("runs", "failed", "timed out")
 def tally(contents: Contents, runs: Sequence[Run]) -> tuple[int, int, int]:
     """Count the runs, those that failed, and those that were killed or reached the cut-off."""
     failed = sum(run.outcome.failed for run in runs)
-    return len(runs), failed, sum(_timed_out(contents, run.outcome) for run in runs)
+    settings = contents.scenario.tuning if contents.scenario else TuningSettings()
+    return len(runs), failed, sum(timed_out(run.outcome, settings) for run in runs)
 
 
 def numbered(contents: Contents, numbers: Iterable[int]) -> list[Run]:
     return [contents.runs[number] for number in numbers]
-
-
-def _timed_out(contents: Contents, outcome: Outcome) -> bool:
-    tuning = contents.scenario.tuning if contents.scenario else None
-    if outcome.failed or outcome.cost is None or tuning is None or tuning.bound is None:
-        return outcome.status is Status.TIMEOUT
-    time = outcome.cost if tuning.capping else outcome.time
-    if time is None and tuning.bound_penalty != 1:
-        time = outcome.cost
-    return time is not None and time >= tuning.bound
 
 
 def without_repeats(*sides: Sequence[Run]) -> list[Sequence[Run]]:

@@ -9,6 +9,7 @@ from frontrace.attainment.points import signs
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
 
+_FEW_LINES = 3  # Among so few, a real point can equal the counts by chance.
 _LOG_REMEDY = "Start such a line with #, or print it on standard error."
 
 
@@ -64,7 +65,7 @@ def stray_line(outcomes: Sequence[Outcome], objectives: Sequence[Objective]) -> 
     tables = [_table(outcome) for outcome in outcomes]
     if not all(len(table) > 1 for table in tables):
         return ""
-    if all(sorted(table[0]) == sorted(table[1:].shape) for table in tables):
+    if all(len(t) > _FEW_LINES and sorted(t[0]) == sorted(t[1:].shape) for t in tables):
         return f"The line {_shown(tables[0][0])} counts the rows and columns. {_LOG_REMEDY}"
     factors = signs([objective.maximise for objective in objectives])
     for row in (0, -1) if len(outcomes[0].front) else (0,):  # A trace should end with its best.

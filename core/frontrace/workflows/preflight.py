@@ -8,7 +8,6 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.configurators.sampling import Sampler
-from frontrace.configurators.stream import SEED_LIMIT
 from frontrace.errors import InputError, WorkError
 from frontrace.objectives import Objective
 from frontrace.running.target import Call, Executor
@@ -21,7 +20,7 @@ from frontrace.workflows.interference import ScratchWatch, interfere
 from frontrace.workflows.misreadings import out_of_bounds, stray_line
 from frontrace.workflows.progress import Work, describe_duration
 from frontrace.workflows.resources import Resources
-from frontrace.workflows.trials import Trial, attempt, awaited, is_fine, result_of
+from frontrace.workflows.trials import Trial, attempt, awaited, result_of
 
 __all__ = ["Checked", "Trial", "check", "first_command", "first_configurations", "try_once"]
 
@@ -30,9 +29,6 @@ _ATTEMPTS = 10
 # Configurations that must agree before a doubtful line is taken for a cost and a time, or a header.
 _SECOND_OPINIONS = 3
 _SEEDS = (1234567, 7654321)
-# Runs that must show no effect of the seed, which may act only now and then: a fifth of the budget,
-# within these limits.
-_LEAST_REPEATS, _MOST_REPEATS = 20, 60
 # What irace's `.maximise = c(1)` gives, which does not say how many objectives there are.
 _FIRST_MAXIMISED = (Objective("f1", True), Objective("f2"))
 
@@ -45,7 +41,7 @@ class Checked:
     ----------
     scenario
         With the kind of output and the objectives filled in from what the target printed, and
-        marked if the target ignores its seed or its runs cannot overlap.
+        marked if its runs cannot overlap.
     seconds
         The expected duration of the tuning, if it has a budget.
     """
@@ -65,7 +61,7 @@ class Checked:
 
 
 def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[Checked]:
-    """Run configurations until some succeed; then try other seeds, and two runs at once.
+    """Run configurations until some succeed; then try another seed, and two runs at once.
 
     Raises
     ------
@@ -82,13 +78,15 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
         yield from flight.find_successes(successes)
         found = _complete(scenario, [trial.outcome for trial in flight.trials])
         outcomes = [trial.outcome for trial in flight.good.values()]
-        if len(outcomes) > 1 and (stray := stray_line(outcomes, found.objectives)):
+        if (
+            target.command
+            and len(outcomes) > 1
+            and (stray := stray_line(outcomes, found.objectives))
+        ):
             raise WorkError(f"The target's output cannot be scored. {stray}")
-        blind = yield from flight.ignores_seed()
+        yield from flight.try_another_seed()
         clash = (yield from flight.clash(parallel)) if open_question else ""
     trials, warnings = flight.trials, [*scenario.notes, *flight.warnings]
-    if blind:
-        found = structs.replace(found, target=structs.replace(found.target, deterministic=True))
     if clash:
         found = structs.replace(found, target=structs.replace(found.target, concurrent=False))
         warnings.append(f"{clash}, so one runs at a time. Give each run its own scratch files.")
@@ -166,30 +164,16 @@ class _Flight:
             headline = f"The target failed with all {len(self.trials)} configurations tried."
             raise commonest_failure(headline, [(t.command, t.outcome) for t in self.trials])
 
-    def ignores_seed(self) -> Work[bool]:
-        """Whether many repeats, with results that are not too coarse, show no effect of a seed."""
-        scenario, (number, first) = self._scenario, next(iter(self.good.items()))
-        if scenario.target.deterministic:
-            return False
-        again = yield from self._try(number, first.instance, _SEEDS[1])
-        if result_of(again.outcome) != result_of(first.outcome):
-            return False
-        if "time" in scenario.metric.indicators or scenario.tuning.method == "mo-paramils":
-            return False  # Its time is measured, and differs.
-        runs = min(max((scenario.tuning.budget or 0) // 5, _LEAST_REPEATS), _MOST_REPEATS)
-        results: dict[int, tuple[float, ...]] = {}
-        for k, seed in enumerate(np.random.default_rng(0).integers(1, SEED_LIMIT, runs).tolist()):
-            number = k * len(self._values) // runs
-            trial = yield from self._try(number, self._instance(number), seed)
-            if results.setdefault(number, result_of(trial.outcome)) != result_of(trial.outcome):
-                return False
-        distinct = set(filter(None, results.values()))
-        if sure := len(distinct) >= (2 if any(map(is_fine, distinct)) else 3):
-            advice = "So the target counts as deterministic, and runs once on each instance."
-        else:
-            advice = "Check that the target uses its seed, or declare it deterministic."
-        self.warnings.append(f"Other seeds gave the same result in {runs} runs. {advice}")
-        return sure
+    def try_another_seed(self) -> Work[None]:
+        """Equal results are no proof that the seed never matters, so they only give a warning."""
+        number, first = next(iter(self.good.items()))
+        if not self._scenario.target.deterministic:
+            again = yield from self._try(number, first.instance, _SEEDS[1])
+            if result_of(again.outcome) == result_of(first.outcome):
+                self.warnings.append(
+                    "Two seeds gave the same result. Check that the target uses its seed, "
+                    "or declare it deterministic."
+                )
 
     def clash(self, parallel: bool) -> Work[str]:
         """Say how runs get in each other's way; "" if they are not seen to."""

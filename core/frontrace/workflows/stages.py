@@ -110,7 +110,8 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
     races = [race for race in contents.races if race.stage in own and race.elites]
     criteria = criteria_of(contents, stage.scoring, stage.first_run)
     chosen = [contents.configurations[c.chosen].values for c in reversed(stage.scoring.choices)]
-    initial = [*filter(None, chosen), *map(space.values_of, scenario.initial)]
+    given = scenario.initial + scenario.inherited
+    initial = [*filter(None, chosen), *map(space.values_of, given)]
     return Problem(
         space=space,
         settings=structs.replace(tuning, **budget),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import isclose
 
 from frontrace.archive.contents import Contents
+from frontrace.archive.records import NO_WINNER
 from frontrace.configurators.protocol import (
     Configurator,
     Ended,
@@ -21,9 +22,6 @@ from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
 from frontrace.workflows.misreadings import masking_line, out_of_bounds
 from frontrace.workflows.scoring import costs_of, criteria_of
-
-NO_WINNER = "There is no winner"
-"""How the ending of a stage begins if all its configurations scored the same."""
 
 # A tie may be a plateau with a few good configurations still to be found. So a stage stops early
 # only once it has tried this many: before half its budget is spent, and after.

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose
+from frontrace.archive.records import NO_WINNER, Purpose
 from frontrace.errors import WorkError
 from frontrace.running.command_line import quote
 from frontrace.spaces.parameter import Value
 from frontrace.workflows.attaching import grid_note
 from frontrace.workflows.calls import Calls, scenario_of
+from frontrace.workflows.evidence import stored_by
 from frontrace.workflows.failures import commonest_failure
 from frontrace.workflows.scoring import costs_of, scored_runs
 from frontrace.workflows.stages import spending, values_of
-from frontrace.workflows.ties import NO_WINNER
 from frontrace.workflows.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
 
 
@@ -103,7 +103,7 @@ def tuning_result(contents: Contents) -> TuningResult:
     """Summarise the tuning so far, or raise `WorkError` if it has no winner."""
     scenario = scenario_of(contents)
     calls = Calls(scenario)
-    if not contents.elites or contents.stages[-1].ending.startswith(NO_WINNER):
+    if not contents.elites:
         raise _why_no_winner(contents, calls)
     purposes = Counter(run.purpose for run in contents.runs)
     tests = _test_costs(contents)
@@ -171,9 +171,11 @@ def _means(found: TradeOff | None, configuration: int) -> dict[str, float] | Non
 def _test_costs(contents: Contents) -> dict[int, list[float]]:
     costs: dict[int, list[float]] = {}
     if runs := scored_runs(contents, Purpose.TEST):
-        cost = costs_of(contents).cost
+        cost = costs_of(contents, runs=stored_by(contents, runs)).cost
         for run in runs:
-            costs.setdefault(run.configuration, []).append(cost(run.instance, run.outcome))
+            costs.setdefault(run.configuration, []).append(
+                cost(run.instance, run.outcome, run.bound)
+            )
     return costs
 
 

@@ -32,8 +32,7 @@ def with_earlier_elites(scenario: Scenario, earlier: Contents) -> Scenario:
         problem = "none of its configurations fits this scenario's parameters. Start without it."
         raise InputError.at(earlier.path, None, problem)
     elites = [valid[number] for number in earlier.elites[:_INHERITED_ELITES] if number in valid]
-    initial = dict.fromkeys([*map(space.values_of, scenario.initial), *elites])
-    return structs.replace(scenario, initial=tuple(map(space.as_dict, initial)))
+    return structs.replace(scenario, inherited=tuple(map(space.as_dict, elites)))
 
 
 def inherit_runs(archive: Archive, scenario: Scenario, earlier: Contents) -> str:
