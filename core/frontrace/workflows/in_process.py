@@ -19,6 +19,8 @@ from frontrace.running.target import Call, Executor, Send, log_tail
 from frontrace.runs import NO_POINTS, Outcome
 from frontrace.scenarios.scenario import Scenario
 from frontrace.workflows.resources import Resources
+from frontrace.workflows.target_files import TargetFiles
+from frontrace.workflows.target_modules import forget_if_edited
 
 
 class InProcess(Resources):
@@ -31,6 +33,7 @@ class InProcess(Resources):
         target = scenario.target
         if not target.function:
             raise InputError("Only a Python function can run here. Give a number of workers.")
+        forget_if_edited(TargetFiles(scenario).code.values())
         _put_first(scenario.folder, re.split(r"[.:]", target.function)[0])
         expected = Expected(target.output, len(scenario.objectives))
         return _Immediate(
