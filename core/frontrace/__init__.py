@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 from frontrace.errors import FrontraceError as FrontraceError
 
 if TYPE_CHECKING:
-    from frontrace.api import choose as choose
-    from frontrace.api import conditional_fronts as conditional_fronts
-    from frontrace.api import import_results as import_results
-    from frontrace.api import next_pair as next_pair
-    from frontrace.api import prefer as prefer
-    from frontrace.api import read_runs as read_runs
-    from frontrace.api import resume as resume
-    from frontrace.api import run as run
-    from frontrace.api import set_score as set_score
-    from frontrace.api import tune as tune
-    from frontrace.api import validate as validate
-    from frontrace.api import write_archive as write_archive
-    from frontrace.api import write_example as write_example
+    from frontrace.api.functions import choose as choose
+    from frontrace.api.functions import conditional_fronts as conditional_fronts
+    from frontrace.api.functions import import_results as import_results
+    from frontrace.api.functions import next_pair as next_pair
+    from frontrace.api.functions import prefer as prefer
+    from frontrace.api.functions import read_runs as read_runs
+    from frontrace.api.functions import resume as resume
+    from frontrace.api.functions import run as run
+    from frontrace.api.functions import set_score as set_score
+    from frontrace.api.functions import tune as tune
+    from frontrace.api.functions import validate as validate
+    from frontrace.api.functions import write_archive as write_archive
+    from frontrace.api.functions import write_example as write_example
     from frontrace.attainment.pairs import rank_pairs as rank_pairs
     from frontrace.preferences.comparison import eaf_difference as eaf_difference
     from frontrace.preferences.simulated import SimulatedDM as SimulatedDM
@@ -30,19 +30,19 @@ if TYPE_CHECKING:
     from frontrace.studies.running import study as study
 
 _HOMES = {
-    "choose": "api",
-    "conditional_fronts": "api",
-    "import_results": "api",
-    "read_runs": "api",
-    "resume": "api",
-    "tune": "api",
-    "validate": "api",
-    "write_archive": "api",
-    "next_pair": "api",
-    "prefer": "api",
-    "run": "api",
-    "set_score": "api",
-    "write_example": "api",
+    "choose": "api.functions",
+    "conditional_fronts": "api.functions",
+    "import_results": "api.functions",
+    "read_runs": "api.functions",
+    "resume": "api.functions",
+    "tune": "api.functions",
+    "validate": "api.functions",
+    "write_archive": "api.functions",
+    "next_pair": "api.functions",
+    "prefer": "api.functions",
+    "run": "api.functions",
+    "set_score": "api.functions",
+    "write_example": "api.functions",
     "SimulatedDM": "preferences.simulated",
     "rank_pairs": "attainment.pairs",
     "eaf_difference": "preferences.comparison",

@@ -22,7 +22,7 @@ class InputError(FrontraceError):
     """A file, an option or an argument cannot be used. Nothing was changed."""
 
     @classmethod
-    def at(cls, path: StrPath, line: int | None, problem: str) -> "InputError":
+    def at(cls, path: object, line: int | None, problem: str) -> "InputError":
         """Return an error about a file, and about one of its lines if that is known."""
         return cls(f"{path}: {problem}" if line is None else f"{path}, line {line}: {problem}")
 

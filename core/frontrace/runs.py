@@ -1,6 +1,7 @@
 """What one run of a target gave."""
 
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -54,7 +55,14 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
     exit_status: int = 0
     log: str = ""
     problem: str = ""
+    solutions: Any = None
+    violations: Floats | None = None
 
     @property
     def failed(self) -> bool:
         return self.status is not Status.OK
+
+
+def time_taken(outcome: Outcome, least: float) -> float:
+    """Return what a run takes from a time budget: its reported time, or else its wall time."""
+    return max(least, outcome.seconds if outcome.time is None else outcome.time)

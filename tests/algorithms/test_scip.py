@@ -5,7 +5,6 @@ from frontrace.algorithms import scip
 from frontrace.algorithms.examples import write_example
 from frontrace.errors import InputError, WorkError
 from frontrace.scenarios.toml_file import read_toml_scenario
-from frontrace.spaces.parameter_file import parse_parameters
 
 pytest.importorskip("pyscipopt")
 
@@ -38,7 +37,7 @@ def test_incumbents_improve_until_the_time_limit(folder):
 
 def test_the_large_space_starts_from_scips_defaults_and_reaches_scip(folder, monkeypatch):
     scenario = read_toml_scenario(folder / "large.toml")
-    space, model = parse_parameters(scenario.parameters), scip.new_model()
+    space, model = scenario.space, scip.new_model()
     assert 150 < len(space.names) < 250
     settings = []
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import moocore
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from frontrace.attainment.pairs import rank_pairs
 from frontrace.preferences.comparison import eaf_difference
 from oracles import noisy_fronts

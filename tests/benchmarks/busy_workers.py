@@ -34,7 +34,7 @@ output = "cost"
 
 
 def measure(workers="8", runs="500", shortest="0.1", method="guided", dask=None):
-    sys.path[0] = str(Path(__file__).parents[1])
+    sys.path[0] = str(Path(__file__).parents[1] / "support")
     from clusters import loopback_cluster
 
     cluster = loopback_cluster(2, int(workers) // 2) if dask else nullcontext()

@@ -13,9 +13,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 from projects import COST, history, lines_of, shell_project, survivors
 
 WORKERS = 2

@@ -15,7 +15,7 @@ import numpy as np
 from frontrace.algorithms.catalogue import ALGORITHMS
 from frontrace.algorithms.evolution.loop import Evolution
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from pymoo_runs import run_pymoo
 
 SEEDS, PYMOO_SEEDS = range(100), range(10)

@@ -14,9 +14,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 from projects import FRONTRACE, irace_project
 
 PARAMETERS = "".join(f'{name} "--{name} " r (0, 1)\n' for name in "abcde")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from planted import made_up_tuning
 from projects import FRONTRACE
 

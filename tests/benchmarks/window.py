@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 TESTS = Path(__file__).parents[1]
-sys.path[0] = str(TESTS)
+sys.path[0] = str(TESTS / "support")
 
 
 def write_archives(folder):

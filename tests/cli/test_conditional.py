@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import frontrace
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 
 COMMAND = ("conditional", "designs.csv", "-o", "a.h5", "--variables", "x,y", "--objectives")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import frontrace
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 from fronts import aiming_project, three_aims
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import frontrace
-from frontrace.archive.archive import read_archive
 from frontrace.errors import InputError
 from frontrace.outputs import write_file
+from frontrace.storage.access import read_archive
 from projects import shell_project
 
 TABLE = "algorithm,run,cost,delay\na,1,1,5\na,2,2,4\nb,1,5,1\nb,2,4,2\n"

@@ -8,8 +8,8 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 import frontrace
-from frontrace.archive.archive import read_archive
 from frontrace.reports.choice_picture import choice_pictures
+from frontrace.storage.access import read_archive
 from fronts import aiming_project, three_aims
 from planted import made_up_tuning, planted_tuning
 

@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 
 import frontrace
-from frontrace.archive.archive import read_archive
-from frontrace.archive.records import Purpose
 from frontrace.explanations.ablation import ablate, stored_ablation, switches
 from frontrace.explanations.contrasts import contrasts
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
@@ -14,11 +12,13 @@ from frontrace.explanations.importance import importance
 from frontrace.explanations.observations import comparable_means
 from frontrace.figures.palette import DARK
 from frontrace.metrics.ranks import superiority
+from frontrace.progress import finish
+from frontrace.running.resources import Resources
 from frontrace.spaces.parameter_file import parse_parameters
-from frontrace.workflows import tuning
-from frontrace.workflows.progress import finish
-from frontrace.workflows.resources import Resources
-from frontrace.workflows.validation import validate
+from frontrace.storage.access import read_archive
+from frontrace.storage.records import Purpose
+from frontrace.tuning import starting as tuning
+from frontrace.tuning.validation import validate
 from fronts import aiming_project, three_aims
 from planted import made_up_tuning, planted_tuning
 from projects import function_project

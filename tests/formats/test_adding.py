@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import frontrace
-from frontrace.archive.archive import edit_archive, read_archive
 from frontrace.errors import InputError
+from frontrace.storage.access import edit_archive, read_archive
 
 HIT, MISS = "1 1\n", "5 5\n"
 TABLE = "algorithm,run,cost,delay\na,1,1,5\na,2,2,4\nb,1,5,1\n"

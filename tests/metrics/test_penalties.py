@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import frontrace
-from frontrace.archive.archive import read_archive
 from frontrace.metrics.penalties import without_penalties
-from frontrace.workflows.comparing import pairs
+from frontrace.results.comparing import pairs
+from frontrace.storage.access import read_archive
 from fronts import three_aims
 from projects import function_project
 

@@ -9,7 +9,7 @@ import pytest
 
 import frontrace
 from clusters import loopback_cluster
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 from projects import COST, history, lines_of, script, shell_project, start, survivors, wait_until
 
 distributed = pytest.importorskip("distributed")

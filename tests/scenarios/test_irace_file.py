@@ -10,7 +10,6 @@ from frontrace.scenarios import irace_options as options
 from frontrace.scenarios.irace_assignments import Assignments
 from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import Capping, TuningSettings
-from frontrace.spaces.parameter_file import parse_parameters
 
 ARGUMENTS = "{configuration_id} {instance_id} {seed} {instance} {bound} {parameters}"
 
@@ -91,7 +90,7 @@ def test_legacy_names(read, project):
         candidatesFile = "first.txt"; nbCandidates = 7; hookRun = "./list.txt"
         testInstanceDir = "test"
     """)
-    assert parse_parameters(scenario.parameters).size() == 2 * 6
+    assert scenario.space.size() == 2 * 6
     assert scenario.initial == ({"kind": "y", "size": 1, "rate": 0.5},)
     assert "first.txt, line 3" in scenario.notes[0]
     assert (scenario.tuning.candidates, len(scenario.test_instances)) == (7, 1)

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 import frontrace
-from frontrace.archive.archive import read_archive
 from frontrace.reports.choice_picture import choice_pictures
+from frontrace.storage.access import read_archive
 from fronts import brute_force_scores, runs_aimed_at, three_aims
 
 Key = Qt.Key

@@ -3,7 +3,7 @@
 import shutil
 
 import frontrace
-from frontrace.archive.archive import edit_archive
+from frontrace.storage.access import edit_archive
 
 
 def test_a_missing_journal_is_announced(user, tmp_path):

@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import frontrace
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 
 
 def test_a_goal_is_stated_mapped_switched_off_and_undone(user, tmp_path):

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButto
 import frontrace
 from clusters import loopback_cluster
 from frontrace.algorithms.examples import write_example
-from frontrace.archive.archive import read_archive
 from frontrace.running.cluster_connection import connect
+from frontrace.storage.access import read_archive
 from frontrace.studies.planning import managers
 from frontrace_app.window.dialogs import new_tuning
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog

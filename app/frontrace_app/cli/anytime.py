@@ -5,20 +5,20 @@ from argparse import Namespace
 import numpy as np
 from msgspec import structs
 
-from frontrace.archive.archive import one_edit, read_archive
-from frontrace.archive.contents import Contents
+from frontrace.editing.choosing import set_scoring
+from frontrace.editing.metric_choice import with_metric
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import describe_metric, written
-from frontrace.workflows import winners
-from frontrace.workflows.anytime import CHARTS, Study, study, tables
-from frontrace.workflows.captions import describe_boxes
-from frontrace.workflows.changes import go_on
-from frontrace.workflows.choosing import set_scoring
-from frontrace.workflows.comparing import pick_instance
-from frontrace.workflows.extra_runs import top_up
-from frontrace.workflows.metric_choice import with_metric
-from frontrace.workflows.scoring import standings
+from frontrace.results import winners
+from frontrace.results.anytime import CHARTS, Study, study, tables
+from frontrace.results.captions import describe_boxes
+from frontrace.results.comparing import pick_instance
+from frontrace.results.scoring import standings
+from frontrace.storage.access import one_edit, read_archive
+from frontrace.storage.contents import Contents
+from frontrace.tuning.changes import go_on
+from frontrace.tuning.extra_runs import top_up
 from frontrace_app.cli import tuning
 from frontrace_app.cli.console import follow, report, say, table
 

@@ -3,17 +3,17 @@
 from argparse import Namespace
 from dataclasses import asdict, fields
 
-from frontrace.archive.archive import read_archive
-from frontrace.archive.contents import Contents
-from frontrace.workflows.inventory import inventory
+from frontrace.results.inventory import inventory
+from frontrace.storage.access import read_archive
+from frontrace.storage.contents import Contents
 from frontrace_app.cli.console import report, say, table
 
 _MOST_LISTED = 40
 
 
 def import_(arguments: Namespace) -> None:
+    from frontrace.editing.importing import import_files
     from frontrace.formats.options import ImportOptions
-    from frontrace.workflows.importing import import_files
 
     options = {field.name: getattr(arguments, field.name) for field in fields(ImportOptions)}
     contents, notes = import_files(arguments.output, arguments.paths, ImportOptions(**options))

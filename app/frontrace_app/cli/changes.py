@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from frontrace.archive.archive import one_edit, read_archive
-from frontrace.workflows import changes
+from frontrace.storage.access import one_edit, read_archive
+from frontrace.tuning import changes
 from frontrace_app.cli import tuning
 from frontrace_app.cli.console import report
 

@@ -5,13 +5,13 @@ from contextlib import ExitStack
 
 from msgspec import structs
 
-from frontrace.archive.archive import one_edit, read_archive
-from frontrace.archive.contents import Contents
+from frontrace.editing import choosing, sharing
 from frontrace.errors import InputError
 from frontrace.preferences.scoring import Kind, Scoring
-from frontrace.workflows import choosing, sharing
-from frontrace.workflows.comparing import compare_named, pick_instance, require_fronts
-from frontrace.workflows.scoring import standings
+from frontrace.results.comparing import compare_named, pick_instance, require_fronts
+from frontrace.results.scoring import standings
+from frontrace.storage.access import one_edit, read_archive
+from frontrace.storage.contents import Contents
 from frontrace_app.cli.console import report, table
 
 
@@ -108,7 +108,7 @@ def _changed(scoring: Scoring, arguments: Namespace) -> Scoring:
 
 def _plot_weights(contents: Contents, arguments: Namespace) -> None:
     from frontrace.figures.export import save_figure
-    from frontrace.workflows.pictures import weight_map
+    from frontrace.results.pictures import weight_map
 
     picture = weight_map(contents, contents.scoring, pick_instance(contents, arguments.instance))
     if picture is None:

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from frontrace.archive.archive import read_archive
-from frontrace.workflows import comparing
-from frontrace.workflows.captions import describe_failures, describe_instance
-from frontrace.workflows.evidence import TALLY, numbered, tally
+from frontrace.results import comparing
+from frontrace.results.captions import describe_failures, describe_instance
+from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.storage.access import read_archive
 from frontrace_app.cli.console import counting, follow, report, table
 
 _MOST_LISTED = 30
@@ -40,7 +40,7 @@ def diff(arguments: Namespace) -> None:
 
 def _plot(arguments: Namespace, compared: comparing.Compared, critical: float) -> None:
     from frontrace.figures.export import save_figure
-    from frontrace.workflows.pictures import comparison_picture, middle_slice
+    from frontrace.results.pictures import comparison_picture, middle_slice
 
     cut = middle_slice(compared.box, arguments.axes).holding(arguments.at)
     picture = comparison_picture(compared, arguments.kind, cut, critical)
@@ -50,7 +50,7 @@ def _plot(arguments: Namespace, compared: comparing.Compared, critical: float) -
 
 
 def indicators(arguments: Namespace) -> None:
-    from frontrace.workflows.indicator_table import indicator_table
+    from frontrace.results.indicator_table import indicator_table
 
     contents = read_archive(arguments.archive)
     instance = comparing.pick_instance(contents, arguments.instance)
@@ -72,7 +72,8 @@ def pairs(arguments: Namespace) -> None:
     instance = comparing.pick_instance(contents, arguments.instance)
     among = None
     if arguments.top_up:
-        from frontrace.workflows.questions import top_up_shortlist, trusted_configurations
+        from frontrace.results.questions import trusted_configurations
+        from frontrace.tuning.questions import top_up_shortlist
         from frontrace_app.cli.tuning import resources
 
         contents = follow(top_up_shortlist(arguments.archive, instance, resources(arguments)))

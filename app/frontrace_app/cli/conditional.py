@@ -4,10 +4,10 @@ from argparse import Namespace
 from itertools import product
 
 from frontrace.algorithms.bayesian.models import Model
+from frontrace.editing.conditional import add_conditional_fronts, read_designs
 from frontrace.errors import InputError
 from frontrace.formats.options import ImportOptions
-from frontrace.workflows.conditional import add_conditional_fronts, read_designs
-from frontrace.workflows.inventory import inventory
+from frontrace.results.inventory import inventory
 from frontrace_app.cli.console import follow, report, table
 
 

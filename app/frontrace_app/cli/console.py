@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
-from frontrace.workflows.progress import Progress, Work, describe_duration, finish
+from frontrace.progress import Progress, Work, describe_duration, finish
 
 T = TypeVar("T")
 

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from frontrace.archive.archive import read_archive
-from frontrace.workflows.final_phases import USUAL_TRAININGS
-from frontrace.workflows.rank_table import rank_table
-from frontrace.workflows.tuning import with_settings
+from frontrace.results.rank_table import rank_table
+from frontrace.storage.access import read_archive
+from frontrace.tuning.final_phases import USUAL_TRAININGS
+from frontrace.tuning.starting import with_settings
 from frontrace_app.cli import tuning
 from frontrace_app.cli.console import report, table
 

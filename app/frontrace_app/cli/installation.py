@@ -12,10 +12,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from frontrace.errors import WorkError
-from frontrace.workflows.diagnostics import diagnostics
-from frontrace.workflows.self_test import Check, attempt, check_kernels, checks, import_modules
 from frontrace_app.cli.console import report, say
 from frontrace_app.cli.main import FAILED, main
+from frontrace_app.diagnostics.self_test import (
+    Check,
+    attempt,
+    check_kernels,
+    checks,
+    import_modules,
+)
+from frontrace_app.diagnostics.versions import diagnostics
 from frontrace_app.display import has_display
 
 _COMMANDS = (

@@ -44,8 +44,8 @@ def _check_paths(arguments: Namespace) -> None:
             if isinstance(each, Path):
                 checked_path(each)
     if plot := given.get("plot"):
-        from frontrace.archive.archive import read_archive
         from frontrace.figures.export import figure_format
+        from frontrace.storage.access import read_archive
 
         if plot.exists() and (given.get("ablate") or given.get("top_up")):
             read_archive(arguments.archive)  # From then on, what it came from is protected.

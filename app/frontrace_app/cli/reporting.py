@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from frontrace.archive.archive import read_archive
 from frontrace.errors import InputError
 from frontrace.explanations.ablation import ablate
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
 from frontrace.reports.saving import save_report, save_tables
+from frontrace.storage.access import read_archive
 from frontrace_app.cli.console import follow, report, table
 from frontrace_app.cli.tuning import resources
 

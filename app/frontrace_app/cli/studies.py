@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from frontrace.progress import Progress
 from frontrace.studies import running
 from frontrace.studies.catalogue import STUDIES
-from frontrace.workflows.progress import Progress
 from frontrace_app.cli.console import report, say, table
 from frontrace_app.cli.main import INTERRUPTED
 

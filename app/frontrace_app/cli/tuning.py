@@ -4,15 +4,17 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from frontrace.archive.archive import StrPath, read_archive
+from frontrace.errors import StrPath
 from frontrace.preferences.scoring import Side
+from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.results.trade_offs import describe_scales
+from frontrace.results.tuning_result import Compromise, TuningResult, pareto_table
+from frontrace.results.validation_result import Validation
+from frontrace.running.resources import Resources
 from frontrace.scenarios.scenario import Scenario
-from frontrace.workflows import preflight, tuning, validation
-from frontrace.workflows.evidence import TALLY, numbered, tally
-from frontrace.workflows.resources import Resources
-from frontrace.workflows.trade_offs import describe_scales
-from frontrace.workflows.tuning_result import Compromise, TuningResult, pareto_table
-from frontrace.workflows.validation_result import Validation
+from frontrace.storage.access import read_archive
+from frontrace.tuning import preflight, validation
+from frontrace.tuning import starting as tuning
 from frontrace_app.cli.console import follow, report, say, table
 
 _CHECKED_CONFIGURATIONS = 3
@@ -68,9 +70,9 @@ def validate(arguments: Namespace) -> None:
 
 
 def demo(arguments: Namespace) -> None:
-    from frontrace.workflows.choosing import choose
-    from frontrace.workflows.comparing import compare
-    from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
+    from frontrace.editing.choosing import choose
+    from frontrace.results.comparing import compare
+    from frontrace.tuning.demo import VALIDATION_RUNS, prepare_demo
 
     side: Side = arguments.choose or "right"
     contents = follow(prepare_demo(arguments.output, arguments.seed, resources(arguments)))

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from frontrace.archive.contents import Contents
-from frontrace.workflows.progress import Progress
-from frontrace.workflows.scoring import Standings, standings
+from frontrace.progress import Progress
+from frontrace.results.scoring import Standings, standings
+from frontrace.storage.contents import Contents
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.session import Session
 from frontrace_app.window.view import View

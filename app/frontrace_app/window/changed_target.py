@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from frontrace.workflows.changes import WayOn
-from frontrace.workflows.fingerprints import list_changes
+from frontrace.tuning.changes import WayOn
+from frontrace.tuning.fingerprints import list_changes
 
 
 def ask_way_on(changes: tuple[str, ...], parent: QWidget) -> WayOn | None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from frontrace.archive.contents import Contents
-from frontrace.workflows.progress import Progress
+from frontrace.progress import Progress
+from frontrace.storage.contents import Contents
 from frontrace_app.window import remembered
 from frontrace_app.window.file_commands import FileCommands
 from frontrace_app.window.jobs import Latest

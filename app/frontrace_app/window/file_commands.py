@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from frontrace.archive.archive import read_archive
-from frontrace.workflows import importing, sharing
-from frontrace.workflows.diagnostics import diagnostics
-from frontrace.workflows.file_kinds import kind_of
+from frontrace.editing import importing, sharing
+from frontrace.storage.access import read_archive
+from frontrace.storage.file_kinds import kind_of
+from frontrace_app.diagnostics.versions import diagnostics
 from frontrace_app.window.dialogs.importing import ImportDialog
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.view import View

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from frontrace.metrics.indicators import INDICATORS
-from frontrace.workflows.indicator_table import IndicatorTable, indicator_table
+from frontrace.results.indicator_table import IndicatorTable, indicator_table
 from frontrace_app.window.instance_box import InstanceBox
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.box_plot import BoxPlot

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from frontrace.errors import FrontraceError
-from frontrace.workflows.progress import Progress, Work, finish
+from frontrace.progress import Progress, Work, finish
 
 T = TypeVar("T")
 

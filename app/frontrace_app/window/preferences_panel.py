@@ -6,10 +6,10 @@ from msgspec import structs
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QSpinBox
 
+from frontrace.editing.choosing import contradictions, describe_choice
 from frontrace.errors import InputError
 from frontrace.figures.picture import Picture
-from frontrace.workflows.choosing import contradictions, describe_choice
-from frontrace.workflows.pictures import Slice, weight_map
+from frontrace.results.pictures import Slice, weight_map
 from frontrace_app.window.dialogs.statement import StatementDialog
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.picture_view import PictureView

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from frontrace.archive.contents import Contents
 from frontrace.explanations.ablation import ablate
 from frontrace.reports.saving import save_report, save_tables
 from frontrace.reports.tables import TABLES
+from frontrace.storage.contents import Contents
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.saving import ask_where_to_save
 

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from frontrace.archive.archive import read_archive
-from frontrace.archive.contents import Contents
-from frontrace.archive.watching import last_written
+from frontrace.editing.choosing import set_scoring
 from frontrace.preferences.scoring import Scoring
-from frontrace.workflows.choosing import set_scoring
-from frontrace.workflows.progress import Paused, Progress, Work
-from frontrace.workflows.resources import Resources
+from frontrace.progress import Paused, Progress, Work
+from frontrace.running.resources import Resources
+from frontrace.storage.access import read_archive
+from frontrace.storage.contents import Contents
+from frontrace.storage.watching import last_written
 from frontrace_app.window.jobs import Job, Latest
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from frontrace.scenarios.scenario import Scenario
-from frontrace.workflows.preflight import first_command
+from frontrace.tuning.preflight import first_command
 from frontrace_app.window.remembered import texts
 
 _MOST_REMEMBERED = 500

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QInputDialog
 
-from frontrace.archive.archive import read_archive
-from frontrace.archive.contents import Contents
-from frontrace.workflows import changes, extra_runs, questions, tuning, validation
-from frontrace.workflows.demo import VALIDATION_RUNS, prepare_demo
-from frontrace.workflows.fingerprints import TargetChanged
-from frontrace.workflows.moving import located
-from frontrace.workflows.progress import Progress, Work
-from frontrace.workflows.resources import Resources
-from frontrace.workflows.stages import spending
+from frontrace.progress import Progress, Work
+from frontrace.running.resources import Resources
+from frontrace.storage.access import read_archive
+from frontrace.storage.contents import Contents
+from frontrace.tuning import changes, extra_runs, questions, validation
+from frontrace.tuning import starting as tuning
+from frontrace.tuning.demo import VALIDATION_RUNS, prepare_demo
+from frontrace.tuning.fingerprints import TargetChanged
+from frontrace.tuning.moving import located
 from frontrace_app.window import trust
 from frontrace_app.window.changed_target import ask_way_on
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
@@ -107,7 +107,7 @@ class TuningCommands:
             more = self._workspace.preferences.budget.value()
 
         def work(resources: Resources) -> Work[object]:
-            total = None if more is None else spending(contents, 0).done + more
+            total = None if more is None else contents.spent() + more
             return tuning.resume(contents.path, resources, total, retry=retry)
 
         if self.run(work, self._tuned):

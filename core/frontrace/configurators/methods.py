@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
+from frontrace.configurators.grid import Grid
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.errors import InputError
 from frontrace.scenarios.scenario import Scenario, TuningSettings
@@ -55,3 +56,9 @@ def find_method(name: str) -> Callable[[Problem], Configurator]:
         raise InputError(f"There is no method {name!r}. Use one of: {', '.join(METHODS)}.")
     method: Callable[[Problem], Configurator] = resolve_name(METHODS[name])
     return method
+
+
+def grid_note(scenario: Scenario) -> str:
+    """Say which values the method holds numeric ranges to; "" if it does not."""
+    tuning = scenario.tuning
+    return Grid(scenario.space, tuning.grid).note() if tuning.method in ON_A_GRID else ""

@@ -12,7 +12,7 @@ from frontrace.configurators.protocol import Entry, Problem, RaceBegan, RaceEnde
 from frontrace.configurators.stepwise import Steps
 from frontrace.metrics.effects import adjusted_means
 from frontrace.metrics.run_costs import RunCosts, has_result
-from frontrace.runs import Outcome
+from frontrace.runs import Outcome, time_taken
 from frontrace.spaces.space import Values
 
 _BEYOND_CAP = 1.5
@@ -20,11 +20,6 @@ _BEYOND_CAP = 1.5
 
 def round_up(time: float, digits: int) -> float:
     return float(ceil(round(time * 10**digits, 6)) / 10**digits)
-
-
-def time_taken(outcome: Outcome, least: float) -> float:
-    """Return what a run takes from a time budget: its reported time, or else its wall time."""
-    return max(least, outcome.seconds if outcome.time is None else outcome.time)
 
 
 class Scoreboard:

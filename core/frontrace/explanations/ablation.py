@@ -8,23 +8,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
 
-from frontrace.archive.archive import StrPath, edit_archive
-from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose, Run
 from frontrace.configurators.protocol import Entry
-from frontrace.errors import InputError
+from frontrace.errors import InputError, StrPath
 from frontrace.metrics.mean_tests import Gain, paired_gain
+from frontrace.progress import Work
+from frontrace.results.entries import fresh_entries
+from frontrace.results.evidence import tally, without_repeats
+from frontrace.results.scoring import costs_of
+from frontrace.results.validating import first_tried, rivals
+from frontrace.running.calls import Calls
+from frontrace.running.resources import Resources
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.space import Space, Values
-from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.driver import open_driver
-from frontrace.workflows.evidence import tally, without_repeats
-from frontrace.workflows.extra_runs import fresh_entries, run_missing
-from frontrace.workflows.progress import Work
-from frontrace.workflows.resources import Resources
-from frontrace.workflows.scoring import costs_of, scored_runs
-from frontrace.workflows.stages import values_of
-from frontrace.workflows.validation import MOST_RUNS, first_tried, rivals
+from frontrace.storage.access import edit_archive
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose, Run
+from frontrace.tuning.driver import open_driver
+from frontrace.tuning.extra_runs import run_missing
+from frontrace.tuning.validation import MOST_RUNS
 
 DEFAULT_RUNS = 10
 # These keep the runs linear in the number of parameters, rather than quadratic.
@@ -122,9 +123,9 @@ class _Walker:
     """Follows the path through stored runs."""
 
     def __init__(self, contents: Contents) -> None:
-        calls = Calls(scenario_of(contents))
+        calls = Calls(contents.require_scenario())
         self._space = calls.space
-        self.source, self._target = (values_of(contents, end) for end in ends(contents))
+        self.source, self._target = (contents.values_of(end) for end in ends(contents))
         # The scale is that at the end of the tuning, so that ablation's own runs cannot move it.
         tuned = {number: run.instance for number, run in enumerate(contents.runs) if run.stage >= 0}
         self._costs = costs_of(contents, runs=max(tuned) + 1)
@@ -136,7 +137,7 @@ class _Walker:
     def read(self, contents: Contents) -> None:
         self._contents = contents
         self._numbers = {each.values: k for k, each in enumerate(contents.configurations)}
-        for run in scored_runs(contents, Purpose.ABLATION):
+        for run in contents.runs_for(Purpose.ABLATION):
             key = (run.configuration, run.instance, run.seed)
             if key not in self._runs and run.instance in self._instances:
                 self._runs[key] = run, self._costs.cost(run.instance, run.outcome, run.bound)

@@ -9,7 +9,7 @@ from frontrace.arrays import Floats
 from frontrace.figures.export import save_box_plot
 from frontrace.figures.palette import Role
 from frontrace.metrics.ranks import superiority
-from frontrace.workflows.validation_result import TITLES, Validation
+from frontrace.results.validation_result import TITLES, Validation
 
 ROLES: dict[str, Role] = {TITLES["own"]: "left", TITLES["chosen"]: "left", "Winner": "right"}
 _MEASURES = {

@@ -10,8 +10,6 @@ from statistics import median_low
 
 import numpy as np
 
-from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose
 from frontrace.configurators.diversity import diversity
 from frontrace.errors import InputError
 from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_ablation
@@ -22,14 +20,14 @@ from frontrace.figures.export import figure_format
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.table import csv_bytes
 from frontrace.outputs import write_file
+from frontrace.results.captions import describe_gain, on_instances
+from frontrace.results.measure import measure_of
+from frontrace.results.scoring import costs_of
+from frontrace.results.validation_result import NO_SETTINGS
+from frontrace.results.winners import own_settings
 from frontrace.spaces.parameter import Parameter, Value
-from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.captions import describe_gain, on_instances
-from frontrace.workflows.measure import measure_of
-from frontrace.workflows.scoring import costs_of
-from frontrace.workflows.stages import values_of
-from frontrace.workflows.validation_result import NO_SETTINGS
-from frontrace.workflows.winners import own_settings
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose
 
 _MOST_BARS = 15
 _A_PAGE = 8
@@ -67,7 +65,7 @@ class Explainer:
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
-        self._space = Calls(scenario_of(contents)).space
+        self._space = contents.require_scenario().space
         self._tuned = [k for k, each in enumerate(self._space.parameters) if not each.fixed]
 
     def importance(self) -> Explanation:
@@ -143,7 +141,9 @@ class Explainer:
         values = list(map(measure.shown, costs))
         diagram = Waterfall(marked, values, f"Mean {measure.label}", measure.maximise)
         header = "step", "configuration", "cost", "gain", "failed", "timed out"
-        few = found.runs < DEFAULT_RUNS and not scenario_of(self.contents).target.deterministic
+        few = (
+            found.runs < DEFAULT_RUNS and not self.contents.require_scenario().target.deterministic
+        )
         return Explanation(text, header, rows, [diagram], needs_runs=few)
 
     def parallel(self) -> Explanation:
@@ -165,7 +165,7 @@ class Explainer:
         if len(rows) < count:
             text += f" {len(rows)} of {count:,} are drawn, evenly from best to worst."
         table = [
-            (self.contents.name(c), rank + 1, *values_of(self.contents, c))
+            (self.contents.name(c), rank + 1, *self.contents.values_of(c))
             for rank, c in zip(rows.tolist(), seen.configurations[rows].tolist(), strict=True)
         ]
         header = "configuration name", "rank by cost", *self._space.names
@@ -183,7 +183,7 @@ class Explainer:
             first.setdefault(configuration, spent)
         if not first or not self._tuned:
             return Explanation("The tuning has not tried any configuration yet.")
-        tried = [values_of(contents, configuration) for configuration in first]
+        tried = [contents.values_of(configuration) for configuration in first]
         units = np.array([self._space.to_unit(values) for values in tried])
         elite = np.isin(list(first), [c for race in contents.races for c in race.elites])
         winner = list(first).index(best) if (best := (*contents.elites, -1)[0]) in first else None
@@ -214,7 +214,7 @@ class Explainer:
         if not races or not self._tuned:
             return Explanation("No race has finished yet.")
         values = [
-            diversity(self._space, [values_of(contents, elite) for elite in race.elites])
+            diversity(self._space, [contents.values_of(elite) for elite in race.elites])
             for _, race in races
         ]
         rows = [(n, r.runs, len(r.elites), v) for (n, r), v in zip(races, values, strict=True)]

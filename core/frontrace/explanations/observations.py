@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats, Integers
 from frontrace.metrics.effects import adjusted_means
 from frontrace.metrics.run_costs import has_result
+from frontrace.results.scoring import costs_of
 from frontrace.spaces.space import Space
-from frontrace.workflows.scoring import costs_of
+from frontrace.storage.contents import Contents
 
 _ROUNDS = 4
 

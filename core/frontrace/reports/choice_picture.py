@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from frontrace.archive.contents import Contents
 from frontrace.figures.marks import Dots
 from frontrace.figures.picture import Picture
 from frontrace.figures.viewport import Viewport
 from frontrace.preferences.scoring import Area, Choice, Sight
-from frontrace.workflows.captions import describe_instance
-from frontrace.workflows.comparing import Compared, difference_of
-from frontrace.workflows.pictures import Slice, comparison_picture, middle_slice
+from frontrace.results.captions import describe_instance
+from frontrace.results.comparing import Compared, difference_of
+from frontrace.results.pictures import Slice, comparison_picture, middle_slice
+from frontrace.storage.contents import Contents
 
 _DOTS_A_SIDE = 40
 

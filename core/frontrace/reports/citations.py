@@ -2,9 +2,9 @@
 
 from importlib.metadata import version
 
-from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose
-from frontrace.workflows.conditional import has_conditional_fronts
+from frontrace.editing.conditional import has_conditional_fronts
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose
 
 _REFERENCES = {
     "Iterated racing": "M. López-Ibáñez, J. Dubois-Lacoste, L. Pérez Cáceres, M. Birattari and "

@@ -7,8 +7,9 @@ from importlib.metadata import version
 import numpy as np
 from msgspec import structs
 
-from frontrace.archive.contents import Contents
 from frontrace.attainment.box import Box
+from frontrace.editing.choosing import contradictions, describe_choice
+from frontrace.editing.conditional import has_conditional_fronts
 from frontrace.explanations.contrasts import ROLES, contrasts
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
 from frontrace.figures.drawing import draw_boxes, draw_picture
@@ -17,21 +18,19 @@ from frontrace.metrics.catalogue import describe_metric
 from frontrace.reports.choice_picture import choice_pictures
 from frontrace.reports.citations import citations
 from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Table, Text
+from frontrace.results.captions import boxes_of, corner, on_instances
+from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.results.measure import measure_of
+from frontrace.results.scoring import costs_of, metric_of, standings
+from frontrace.results.trade_offs import describe_scales
+from frontrace.results.tuning_result import pareto_table, tuning_result
+from frontrace.results.validating import stored_validation
+from frontrace.results.validation_result import Validation
+from frontrace.running.calls import Calls
 from frontrace.running.command_line import quote
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.spaces.parameter import Value
-from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.captions import boxes_of, corner, on_instances
-from frontrace.workflows.choosing import contradictions, describe_choice
-from frontrace.workflows.conditional import has_conditional_fronts
-from frontrace.workflows.evidence import TALLY, numbered, tally
-from frontrace.workflows.measure import measure_of
-from frontrace.workflows.scoring import costs_of, metric_of, standings
-from frontrace.workflows.trade_offs import describe_scales
-from frontrace.workflows.tuning import is_up_to_date
-from frontrace.workflows.tuning_result import pareto_table, tuning_result
-from frontrace.workflows.validation import stored_validation
-from frontrace.workflows.validation_result import Validation
+from frontrace.storage.contents import Contents
 
 _MOST_ROWS = 25
 _MOST_ELITES = 4
@@ -72,10 +71,10 @@ def _winner(contents: Contents) -> Iterator[Block]:
         f"{state} The tuning made {result.runs:,} runs, of which {result.failed:,} failed. "
         + (result.ending or "It has not finished.")
     )
-    if not is_up_to_date(contents):
+    if not contents.is_up_to_date:
         yield Text("The choices or the metric have changed since, and the tuning has not resumed.")
     yield Code(best.arguments)
-    calls, number = Calls(scenario_of(contents)), contents.elites[0]
+    calls, number = Calls(contents.require_scenario()), contents.elites[0]
     runs = (contents.runs[run] for run in contents.by_configuration.get(number, []))
     if call := next(filter(None, (calls.call_of(contents, run) for run in runs)), None):
         yield Text("One of its runs, in full:")

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import msgspec
 
-from frontrace.archive.contents import Contents
 from frontrace.errors import InputError
 from frontrace.figures.table import csv_bytes
 from frontrace.outputs import check_output, write_file
 from frontrace.reports.tables import TABLES
+from frontrace.storage.contents import Contents
 
 
 def save_report(contents: Contents, path: Path) -> None:

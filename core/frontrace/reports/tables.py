@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import isnan
 
-from frontrace.archive.contents import Contents
-from frontrace.archive.records import Purpose, Run
 from frontrace.explanations.observations import run_costs
+from frontrace.results.captions import boxes_of
+from frontrace.results.evidence import numbered, tally
+from frontrace.results.scoring import metric_of
 from frontrace.spaces.parameter import Value
-from frontrace.workflows.calls import Calls
-from frontrace.workflows.captions import boxes_of
-from frontrace.workflows.evidence import numbered, tally
-from frontrace.workflows.scoring import metric_of
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose, Run
 
 Rows = Iterator[Sequence[Value]]
 _RUN = ("run", "configuration", "instance", "seed")
@@ -44,7 +43,7 @@ def _runs(contents: Contents) -> Rows:
 
 
 def _configurations(contents: Contents) -> Rows:
-    names = Calls(contents.scenario).space.names if contents.scenario else ()
+    names = contents.scenario.space.names if contents.scenario else ()
     ranks = {elite: rank for rank, elite in enumerate(contents.elites, 1)}
     yield _distinct(["configuration", "runs", "failed", "elite", *names, "timed_out"])
     for number, configuration in enumerate(contents.configurations):

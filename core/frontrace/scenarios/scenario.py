@@ -1,11 +1,14 @@
 """A scenario as a value: self-contained, and the same whichever file format it came from."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
+
+if TYPE_CHECKING:
+    from frontrace.spaces.space import Space
 
 LARGEST_INTEGER = 2**63 - 1  # What an archive can store.
 
@@ -152,3 +155,10 @@ class Scenario(Section, frozen=True, kw_only=True):
     initial: tuple[dict[str, int | float | str | None], ...] = ()
     inherited: tuple[dict[str, int | float | str | None], ...] = ()
     notes: tuple[str, ...] = ()
+
+    @property
+    def space(self) -> "Space":
+        """The parameters, which are parsed once."""
+        from frontrace.spaces.parameter_file import parse_parameters  # Slow to import.
+
+        return parse_parameters(self.parameters)

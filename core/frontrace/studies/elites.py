@@ -4,12 +4,11 @@ from pathlib import Path
 from statistics import fmean
 
 import frontrace
-from frontrace.archive.archive import read_archive
 from frontrace.configurators.diversity import diversity
+from frontrace.storage.access import read_archive
 from frontrace.studies.ert_auc import ert, scenario_of
 from frontrace.studies.lab import Lab
 from frontrace.studies.tables import Table, Trial, averages, contrasts
-from frontrace.workflows.stages import values_of
 
 RULES = ("best", "random", "entropy", "gower")
 
@@ -24,7 +23,7 @@ def study(lab: Lab) -> list[Table]:
             )
             space = frontrace.read_parameters(scenario.with_name("parameters.txt"))
             contents = read_archive(archive)
-            fields = ([values_of(contents, c) for c in race.elites] for race in contents.races)
+            fields = ([contents.values_of(c) for c in race.elites] for race in contents.races)
             figures[rule] = {
                 "diversity": fmean(diversity(space, elites) for elites in fields),
                 "ERT": ert(lab, "onemax", best, seed),

@@ -4,9 +4,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal
 
-from frontrace.api import Observer, Workers
-from frontrace.archive.archive import StrPath
-from frontrace.errors import InputError, checked_path
+from frontrace.api.functions import Observer, Workers
+from frontrace.errors import InputError, StrPath, checked_path
 from frontrace.studies.catalogue import STUDIES
 from frontrace.studies.lab import Lab
 from frontrace.studies.tables import Table

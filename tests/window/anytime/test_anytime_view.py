@@ -1,10 +1,10 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from frontrace.archive.archive import read_archive
-from frontrace.workflows import tuning
-from frontrace.workflows.progress import finish
-from frontrace.workflows.resources import Resources
+from frontrace.progress import finish
+from frontrace.running.resources import Resources
+from frontrace.storage.access import read_archive
+from frontrace.tuning import starting as tuning
 from frontrace_app.window import trust
 from projects import shell_project
 from traces import archive_of, patient_project

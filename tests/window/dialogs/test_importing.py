@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from frontrace.editing.importing import add_results
 from frontrace.formats.reading import ImportOptions, read_results
 from frontrace.objectives import Objective
-from frontrace.workflows.importing import add_results
 from frontrace_app.window.dialogs.importing import ImportDialog
 
 RUNS = "algorithm,run,cost,gain\n<b>x,1,1,9\n<b>x,1,2,8\n<b>x,2,3,7\ny,1,4,6\n"

@@ -6,12 +6,12 @@ from msgspec import structs
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
-from frontrace.archive.archive import read_archive
+from frontrace.progress import finish
+from frontrace.running.resources import Resources
 from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.reading import read_scenario
-from frontrace.workflows.progress import finish
-from frontrace.workflows.resources import Resources
-from frontrace.workflows.tuning import tune
+from frontrace.storage.access import read_archive
+from frontrace.tuning.starting import tune
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the targets are shell scripts")

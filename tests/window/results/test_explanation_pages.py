@@ -2,7 +2,7 @@ import json
 
 from PySide6.QtWidgets import QFileDialog
 
-from frontrace.archive.archive import read_archive
+from frontrace.storage.access import read_archive
 from frontrace_app.window import trust
 from planted import made_up_tuning, planted_tuning
 

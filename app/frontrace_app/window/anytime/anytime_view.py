@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
 
-from frontrace.archive.contents import Contents
 from frontrace.arrays import Floats
 from frontrace.figures.chart import Chart
 from frontrace.preferences.scoring import Scoring
-from frontrace.workflows import winners
-from frontrace.workflows.anytime import CHARTS, TABLES, Study, Table, study, tables
-from frontrace.workflows.captions import describe_boxes
-from frontrace.workflows.comparing import ENOUGH_RUNS
-from frontrace.workflows.progress import Progress
-from frontrace.workflows.winners import common_ground
+from frontrace.progress import Progress
+from frontrace.results import winners
+from frontrace.results.anytime import CHARTS, TABLES, Study, Table, study, tables
+from frontrace.results.captions import describe_boxes
+from frontrace.results.comparing import ENOUGH_RUNS
+from frontrace.results.winners import common_ground
+from frontrace.storage.contents import Contents
 from frontrace_app.window.anytime.live_pane import LivePane
 from frontrace_app.window.anytime.metric_picker import MetricPicker
 from frontrace_app.window.anytime.moment_pane import MomentPane

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from frontrace.figures.chart import Chart
-from frontrace.workflows.curves import live_chart
-from frontrace.workflows.progress import Progress
+from frontrace.progress import Progress
+from frontrace.results.curves import live_chart
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.session import Session

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from frontrace.editing.metric_choice import with_metric
 from frontrace.errors import InputError
 from frontrace.metrics.scales import Scale
 from frontrace.metrics.trace_metrics import TRACE_METRICS
-from frontrace.workflows.metric_choice import with_metric
 from frontrace_app.window.session import Session
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row, tip
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from frontrace.arrays import Floats
 from frontrace.figures.chart import Chart
 from frontrace.metrics.catalogue import written
-from frontrace.workflows.anytime import Study
+from frontrace.results.anytime import Study
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row

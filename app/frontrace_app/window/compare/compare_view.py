@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
+from frontrace.editing.choosing import describe_choice, make_choice
 from frontrace.errors import FrontraceError
 from frontrace.preferences.scoring import Choice, Side
-from frontrace.workflows.choosing import describe_choice, make_choice
-from frontrace.workflows.comparing import ENOUGH_RUNS, Compared, compare
-from frontrace.workflows.questions import can_top_up, questions
+from frontrace.results.comparing import ENOUGH_RUNS, Compared, compare
+from frontrace.results.questions import can_top_up, questions
 from frontrace_app.window.compare.difference_pane import DifferencePane
 from frontrace_app.window.compare.gallery import Gallery
 from frontrace_app.window.instance_box import InstanceBox

@@ -11,8 +11,8 @@ from frontrace.attainment.noise import NoiseTest
 from frontrace.figures.builders import PLOTS
 from frontrace.figures.picture import Picture
 from frontrace.preferences.scoring import Area, Sight
-from frontrace.workflows.comparing import Compared
-from frontrace.workflows.pictures import comparison_picture
+from frontrace.results.comparing import Compared
+from frontrace.results.pictures import comparison_picture
 from frontrace_app.window.compare.slices import SliceControls
 from frontrace_app.window.jobs import Latest, counter
 from frontrace_app.window.plots.picture_view import PictureView

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from frontrace.attainment.box import Box
 from frontrace.objectives import Objective
-from frontrace.workflows.pictures import Slice
+from frontrace.results.pictures import Slice
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row
 
 _STEPS = 200

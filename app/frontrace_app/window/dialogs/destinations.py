@@ -4,12 +4,12 @@ import os
 from itertools import count
 from pathlib import Path
 
-from frontrace.archive.archive import read_archive
+from frontrace.editing.importing import merge_objectives
 from frontrace.errors import InputError, checked_path
 from frontrace.scenarios.drafting import BUDGETS
 from frontrace.scenarios.scenario import Scenario
-from frontrace.workflows.attaching import check_attachable
-from frontrace.workflows.importing import merge_objectives
+from frontrace.storage.access import read_archive
+from frontrace.tuning.attaching import check_attachable
 
 
 def free_path(path: Path) -> Path:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from frontrace.archive.archive import read_archive
+from frontrace.editing.import_origins import Plan
+from frontrace.editing.importing import check_results, column_order, prepare, with_objectives
 from frontrace.errors import InputError
 from frontrace.formats.reading import ImportOptions, Preview, preview_table, read_results
 from frontrace.formats.results import ImportedRun, Results
-from frontrace.workflows.import_origins import Plan
-from frontrace.workflows.importing import check_results, column_order, prepare, with_objectives
+from frontrace.storage.access import read_archive
 
 # The readers' remedies name command-line options. These name the dialog's controls instead.
 _REMEDIES = (

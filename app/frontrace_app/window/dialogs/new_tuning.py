@@ -19,7 +19,7 @@ from frontrace.scenarios.scenario import Scenario
 from frontrace.scenarios.writing import write_scenario
 from frontrace.spaces.parameter_file import read_parameter_text
 from frontrace.spaces.words import split_words
-from frontrace.workflows.preflight import first_command
+from frontrace.tuning.preflight import first_command
 from frontrace_app.window.dialogs.budget_page import BudgetPage
 from frontrace_app.window.dialogs.destinations import check_scenario_file, check_tunable, free_path
 from frontrace_app.window.dialogs.fields import (

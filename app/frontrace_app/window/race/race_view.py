@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSplitter
 
-from frontrace.archive.contents import Contents
-from frontrace.workflows.curves import Bands, anytime_bands
-from frontrace.workflows.progress import Progress, describe_duration
-from frontrace.workflows.race_table import RaceTable, race_table
-from frontrace.workflows.stages import spending
+from frontrace.progress import Progress, describe_duration
+from frontrace.results.curves import Bands, anytime_bands
+from frontrace.results.race_table import RaceTable, race_table
+from frontrace.storage.contents import Contents
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.curves import Curve, CurvePlot
 from frontrace_app.window.race.race_grid import RaceGrid
@@ -38,11 +37,11 @@ class _Sight:
 
 def _look(contents: Contents, race: int | None) -> _Sight:
     table = race_table(contents, len(contents.races) - 1 if race is None else race)
-    meter = spending(contents, contents.stages[-1].budget)
+    unit = "s" if contents.require_scenario().tuning.time_budget else "runs"
     return _Sight(
         table,
         anytime_bands(contents, table.members[:_CURVES]),
-        Progress("Tuning", meter.done, meter.total, meter.unit),
+        Progress("Tuning", contents.spent(), contents.budget, unit),
         [number for number, run in enumerate(contents.runs) if run.outcome.failed],
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QListWidget, QTabWidget
 
-from frontrace.archive.contents import Contents
-from frontrace.workflows.calls import Calls
+from frontrace.running.calls import Calls
+from frontrace.storage.contents import Contents
 from frontrace_app.window.widgets import code_box, column, copy_button, holder, label, row
 
 MOST_FAILURES = 200

@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox
 
-from frontrace.archive.contents import Contents
 from frontrace.figures.chart import Chart, Curve
-from frontrace.workflows.calls import Calls, scenario_of
-from frontrace.workflows.captions import describe_boxes, on_instances
-from frontrace.workflows.colouring import value_groups
-from frontrace.workflows.evidence import TALLY
-from frontrace.workflows.portrait import Portrait, portrait
-from frontrace.workflows.stages import values_of
-from frontrace.workflows.trade_offs import (
+from frontrace.results.captions import describe_boxes, on_instances
+from frontrace.results.colouring import value_groups
+from frontrace.results.evidence import TALLY
+from frontrace.results.portrait import Portrait, portrait
+from frontrace.results.trade_offs import (
     Phase,
     TradeOff,
     deciding_phase,
@@ -22,6 +19,7 @@ from frontrace.workflows.trade_offs import (
     phases,
     trade_off,
 )
+from frontrace.storage.contents import Contents
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.results.run_course import RunCourse
@@ -56,7 +54,7 @@ class _Sight:
 
 
 def _look(contents: Contents, phase: Phase | None) -> _Sight:
-    held, space = phases(contents), Calls(scenario_of(contents)).space
+    held, space = phases(contents), contents.require_scenario().space
     found = trade_off(contents, phase if phase and phase in held else deciding_phase(contents))
     tuned = {k: each.name for k, each in enumerate(space.parameters) if not each.fixed}
     return _Sight(contents, held, found, tuned)
@@ -152,7 +150,7 @@ class ParetoPage(View):
         if parameter is None:
             self.plot.set_groups([], [])
         else:
-            values = [values_of(self._sight.contents, c)[parameter] for c in found.configurations]
+            values = [self._sight.contents.values_of(c)[parameter] for c in found.configurations]
             self.plot.set_groups(*value_groups(values))
 
     def _clicked(self, position: int, held: bool) -> None:
@@ -190,7 +188,7 @@ class ParetoPage(View):
         self._listed = list(dict.fromkeys([*found.pareto[:_MOST_ROWS], *self.picked]))
         rows = []
         for number in self._listed:
-            k, values = found.configurations.index(number), values_of(sight.contents, number)
+            k, values = found.configurations.index(number), sight.contents.values_of(number)
             name = sight.contents.name(number) + ("" if k < found.size else " (dominated)")
             counts = found.runs[k], found.failed[k], found.timed_out[k]
             means = (float(f"{mean:.4g}") for mean in found.means[k])

@@ -1,8 +1,8 @@
 """The rank table of an archive."""
 
-from frontrace.archive.contents import Contents
 from frontrace.figures.table import spreadsheet_text
-from frontrace.workflows.rank_table import RankTable, rank_indicators, rank_table
+from frontrace.results.rank_table import RankTable, rank_indicators, rank_table
+from frontrace.storage.contents import Contents
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.session import Session
 from frontrace_app.window.view import View

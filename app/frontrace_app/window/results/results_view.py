@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtWidgets import QTabWidget
 
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
-from frontrace.workflows.trade_offs import has_trade_off
+from frontrace.results.trade_offs import has_trade_off
 from frontrace_app.window.results.explanation_page import ExplanationPage
 from frontrace_app.window.results.pareto_page import ParetoPage
 from frontrace_app.window.results.ranks_page import RanksPage

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from frontrace.figures.picture import Key
 from frontrace.figures.viewport import Span
-from frontrace.workflows.portrait import Portrait
+from frontrace.results.portrait import Portrait
 from frontrace_app.window.plots.canvas import Axis, Caption, Painted, Plot
 from frontrace_app.window.plots.painting import pen, polyline, translucent
 from frontrace_app.window.theme import colours

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from frontrace.archive.contents import Contents
 from frontrace.explanations.contrasts import ROLES, Contrast, contrasts
-from frontrace.workflows.evidence import TALLY, numbered, tally
-from frontrace.workflows.tuning_result import TuningResult, tuning_result
-from frontrace.workflows.validation import stored_validation
-from frontrace.workflows.validation_result import Validation
+from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.results.tuning_result import TuningResult, tuning_result
+from frontrace.results.validating import stored_validation
+from frontrace.results.validation_result import Validation
+from frontrace.storage.contents import Contents
 from frontrace_app.window.jobs import Latest
 from frontrace_app.window.plots.box_plot import BoxPlot
 from frontrace_app.window.saving import Savable

@@ -74,7 +74,9 @@ def frequent_steps(
         if p_value > _LEVEL:
             return
         axis = np.eye(positions.shape[1])[columns[int(scores.argmax())][0]]
-        slanted = _slope(positions - (members @ positions / sizes[:, None])[groups], gaps)
+        slanted = _slope(
+            positions - (np.asarray(members @ positions) / sizes[:, None])[groups], gaps
+        )
         edges = [
             (_edge(positions @ d, groups, gaps, squares), d) for d in (axis, slanted) if d.any()
         ]

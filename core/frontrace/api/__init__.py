@@ -1,0 +1,1 @@
+"""The public ways in: `Archive`, `Tuner`, and their short forms."""

@@ -1,1 +1,0 @@
-"""The HDF5 archive and its journal."""

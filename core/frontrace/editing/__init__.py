@@ -1,0 +1,1 @@
+"""Changing an archive without running anything."""

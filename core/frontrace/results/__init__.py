@@ -1,0 +1,1 @@
+"""What an archive says. Nothing here writes or runs."""

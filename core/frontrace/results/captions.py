@@ -1,0 +1,88 @@
+"""Words for what a figure rests on: its instances, its box and its failed runs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import isinf
+
+from frontrace.attainment.box import Box
+from frontrace.metrics.front_metric import FrontMetric
+from frontrace.metrics.mean_tests import Gain
+from frontrace.metrics.metric import Metric
+from frontrace.metrics.run_costs import has_result
+from frontrace.metrics.scales import Scale
+from frontrace.metrics.trace_metrics import TraceMetric
+from frontrace.running.calls import NO_INSTANCE
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Run
+
+_MOST_NAMED = 3
+
+
+def on_instances(names: Sequence[str]) -> str:
+    """Return " on instances a, b", or nothing for a lone instance that has no name."""
+    if len(names) == 1 and names[0] in ("", NO_INSTANCE.name):
+        return ""
+    shown = ", ".join(name or "(unnamed)" for name in names[:_MOST_NAMED])
+    more = len(names) - _MOST_NAMED
+    where = f" on instances {shown}" if names[1:] else f" on instance {shown}"
+    return f"{where} and {more:,} more" if more > 0 else where
+
+
+def describe_instance(contents: Contents, instance: int) -> str:
+    """Return a sentence that names the instance; nothing if it is alone and has no name."""
+    name, count = contents.instances[instance], len(contents.groups)
+    if count > 1:
+        return f"On instance {name or '(unnamed)'} only, one of {count:,}."
+    return on_instances([name]) and f"On instance {name}."
+
+
+def boxes_of(contents: Contents, metric: Metric, runs: Iterable[Run]) -> dict[str, Box]:
+    """Return the box in which a metric measures some runs, by the name of their instance."""
+    plain = (metric.base or metric) if isinstance(metric, FrontMetric) else metric
+    filled = sorted({run.instance for run in runs if has_result(run.outcome)})
+    if isinstance(plain, TraceMetric):
+        return {contents.instances[k]: box_over_time(plain.scale(k)) for k in filled}
+    if isinstance(metric, FrontMetric):
+        return {contents.instances[k]: metric.box(k) for k in filled}
+    return {}
+
+
+def box_over_time(scale: Scale) -> Box:
+    return Box((0, *scale.box.ideal), (scale.horizon, *scale.box.ref))
+
+
+def corner(values: Sequence[float]) -> str:
+    return f"({', '.join(f'{value:.7g}' for value in values)})"
+
+
+def describe_boxes(boxes: Mapping[str, Box]) -> str:
+    each = [
+        f"ideal {corner(box.ideal)} to reference {corner(box.ref)}{on_instances([name])}"
+        for name, box in list(boxes.items())[:_MOST_NAMED]
+    ]
+    if len(boxes) > _MOST_NAMED:
+        each.append(f"and {len(boxes) - _MOST_NAMED:,} more, which a report lists")
+    return f"Measured in the box from {'; '.join(each)}."
+
+
+def describe_failures(name: str, runs: int, failed: int, timed_out: int) -> str:
+    """Return a sentence on a configuration's failures and time-outs, or nothing without any."""
+    counts = {"failed": failed, "timed out": timed_out}
+    what = " and ".join(f"{verb} in {count}" for verb, count in counts.items() if count)
+    return what and f"{name} {what} of {runs} runs."
+
+
+def describe_gain(gain: Gain) -> str:
+    """Return a gain's size and interval. It is called better or worse only beyond noise.
+
+    Examples
+    --------
+    >>> describe_gain(Gain(-2, -3, -1, 0.001))
+    'worse by 2 (95% interval 1 to 3)'
+    """
+    if isinf(gain.high):
+        return "which these runs cannot test"
+    if gain.sign > 0:
+        return f"better by {gain.mean:.3g} (95% interval {gain.low:.3g} to {gain.high:.3g})"
+    if gain.sign < 0:
+        return f"worse by {-gain.mean:.3g} (95% interval {-gain.high:.3g} to {-gain.low:.3g})"
+    return f"which could be noise (95% interval of the gain {gain.low:.3g} to {gain.high:.3g})"

@@ -1,0 +1,52 @@
+"""What some runs amount to as evidence: their failures, time-outs and mere repeats."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from frontrace.metrics.run_costs import timed_out
+from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import TuningSettings
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Run
+
+TALLY = ("runs", "failed", "timed out")
+
+
+def tally(contents: Contents, runs: Sequence[Run]) -> tuple[int, int, int]:
+    """Count the runs, those that failed, and those that were killed or reached the cut-off."""
+    failed = sum(run.outcome.failed for run in runs)
+    settings = contents.scenario.tuning if contents.scenario else TuningSettings()
+    return len(runs), failed, sum(timed_out(run.outcome, settings) for run in runs)
+
+
+def numbered(contents: Contents, numbers: Iterable[int]) -> list[Run]:
+    return [contents.runs[number] for number in numbers]
+
+
+def without_repeats(*sides: Sequence[Run]) -> list[Sequence[Run]]:
+    """Return the sides; or if the seed never changed a result, their first run on each instance."""
+    kept: list[Sequence[Run]] = []
+    for side in sides:
+        first: dict[int, Run] = {}
+        if not all(_alike(first.setdefault(r.instance, r).outcome, r.outcome) for r in side):
+            return list(sides)
+        kept.append(list(first.values()))
+    return kept
+
+
+def _alike(first: Outcome, second: Outcome) -> bool:
+    return (
+        (first.status, first.cost) == (second.status, second.cost)
+        and np.array_equal(first.front, second.front)
+        and np.array_equal(first.trace, second.trace)
+    )
+
+
+def stored_by(contents: Contents, runs: Iterable[Run]) -> int:
+    """Return how many runs the archive held once it had these.
+
+    Figures that are scaled by that many stay as they are, whatever is run later.
+    """
+    wanted = set(runs)
+    return max((count for count, run in enumerate(contents.runs, 1) if run in wanted), default=0)

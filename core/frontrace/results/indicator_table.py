@@ -1,0 +1,96 @@
+"""Indicators of every run on one instance."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from frontrace.arrays import Floats
+from frontrace.attainment.box import Box
+from frontrace.errors import InputError
+from frontrace.metrics.front_metric import box_of
+from frontrace.metrics.indicators import INDICATORS, indicators
+from frontrace.results.captions import describe_boxes, describe_instance
+from frontrace.results.comparing import require_fronts
+from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.spaces.parameter import Value
+from frontrace.storage.contents import Contents
+
+MOST_PLOTTED = 15
+_FEW_RUNS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class IndicatorTable:
+    """`values[indicator][configuration]` has one value for each run; a failed one attains nothing.
+
+    Configurations are named, and ordered by falling mean hypervolume. Those with few runs may be
+    lucky, so they follow the rest.
+
+    Attributes
+    ----------
+    tallies
+        Each configuration's runs, failures and time-outs.
+    caption
+        The instance and the box, in words.
+    """
+
+    values: dict[str, dict[str, Floats]]
+    tallies: dict[str, tuple[int, int, int]]
+    box: Box
+    caption: str
+
+    def summary(self, most: int | None = None) -> tuple[list[str], list[tuple[Value, ...]]]:
+        """Return a header and a row for each configuration, with means and standard deviations."""
+        header = ["configuration", *TALLY, *(f"{n}{s}" for n in INDICATORS for s in ("", " sd"))]
+        return header, [
+            (
+                name,
+                *self.tallies[name],
+                *(v for n in INDICATORS for v in _moments(self.values[n][name])),
+            )
+            for name in islice(self.values["hypervolume"], most)
+        ]
+
+    def leaders(self, indicator: str) -> dict[str, Floats]:
+        """Return the values of as many configurations as fit a box plot."""
+        return dict(islice(self.values[indicator].items(), MOST_PLOTTED))
+
+    def save(self, indicator: str, path: Path, greys: bool = False) -> None:
+        """Save the leaders' box plot, or as `.csv`, every run's value."""
+        from frontrace.figures.export import figure_format, save_box_plot
+
+        samples = (
+            self.values[indicator] if figure_format(path) == "csv" else self.leaders(indicator)
+        )
+        save_box_plot(samples, INDICATORS[indicator], path, greys)
+
+
+def _moments(values: Floats) -> tuple[float, float | None]:
+    return float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else None
+
+
+def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
+    require_fronts(contents)
+    runs = {contents.name(c): own for c, own in contents.groups.get(instance, {}).items()}
+    groups = {name: list(map(contents.points, own)) for name, own in runs.items()}
+    fronts = [front for group in groups.values() for front in group]
+    if not any(map(len, fronts)):
+        raise InputError.at(contents.path, None, "no run on this instance has any points.")
+    box = box_of(contents.axes, fronts)
+    cuts = np.cumsum([len(group) for group in groups.values()])[:-1]
+    values = {
+        indicator: dict(zip(groups, np.split(column, cuts), strict=True))
+        for indicator, column in indicators(fronts, box).items()
+    }
+    few = {name: len(own) < _FEW_RUNS for name, own in runs.items()}
+    order = sorted(groups, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
+    tallies = {name: tally(contents, numbered(contents, own)) for name, own in runs.items()}
+    said = [describe_instance(contents, instance), describe_boxes({"": box})]
+    if not all(map(len, fronts)):
+        said.append("A failed run attains nothing: it counts as the reference point.")
+    if len(set(few.values())) > 1:
+        said.append(f"Configurations with fewer than {_FEW_RUNS} runs follow the rest.")
+    ordered = {i: {name: found[name] for name in order} for i, found in values.items()}
+    return IndicatorTable(ordered, tallies, box, " ".join(filter(None, said)))

@@ -1,0 +1,41 @@
+"""The number that a tuning optimises, as its owner would name it."""
+
+from dataclasses import dataclass
+
+from frontrace.metrics.catalogue import describe_metric
+from frontrace.storage.contents import Contents
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """Costs are always minimised. One that stands for something maximised is shown negated."""
+
+    name: str = "cost"
+    maximise: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({'more' if self.maximise else 'less'} is better)"
+
+    def shown(self, cost: float) -> float:
+        return 0 - cost if self.maximise else cost
+
+
+def measure_of(contents: Contents) -> Measure:
+    settings, objectives = contents.metric(), contents.header.objectives
+    first = next(iter(settings.indicators), None)
+    if contents.scoring.steers:
+        return Measure("score under your choices", True)
+    if settings.weights:
+        return Measure("weighted sum of the indicators")
+    for objective in objectives:
+        if objective.name == first or (first in (None, "cost") and settings.name == "cost"):
+            return Measure(objective.name, objective.maximise)
+    if first in ("spread", "time"):
+        return Measure(first)
+    if settings.name == "hypervolume":
+        return Measure("hypervolume", True)
+    if settings.name in ("anytime", "auc"):
+        return Measure(describe_metric(settings, options=False), True)
+    by = f" by {describe_metric(settings, options=False)}" * (settings.name != "cost")
+    return Measure(f"cost{by}")

@@ -1,0 +1,151 @@
+"""The files on which a scenario's runs depend, under labels that survive a move of the project."""
+
+import os
+import re
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+from frontrace.running.command_line import locate
+from frontrace.running.target_modules import Modules
+from frontrace.scenarios.scenario import Scenario
+
+TARGET = ""
+"""The owner of the files that every run depends on. An instance's name owns its files."""
+
+_BETWEEN_NAMES = re.compile(r"""[\s=,;:@<>|&()"'`]+""")
+_SCRIPT_BYTES = 2**16
+_CODE = {".sh", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".m"}
+# Unlike the methods of `Path`, these take any word: too long, forbidden, or with a null in it.
+is_file, is_folder = os.path.isfile, os.path.isdir
+
+
+class TargetFiles:
+    """Lists the files of a scenario's target and instances.
+
+    Attributes
+    ----------
+    code
+        The programs and the project's Python modules, by label.
+    packages
+        The installed packages that a Python function is in, or imports.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        target, self._folder = scenario.target, Path(scenario.folder)
+        self.instances = {i.name: i.words for i in (*scenario.test_instances, *scenario.instances)}
+        self.code: dict[str, Path] = {}
+        commands = [command for command in (target.command, target.evaluator) if command]
+        for program, *_ in commands:
+            with suppress(OSError, ValueError):
+                found = self._folder / locate(program, scenario.folder)[-1]
+                self.code[self._label(self._folder / program)] = found
+        words = [word for command in commands for word in command[1:]]
+        words += [*_texts(target.options), *_levels(scenario)]
+        names = dict.fromkeys(name for word in words for name in _names(word))
+        self._patterns = [name for name in names if "{instance}" in name and name != "{instance}"]
+        named = [self._folder / name for name in names if "{instance}" not in name]
+
+        modules = Modules()
+        for script in (*self.code.values(), *named):
+            if script.suffix == ".py" or b"python" in _script(script).partition(b"\n")[0]:
+                modules.add_file(script, script.parent)
+        for flag, name in pairwise(words):
+            if flag == "-m" and name.replace(".", "").isidentifier():
+                modules.add(f"{name}.__main__", self._folder)
+        modules.packages.clear()  # A command may have another Python than this one.
+        if target.function:
+            modules.add(target.function.partition(":")[0], self._folder)
+        self.packages = modules.packages
+        scripts = [*self.code.values(), *named]
+        named += [program for script in scripts for program in self._started_by(script)]
+        code = {p for p in named if p.suffix.lower() in _CODE or _script(p)} | modules.files
+        self.code |= {self._label(path): path for path in code - set(self.code.values())}
+        self._named = {self._label(path): path for path in named if path.suffix != ".log"}
+
+    def of(self, owner: str, without: Container[str] = ()) -> dict[str, Path]:
+        """Return the files that the target or an instance has just now, by label."""
+        if owner == TARGET:
+            # A folder elsewhere may be anything, such as the one for temporary files.
+            places = {
+                label: path
+                for label, path in self._named.items()
+                if label not in without
+                and (is_file(path) or self._folder in Path(os.path.normpath(path)).parents)
+            }
+            return _files(places | self.code)
+        words = self.instances[owner]
+        names = {
+            str(k): word if os.path.lexists(self._folder / word) else word.rpartition("=")[2]
+            for k, word in enumerate(words)
+        }
+        for k, pattern in enumerate(self._patterns):
+            names[f"pattern {k}"] = pattern.replace("{instance}", words[0])
+        places = {label: Path(os.path.normpath(self._folder / n)) for label, n in names.items()}
+        return _files({k: p for k, p in places.items() if not self._folder.is_relative_to(p)})
+
+    def named_as(self, label: str) -> str:
+        """Return the label by which the command names one of its files: its own, or a folder's."""
+        folders = (folder.as_posix() for folder in Path(label).parents[:-1])
+        return label if label in self._named else next(filter(self._named.get, folders), label)
+
+    def _label(self, path: Path) -> str:
+        path = Path(os.path.normpath(path))
+        near = path.is_relative_to(self._folder)
+        return (path.relative_to(self._folder) if near else path).as_posix()
+
+    def _started_by(self, script: Path) -> Iterator[Path]:
+        """Yield the programs that a wrapper script names by a path, as in `EXE=$DIR/bin/solver`."""
+        text = re.sub(r"(?m)^\s*#.*", "", os.fsdecode(_script(script)))
+        for name in dict.fromkeys(_BETWEEN_NAMES.split(text)):
+            name = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", name))  # noqa: PTH111
+            near = script.parent / re.sub(r"^(\$\{?\w+\}?)?/", "", name)
+            for path in (self._folder / name, near) if "/" in name else ():
+                if is_file(path) and os.access(path, os.X_OK):
+                    yield path
+
+
+def _files(places: Mapping[str, Path]) -> dict[str, Path]:
+    """Keep the files, and put what a folder holds in its place, other than hidden files."""
+    files = {}
+    for label, place in places.items():
+        if is_file(place):
+            files[label] = place
+        for parent, folders, names in os.walk(place) if is_folder(place) else ():
+            folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+            for path in (Path(parent, name) for name in names if name[0] != "."):
+                if is_file(path):
+                    files[f"{label}/{path.relative_to(place).as_posix()}"] = path
+    return {_storable(label): path for label, path in files.items()}
+
+
+def _storable(label: str) -> str:
+    return os.fsencode(label).decode(errors="backslashreplace").replace("\t", " ")
+
+
+def _names(word: str) -> list[str]:
+    """Return what may be a path in a word, as in `--settings=a.ini` or a line for a shell."""
+    return list(filter(None, [word, word.partition("=")[2], *_BETWEEN_NAMES.split(word)]))
+
+
+def _script(path: Path) -> bytes:
+    """Return the beginning of a file that starts with "#!", and nothing for any other."""
+    if is_file(path):
+        with suppress(OSError), path.open("rb") as file:
+            return text if (text := file.read(_SCRIPT_BYTES)).startswith(b"#!") else b""
+    return b""
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _levels(scenario: Scenario) -> Iterator[str]:
+    """Yield the parameter values that look like the names of files."""
+    for parameter in scenario.space.parameters:
+        yield from (level for level in parameter.levels if "." in level or "/" in level)

@@ -1,0 +1,1 @@
+"""An archive in memory, or in an HDF5 file with its journal."""

@@ -1,0 +1,52 @@
+"""Taking runs out of an archive's lists."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from frontrace.errors import InputError
+from frontrace.preferences.scoring import Scoring
+from frontrace.storage.layout import Tables
+
+
+def without_runs(path: Path, tables: Tables, positions: Iterable[int]) -> Tables:
+    """Return the lists without some runs, and with every reference to the others renumbered."""
+    gone = set(positions)
+    ordered = sorted(gone)
+
+    def moved(run: int) -> int:
+        return run - bisect_left(ordered, run)
+
+    def kept(runs: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(moved(run) for run in runs if run not in gone)
+
+    def renumbered(scoring: Scoring, where: str, remedy: str) -> Scoring:
+        for number, choice in enumerate(scoring.choices, 1):
+            if not gone.isdisjoint(choice.left_runs + choice.right_runs):
+                names = [tables["configurations"][c].name for c in (choice.chosen, choice.rejected)]
+                problem = f"choice {number}{where}, of {names[0]!r} over {names[1]!r}, rests on"
+                raise InputError.at(path, None, f"{problem} runs that would be removed. {remedy}")
+        choices = tuple(
+            replace(c, left_runs=kept(c.left_runs), right_runs=kept(c.right_runs))
+            for c in scoring.choices
+        )
+        return replace(scoring, choices=choices)
+
+    (header,) = tables["header"]
+    header = replace(
+        header,
+        scoring=renumbered(header.scoring, "", "Delete that choice, or use a new archive."),
+        sources=tuple(replace(source, runs=kept(source.runs)) for source in header.sources),
+    )
+    stages = [
+        replace(
+            stage,
+            scoring=renumbered(stage.scoring, f" of stage {number}", "Use a new archive."),
+            first_run=moved(stage.first_run),
+        )
+        for number, stage in enumerate(tables["stages"], 1)
+    ]
+    runs = [run for k, run in enumerate(tables["runs"]) if k not in gone]
+    return tables | {"header": [header], "stages": stages, "runs": runs}

@@ -1,0 +1,221 @@
+"""Going on after a target or an instance has changed."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import wait
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+from msgspec import structs
+
+from frontrace.errors import InputError, StrPath
+from frontrace.progress import Progress, Work
+from frontrace.running.calls import Calls
+from frontrace.running.resources import Resources
+from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import Scenario
+from frontrace.storage.access import Writer, edit_archive, read_archive
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose, Run
+from frontrace.tuning.fingerprints import Fingerprints, TargetChanged, list_changes
+from frontrace.tuning.moving import follow_move, home_of, located
+from frontrace.tuning.stages import begin_stage
+from frontrace.tuning.warm_start import with_earlier_elites
+
+WayOn = Literal["set-aside", "accept"]
+
+# Successful runs that must come out as before, for a change to count as a mere repair.
+_REPEATED_RUNS = 12
+
+
+def find_changes(contents: Contents) -> tuple[str, ...]:
+    """Name the files that are no longer as the archive's runs had them."""
+    changes = Fingerprints(located(contents), contents.header.fingerprints).changes(contents)
+    return tuple(file for files in changes.values() for file in files)
+
+
+def go_on(path: StrPath, way: WayOn | None, ways: Sequence[WayOn] = get_args(WayOn)) -> Path | None:
+    """Take a way on if anything has changed. Return where the old runs are, if set aside."""
+    if way is not None and way not in ways:
+        raise InputError(f"on_change is {way!r}. Give {' or '.join(map(repr, ways))}.")
+    if way and (contents := read_archive(path)).scenario and find_changes(contents):
+        if way == "set-aside":
+            return set_aside(path)
+        accept_change(path)
+    return None
+
+
+def accept_change(path: StrPath, outputs: Sequence[Path] = ()) -> None:
+    """Let the stored runs stand for the files as they are now.
+
+    Parameters
+    ----------
+    outputs
+        Files that the target writes, which are not to be watched any more.
+    """
+    with edit_archive(path) as archive:
+        prints = Fingerprints(follow_move(archive), archive.header.fingerprints)
+        changed = prints.changes(archive.contents)
+        for file in outputs:
+            if not prints.ignore(file):
+                raise InputError.at(file, None, "the runs do not depend on it. Check the path.")
+        prints.save(archive)
+        if changed:
+            _outdate_validation(archive)
+
+
+def set_aside(path: StrPath) -> Path:
+    """Give the archive a new name, which is returned, and put a fresh one in its place."""
+    file = Path(path).resolve()
+    with edit_archive(path) as archive:
+        archive.close()
+        fresh, aside = start_afresh(archive.contents), _sibling(file, "before-change")
+        file.rename(aside)
+        fresh.rename(file)
+    return aside
+
+
+def start_afresh(contents: Contents) -> Path:
+    """Write an archive beside this one, and return its path.
+
+    It has the scenario, the old elites as first candidates, the choices and any imported runs.
+    """
+    fresh = _sibling(contents.path.resolve(), "after-change")
+    with edit_archive(fresh, create=True) as archive:
+        _carry_over(contents, located(contents), archive)
+    return fresh
+
+
+def refuse_other_target(contents: Contents, scenario: Scenario) -> Fingerprints:
+    """Return the fingerprints for a new tuning, unless the archive has runs of other files."""
+    old = contents.scenario
+    same = old is not None and (old.target.command, old.target.function) == (
+        scenario.target.command,
+        scenario.target.function,
+    )
+    prints = Fingerprints(scenario, contents.header.fingerprints)
+    try:
+        prints.refuse_changes(contents)
+    except TargetChanged as error:
+        if same and find_changes(contents):
+            raise
+        problem = f"its runs were made with other files than {list_changes(error.changes)}."
+        remedy = "Name a new file, or use `frontrace changed ARCHIVE --set-aside`."
+        raise InputError.at(contents.path, None, f"{problem} {remedy}") from None
+    return prints
+
+
+def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
+    """Accept a change if some runs failed, and a sample of the others comes out as before."""
+    scenario = follow_move(archive)
+    contents, calls = archive.contents, Calls(scenario)
+    prints = Fingerprints(scenario, archive.header.fingerprints)
+    changes = prints.changes(contents)
+    own = [r for r in contents.runs if r.purpose is not Purpose.IMPORTED] if changes else []
+    own = [run for run in own if calls.call_of(contents, run)]
+    good = [run for run in own if not run.outcome.failed]
+    if len(good) == len(own) or any(contents.instances[run.instance] in changes for run in good):
+        return
+    scored = [
+        r for r in good if (r.purpose is Purpose.EVALUATOR) == bool(scenario.target.evaluator)
+    ]
+    sample = _sample(contents, scored)
+    with closing(resources.executor(scenario)) as executor:
+        for done, run in enumerate(sample):
+            call = calls.call_of(contents, run)
+            assert call
+            evaluation = structs.replace(call, alive=(call.configuration_id,))
+            for step in (call, evaluation) if scenario.target.evaluator else (call,):
+                future = executor.submit(step)
+                while not wait([future], timeout=0.1).done:
+                    yield Progress("Checking the mended target", done, len(sample))
+            if not _is_repeated(run.outcome, future.result()):
+                return
+    prints.edits(contents.instances, finished=False)
+    prints.save(archive)
+    _outdate_validation(archive)
+    archive.commit()
+    files = list_changes(tuple(file for files in changes.values() for file in files))
+    notice = f"{files} changed. {len(sample)} runs were repeated and agree, so all are kept."
+    yield Progress("Checking the mended target", notice=notice)
+
+
+def _sibling(file: Path, mark: str) -> Path:
+    names = (file.with_stem(f"{file.stem}-{mark}-{number}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _sample(contents: Contents, runs: Sequence[Run]) -> list[Run]:
+    """Return a run of each of the best elites, and others from all over the tuning."""
+    elites = {run.configuration: run for run in runs if run.configuration in contents.elites[:3]}
+    spread = runs[:: max(1, len(runs) // _REPEATED_RUNS)]
+    return list(dict.fromkeys([*elites.values(), *spread]))[:_REPEATED_RUNS]
+
+
+def _is_repeated(old: Outcome, new: Outcome) -> bool:
+    """Whether a run found the same values, whenever it found them."""
+    same_front = np.array_equal(old.front, new.front)
+    same_trace = np.array_equal(old.trace[:, 1:], new.trace[:, 1:])
+    return not new.failed and old.cost == new.cost and same_front and same_trace
+
+
+def _outdate_validation(archive: Writer) -> None:
+    """Begin a stage, since each validates on its own seeds. A finished tuning stays finished."""
+    contents = archive.contents
+    if contents.stages and any(run.purpose is Purpose.VALIDATION for run in contents.runs):
+        last = contents.stages[-1]
+        if last.ending:
+            archive.add(
+                "stages", structs.replace(last, first_run=len(contents.runs), rescored=False)
+            )
+        elif last.training is not None:
+            begin_stage(archive, last.budget)
+
+
+def _carry_over(old: Contents, scenario: Scenario, archive: Writer) -> None:
+    """Fill a fresh archive. Runs that a choice was made on come as imported, under other names."""
+    copies: dict[int, int] = {}
+
+    def side(number: int) -> int:
+        return archive.configuration(old.name(number), old.configurations[number].values)
+
+    def copy(number: int) -> int:
+        if number not in copies:
+            run = old.runs[number]
+            mark = "" if old.configurations[run.configuration].values is None else " (before)"
+            configuration = archive.configuration(old.name(run.configuration) + mark)
+            instance = archive.instance(old.instances[run.instance])
+            copied = Run(configuration, instance, run.seed, Purpose.IMPORTED, run.outcome)
+            copies[number] = archive.add("runs", copied)
+        return copies[number]
+
+    for number, run in enumerate(old.runs):
+        if run.purpose is Purpose.IMPORTED:
+            copy(number)
+    choices = tuple(
+        structs.replace(
+            choice,
+            left=side(choice.left),
+            right=side(choice.right),
+            instance=archive.instance(old.instances[choice.instance]),
+            left_runs=tuple(map(copy, choice.left_runs)),
+            right_runs=tuple(map(copy, choice.right_runs)),
+        )
+        for choice in old.scoring.choices
+    )
+    if statement := old.scoring.statement:
+        instance = archive.instance(old.instances[statement.instance])
+        statement = structs.replace(statement, instance=instance)
+    header = structs.replace(
+        old.header,
+        home=home_of(archive.path),
+        scenario=with_earlier_elites(scenario, old) if old.elites else scenario,
+        scoring=structs.replace(old.scoring, choices=choices, statement=statement),
+        sources=tuple(
+            structs.replace(s, runs=tuple(map(copy, s.runs))) for s in old.header.sources
+        ),
+    )
+    archive.put("header", 0, header)

@@ -1,0 +1,123 @@
+"""Runs outside the budget: top-ups, tests and second tries."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import structs
+
+from frontrace.configurators.methods import SEVERAL_INDICATORS
+from frontrace.configurators.protocol import Entry, Request
+from frontrace.progress import Work
+from frontrace.results.comparing import ENOUGH_RUNS, fresh_runs
+from frontrace.results.entries import fresh_entries
+from frontrace.running.resources import Resources
+from frontrace.storage.access import Location, edit_archive
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose, Run
+from frontrace.tuning.driver import Driver, open_driver
+from frontrace.tuning.stages import begin_stage, request_of
+
+
+def run_missing(
+    driver: Driver,
+    configurations: Sequence[int],
+    entries: Sequence[Entry],
+    purpose: Purpose,
+    activity: str,
+) -> Work[None]:
+    """Run each configuration on each entry, unless the archive holds that run."""
+    contents = driver.archive.contents
+    scenario = contents.require_scenario()
+    held = {(r.configuration, r.instance, r.seed, r.purpose) for r in contents.runs if r.stage < 0}
+
+    def missing(purpose: Purpose) -> list[Request]:
+        return [
+            Request(contents.values_of(configuration), entry, scenario.tuning.bound)
+            for entry in entries
+            for configuration in dict.fromkeys(configurations)
+            if (configuration, *entry, purpose) not in held
+        ]
+
+    yield from driver.run_all(missing(purpose), purpose, activity)
+    alive = tuple(contents.values_of(number) for number in dict.fromkeys(configurations))
+    for request in missing(Purpose.EVALUATOR) if scenario.target.evaluator else ():
+        yield from driver.run_all([request._replace(alive=alive)], purpose, activity)
+
+
+def run_tests(driver: Driver) -> Work[None]:
+    """Run the best elites, or a whole Pareto set, once on each test instance."""
+    contents = driver.archive.contents
+    tuning = contents.require_scenario().tuning
+    fields = [race.elites for race in contents.races] if tuning.test_iteration_elites else []
+    several = tuning.method in SEVERAL_INDICATORS and len(contents.metric().indicators) > 1
+    kept = None if several else tuning.test_elites
+    elites = [c for field in (contents.elites, *fields) for c in field[:kept]]
+    instances = driver.instances(driver.calls.testing)
+    entries = fresh_entries(contents, instances, len(instances), 0)
+    yield from run_missing(driver, elites, entries, Purpose.TEST, "Testing")
+
+
+def top_up(
+    path: Location,
+    configurations: Sequence[int],
+    instance: int,
+    resources: Resources,
+    runs: int = ENOUGH_RUNS,
+) -> Work[Contents]:
+    """Give each configuration that can be run this many runs that played no part in tuning."""
+    with edit_archive(path) as archive, open_driver(archive, resources) as driver:
+        yield from run_top_up(driver, configurations, instance, runs)
+    return archive.contents
+
+
+def run_top_up(
+    driver: Driver, configurations: Sequence[int], instance: int, runs: int
+) -> Work[None]:
+    contents = driver.archive.contents
+    scenario, requests = contents.require_scenario(), []
+    if driver.calls.can_run_on(contents.instances[instance]):
+        driver.instances([contents.instances[instance]])
+        for configuration in configurations:
+            values = contents.configurations[configuration].values
+            held = contents.groups.get(instance, {}).get(configuration, [])
+            if values is not None and not (held and scenario.target.deterministic):
+                seeds = {contents.runs[run].seed for run in held}
+                entries = fresh_entries(contents, [instance], runs, 1, configuration, instance)
+                wanted = max(0, runs - len(fresh_runs(contents, held)))
+                new = [entry for entry in entries if entry.seed not in seeds][:wanted]
+                requests += [Request(values, entry, scenario.tuning.bound) for entry in new]
+    yield from driver.run_all(requests, Purpose.TOP_UP, "Topping up")
+
+
+def retry_failed(driver: Driver) -> Work[int]:
+    """Run every failed run again, in place of the stored one. Return how many now succeed.
+
+    Mending a tuning run begins a stage that judges all anew. It is saved before the mended run is,
+    so that a kill cannot leave a verdict standing on a failure that is gone.
+    """
+    archive, contents = driver.archive, driver.archive.contents
+    failed = [
+        number
+        for number, run in enumerate(contents.runs)
+        if run.outcome.failed and driver.calls.call_of(contents, run)
+    ]
+    driver.instances([contents.instances[contents.runs[number].instance] for number in failed])
+    mended, judged = 0, False
+
+    def save(numbers: list[int], retried: Run) -> None:
+        nonlocal mended, judged
+        run = contents.runs[numbers[retried.order]]
+        if not retried.outcome.failed:
+            mended += 1
+            if run.stage >= 0 and not judged:
+                judged = True
+                begin_stage(archive, contents.stages[-1].budget, rescored=True)
+        archive.put("runs", numbers[retried.order], structs.replace(run, outcome=retried.outcome))
+
+    runs = [n for n in failed if contents.runs[n].purpose is not Purpose.EVALUATOR]
+    evaluations = [[n] for n in failed if contents.runs[n].purpose is Purpose.EVALUATOR]
+    for numbers in (runs, *evaluations):  # An evaluator expects to run alone.
+        requests = [request_of(contents, contents.runs[number]) for number in numbers]
+        activity = "Retrying failed runs"
+        yield from driver.run_all(requests, Purpose.TOP_UP, activity, partial(save, numbers))
+    return mended

@@ -1,0 +1,32 @@
+"""Deciding which pairs to put to the decision maker."""
+
+from itertools import islice
+
+from frontrace.progress import Progress, Work
+from frontrace.results.comparing import ENOUGH_RUNS
+from frontrace.results.questions import questions
+from frontrace.running.resources import Resources
+from frontrace.storage.access import Location, edit_archive
+from frontrace.storage.contents import Contents
+from frontrace.tuning.driver import open_driver
+from frontrace.tuning.extra_runs import run_top_up
+
+SHORTLIST = 5
+
+
+def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Work[Contents]:
+    """Give enough runs to the winner and to the configurations that seem to trade off most with it.
+
+    Racing leaves most with about five runs, at which noise alone looks like a large difference.
+    The pairs that differ most of all tend to be poor ones, which the winner beats everywhere, so
+    a choice between them could not change the outcome.
+    """
+    with edit_archive(path) as archive, open_driver(archive, resources) as driver:
+        contents = archive.contents
+        yield Progress("Looking for the most different pairs")
+        winner, ranked = contents.elites[:1], questions(contents, instance, trusted=False)
+        ranked.sort(key=lambda pair: not (pair[2] and set(winner) & set(pair[:2])))
+        differing = (side for pair in ranked for side in pair[:2])
+        shortlist = islice(dict.fromkeys([*winner, *differing]), SHORTLIST)
+        yield from run_top_up(driver, list(shortlist), instance, ENOUGH_RUNS)
+    return archive.contents

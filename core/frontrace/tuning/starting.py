@@ -1,0 +1,114 @@
+"""Starting and continuing a tuning."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from frontrace.configurators.methods import grid_note
+from frontrace.errors import InputError, StrPath
+from frontrace.progress import Progress, Work
+from frontrace.results.tuning_result import TuningResult, tuning_result
+from frontrace.running.resources import Resources
+from frontrace.scenarios.reading import read_scenario
+from frontrace.scenarios.scenario import LARGEST_INTEGER, Scenario, TuningSettings
+from frontrace.storage.access import Location, Writer, edit_archive, read_archive
+from frontrace.tuning.attaching import attach, check_attachable, settle, with_indicators
+from frontrace.tuning.changes import accept_repair, refuse_other_target
+from frontrace.tuning.driver import open_driver
+from frontrace.tuning.extra_runs import retry_failed, run_tests
+from frontrace.tuning.final_phases import run_final_phases
+from frontrace.tuning.moving import home_of
+from frontrace.tuning.preflight import check
+from frontrace.tuning.stages import begin_stage, run_stage
+from frontrace.tuning.warm_start import inherit_runs, with_earlier_elites
+
+
+def load_scenario(path: StrPath, budget: int | None = None, **settings: object) -> Scenario:
+    """Read a scenario, overriding any `[tuning]` settings that are not None."""
+    return with_settings(read_scenario(Path(path), budget=budget), **settings)
+
+
+def with_settings(scenario: Scenario, /, **settings: object) -> Scenario:
+    """Return the scenario with those `[tuning]` settings that are not None."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    try:
+        tuning = msgspec.convert(msgspec.to_builtins(scenario.tuning) | given, TuningSettings)
+    except msgspec.ValidationError as error:
+        raise InputError(f"A tuning option cannot be used: {error}.") from error
+    return msgspec.structs.replace(scenario, tuning=tuning)
+
+
+def tune(
+    scenario: Scenario, path: Location, resources: Resources, earlier: Location | None = None
+) -> Work[TuningResult]:
+    """Add a tuning to a new archive, or to one that has none, using its runs and choices.
+
+    Parameters
+    ----------
+    earlier
+        An archive of the same target, whose runs and elites the tuning starts from.
+    """
+    source = None if earlier is None else read_archive(earlier)
+    scenario = settle(scenario, resources.worker_count(scenario))
+    with edit_archive(path, create=True) as archive:
+        check_attachable(archive.contents, scenario)
+        prints = refuse_other_target(archive.contents, scenario)
+        tried = [instance.name for instance in scenario.instances[:1]]
+        prints.expect_outputs(tried)
+        checked = yield from check(scenario, resources)
+        prints.edits(tried)  # Pre-flight's runs are not stored, but show what the target writes.
+        prints.refuse_changes(archive.contents)
+        archive.update_header(fingerprints=prints.stored(), home=home_of(archive.path))
+        scenario = with_earlier_elites(checked.scenario, source) if source else checked.scenario
+        samples = [trial.outcome for trial in checked.trials]
+        scenario = with_indicators(scenario, samples)
+        attach(archive, scenario, samples)
+        left_out = inherit_runs(archive, scenario, source) if source else ""
+        plan = [left_out, *scenario.notes[len(checked.scenario.notes) :], grid_note(scenario)]
+        for sentence in (*checked.warnings, " ".join(filter(None, [*plan, checked.forecast]))):
+            yield Progress("Tuning", notice=sentence, contents=archive.contents)
+        yield from continue_tuning(archive, resources)
+    result = tuning_result(archive.contents)
+    extra = {"pre-flight": len(checked.trials)} | result.extra_runs
+    return replace(result, extra_runs=extra, warnings=checked.warnings)
+
+
+def resume(
+    path: Location, resources: Resources, budget: float | None = None, *, retry: bool = False
+) -> Work[TuningResult]:
+    """Continue a tuning under the choices now in force.
+
+    Parameters
+    ----------
+    budget
+        The new total: runs, or seconds if the scenario has a time budget.
+    retry
+        First run the failed runs again. The target may have been mended, if other runs repeat.
+    """
+    with edit_archive(path) as archive:
+        yield from continue_tuning(archive, resources, budget, retry=retry)
+    return tuning_result(archive.contents)
+
+
+def continue_tuning(
+    archive: Writer, resources: Resources, budget: float | None = None, *, retry: bool = False
+) -> Work[None]:
+    contents = archive.contents
+    total = contents.budget if budget is None else budget
+    if budget is not None and budget > LARGEST_INTEGER:
+        raise InputError(f"A budget of {budget} is too large. Give at most {LARGEST_INTEGER}.")
+    spent = contents.spent()
+    if total != contents.budget and not 0 < total >= spent:
+        problem = f"it has already spent {spent:g}. The budget is the new total, so give more."
+        raise InputError.at(contents.path, None, problem)
+    if retry:
+        yield from accept_repair(archive, resources)
+    with open_driver(archive, resources) as driver:
+        if retry:
+            yield from retry_failed(driver)
+        if not archive.contents.is_up_to_date or total != contents.budget:
+            begin_stage(archive, total)
+        yield from run_stage(driver)
+        protocol = driver.calls.scenario.tuning.trainings
+        yield from run_final_phases(driver) if protocol else run_tests(driver)

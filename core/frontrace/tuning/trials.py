@@ -1,0 +1,66 @@
+"""Single runs of a target before a tuning, and how their results compare."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import structs
+
+from frontrace.progress import Progress, Work
+from frontrace.running.calls import Calls
+from frontrace.running.target import Call, Executor
+from frontrace.runs import Outcome
+
+# Results with fewer significant digits, such as counts and rounded times, can be equal by chance.
+_FINE_DIGITS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A pre-flight run. It is not stored."""
+
+    command: str
+    instance: str
+    outcome: Outcome
+
+    @property
+    def reading(self) -> str:
+        """How the output was understood, in a sentence."""
+        outcome = self.outcome
+        if outcome.failed:
+            return f"Failed ({outcome.status}). {outcome.problem}"
+        if len(outcome.front):
+            return "Read as a front of {} points with {} objectives.".format(*outcome.front.shape)
+        if len(outcome.trace):
+            return f"Read as a trace of {len(outcome.trace)} improvements."
+        time = "" if outcome.time is None else f" and the time {outcome.time:g}"
+        return f"Read as the cost {outcome.cost:g}{time}."
+
+
+def attempt(calls: Calls, executor: Executor, call: Call, instance: str) -> Work[Trial]:
+    """Make a run, and have the evaluator judge it if there is one."""
+    (outcome,) = yield from awaited([executor.submit(call)])
+    if calls.scenario.target.evaluator and not outcome.failed:
+        call = structs.replace(call, alive=(call.configuration_id,))
+        (judged,) = yield from awaited([executor.submit(call)])
+        outcome = structs.replace(judged, time=judged.time or outcome.time, seconds=outcome.seconds)
+    return Trial(calls.describe(call), instance, outcome)
+
+
+def awaited(futures: Sequence[Future[Outcome]]) -> Work[list[Outcome]]:
+    while wait(futures, 0.1).not_done:
+        yield Progress("Trying the target")
+    return [future.result() for future in futures]
+
+
+def result_of(outcome: Outcome) -> tuple[float, ...]:
+    """Return the numbers that a run is scored by; none if it failed."""
+    cost = [] if outcome.cost is None else [outcome.cost]
+    return tuple(np.concatenate([cost, outcome.front.ravel(), outcome.trace.ravel()]).tolist())
+
+
+def is_fine(result: Sequence[float]) -> bool:
+    """Whether a result has too many digits to come up twice by chance."""
+    digits = (f"{abs(value):.9e}".partition("e")[0].rstrip("0") for value in result)
+    return sum(len(text) - 1 for text in digits) >= _FINE_DIGITS

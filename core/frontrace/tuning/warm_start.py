@@ -1,0 +1,107 @@
+"""Starting a tuning from what an earlier archive of the same target has learnt."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from msgspec import structs
+
+from frontrace.errors import InputError
+from frontrace.running.calls import Calls
+from frontrace.running.target_files import TARGET
+from frontrace.scenarios.scenario import Scenario
+from frontrace.spaces.space import Values
+from frontrace.storage.access import Writer
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose
+from frontrace.tuning.fingerprints import Content, Fingerprints, differences, list_changes
+from frontrace.tuning.moving import located
+
+_INHERITED_ELITES = 3
+
+
+def with_earlier_elites(scenario: Scenario, earlier: Contents) -> Scenario:
+    """Return a scenario, whose output is known, that also tries the earlier elites."""
+    old = earlier.require_scenario()
+    directions = [[objective.maximise for objective in s.objectives] for s in (old, scenario)]
+    if old.target.output != scenario.target.output or directions[0] != directions[1]:
+        problem = "its target has another output or other objectives. Start without it."
+        raise InputError.at(earlier.path, None, problem)
+    valid, space = _still_valid(scenario, earlier), scenario.space
+    if not valid:
+        problem = "none of its configurations fits this scenario's parameters. Start without it."
+        raise InputError.at(earlier.path, None, problem)
+    elites = [valid[number] for number in earlier.elites[:_INHERITED_ELITES] if number in valid]
+    return structs.replace(scenario, inherited=tuple(map(space.as_dict, elites)))
+
+
+def inherit_runs(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
+    """Copy the earlier training runs that fit the scenario. They cost no budget.
+
+    Return a sentence if the target has changed, so that none do; otherwise "".
+    """
+    calls, valid = Calls(scenario), _still_valid(scenario, earlier)
+    if any(run.purpose is Purpose.INHERITED for run in archive.contents.runs):
+        return ""  # An earlier attempt was cut off after copying them.
+    old = Fingerprints(located(earlier), earlier.header.fingerprints)
+    new = Fingerprints(scenario, archive.header.fingerprints)
+    if changes := differences(old.recorded(TARGET), new.read(TARGET)):
+        files = list_changes(tuple(changes))
+        return f"{files} changed since {earlier.path}, so its elites are tried but no run is used."
+    names = _matches(earlier, calls, old, new)
+    for name in set(names.values()):
+        new.watch(name)
+    new.save(archive)
+    for purpose in (Purpose.INHERITED, Purpose.TUNING, Purpose.TOP_UP):
+        runs = earlier.runs_for(purpose)
+        for run in sorted(runs, key=lambda r: (r.stage, r.order, r.configuration, r.seed)):
+            instance, values = names.get(run.instance), valid.get(run.configuration)
+            if values is not None and instance is not None:
+                copy = structs.replace(
+                    run,
+                    configuration=archive.configuration(calls.name(values), values),
+                    instance=archive.instance(instance),
+                    purpose=Purpose.INHERITED,
+                    stage=-1,
+                    order=-1,
+                )
+                archive.add("runs", copy)
+    return ""
+
+
+def _matches(
+    earlier: Contents, calls: Calls, old: Fingerprints, new: Fingerprints
+) -> dict[int, str]:
+    """Name the earlier instances as the scenario names those with the same content.
+
+    Test instances are left out. One that it lacks keeps its name, unless that means another now.
+    """
+    contents = {
+        number: old.content(name)
+        for number in earlier.groups
+        if (name := earlier.instances[number]) in old.files.instances
+    }
+    sizes = {content.size for content in contents.values()}
+    names: dict[Content, list[str]] = defaultdict(list)
+    for name in new.files.instances:
+        if new.size(name) in sizes:
+            names[new.content(name, now=True)].append(name)
+    matches, training = {}, set(calls.training)
+    for number in earlier.groups:
+        name = earlier.instances[number]
+        same = names.get(contents[number], []) if number in contents else []
+        if trained := [other for other in same if other in training]:
+            matches[number] = name if name in trained else trained[0]
+        elif not same and name not in new.files.instances:
+            matches[number] = name
+    return matches
+
+
+def _still_valid(scenario: Scenario, earlier: Contents) -> dict[int, Values]:
+    """Return the earlier configurations that the scenario's space allows, by their old numbers."""
+    old, new = earlier.require_scenario().space, scenario.space
+    valid = {}
+    for number, configuration in enumerate(earlier.configurations):
+        if configuration.values is not None:
+            with suppress(InputError):
+                valid[number] = new.values_of(old.as_dict(configuration.values))
+    return valid

@@ -1,1 +1,0 @@
-"""The operations that the window, the command line and the Python API share."""
