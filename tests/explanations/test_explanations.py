@@ -11,6 +11,7 @@ from frontrace.explanations.explainer import EXPLANATIONS, Explainer
 from frontrace.explanations.importance import importance
 from frontrace.explanations.observations import comparable_means
 from frontrace.figures.palette import DARK
+from frontrace.figures.render.figure import to_png
 from frontrace.metrics.ranks import superiority
 from frontrace.progress import finish
 from frontrace.running.resources import Resources
@@ -130,7 +131,7 @@ def test_one_parameter_and_two_hundred(tmp_path, parameters, pages):
     assert found["importance"].rows[0][0] == "p0"
     assert len(found["parallel"].diagrams) == len(found["sampling"].diagrams) == pages
     for name in found.keys() - {"ablation"}:
-        assert found[name].diagrams[0].render(DARK, "png", (500, 250), 50).startswith(b"\x89PNG")
+        assert to_png(found[name].diagrams[0], palette=DARK, dpi=50).startswith(b"\x89PNG")
 
 
 def test_too_few_configurations_are_not_modelled(tmp_path):

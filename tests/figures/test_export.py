@@ -4,14 +4,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from matplotlib import cbook, rc_context
+from matplotlib import rc_context
 from matplotlib.image import imread
 
 from frontrace.errors import InputError
+from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.builders import PLOTS, difference_picture
-from frontrace.figures.export import save_box_plot, save_figure
+from frontrace.figures.chart import Chart, Curve
+from frontrace.figures.diagrams import Bars
 from frontrace.figures.palette import LIGHT
-from frontrace.figures.spread import spreads
+from frontrace.figures.render.export import save_figure
+from frontrace.figures.render.figure import to_figure
 from frontrace.preferences.comparison import eaf_difference
 from pictures import NAMES, OBJECTIVES, picture_of
 
@@ -82,18 +85,25 @@ def test_csv_samples_other_shadings(tmp_path):
 
 def test_box_plots(tmp_path):
     samples = {"=1+1": [-1.5, 2], "$a^$": [3, np.nan], "none": []}
-    save_box_plot(samples, "HV", tmp_path / "boxes.svg")
+    save_figure(BoxPlot(samples, "HV"), tmp_path / "boxes.svg")
     assert {*samples, "HV"} <= set(texts(tmp_path / "boxes.svg"))
-    save_box_plot(samples, "HV", tmp_path / "boxes.csv")
+    save_figure(BoxPlot(samples, "HV"), tmp_path / "boxes.csv")
     assert rows(tmp_path / "boxes.csv")[:3] == [["name", "HV"], ["'=1+1", "-1.5"], ["'=1+1", "2.0"]]
 
 
-def test_spread_agrees_with_matplotlib():
-    values = np.random.default_rng(0).standard_t(2, 60)
-    ours, [theirs] = spreads({"": values})[""], cbook.boxplot_stats(values)
-    found = ours.low, ours.lower_quartile, ours.median, ours.upper_quartile, ours.high
-    assert found == pytest.approx([theirs[key] for key in ("whislo", "q1", "med", "q3", "whishi")])
-    assert sorted(ours.outliers) == sorted(theirs["fliers"]) != []
+def test_figures_have_axes_in_the_units_of_the_data():
+    picture, *_ = picture_of("surfaces")
+    axes = to_figure(picture, picture.viewport(((20, 60), (5, 90)), (True, False))).axes[0]
+    assert (axes.get_xlim(), axes.get_ylim(), axes.get_xscale()) == ((20, 60), (5, 90), "log")
+    [line] = to_figure(Chart((Curve("a", [1, 2], [30, 40]),), "x", "y")).axes[0].lines
+    assert line.get_xydata().tolist() == [[1, 30], [2, 40]]
+
+
+def test_a_diagram_shows_in_a_notebook_and_saves_its_numbers(tmp_path):
+    bars = Bars(["a", "b"], [0.75, 0.25], "share")
+    assert to_figure(bars)._repr_png_().startswith(b"\x89PNG")
+    save_figure(bars, tmp_path / "bars.csv")
+    assert rows(tmp_path / "bars.csv") == [["name", "share"], ["a", "0.75"], ["b", "0.25"]]
 
 
 @pytest.mark.parametrize(

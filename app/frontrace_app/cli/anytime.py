@@ -8,6 +8,7 @@ from msgspec import structs
 from frontrace.editing.choosing import set_scoring
 from frontrace.editing.metric_choice import with_metric
 from frontrace.errors import InputError
+from frontrace.figures.render.export import save_figure
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import describe_metric, written
 from frontrace.results import winners
@@ -116,4 +117,4 @@ def _plot(found: Study, arguments: Namespace) -> None:
         raise InputError.at(arguments.archive, None, "one objective has no fronts. Omit --kind.")
     else:
         chart = found.fronts_chart(found.scale.horizon if arguments.at is None else arguments.at)
-    chart.save(arguments.plot, arguments.greys)
+    save_figure(chart, arguments.plot, arguments.greys)

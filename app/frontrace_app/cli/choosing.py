@@ -107,7 +107,7 @@ def _changed(scoring: Scoring, arguments: Namespace) -> Scoring:
 
 
 def _plot_weights(contents: Contents, arguments: Namespace) -> None:
-    from frontrace.figures.export import save_figure
+    from frontrace.figures.render.export import save_figure
     from frontrace.results.pictures import weight_map
 
     picture = weight_map(contents, contents.scoring, pick_instance(contents, arguments.instance))

@@ -39,7 +39,7 @@ def diff(arguments: Namespace) -> None:
 
 
 def _plot(arguments: Namespace, compared: comparing.Compared, critical: float) -> None:
-    from frontrace.figures.export import save_figure
+    from frontrace.figures.render.export import save_figure
     from frontrace.results.pictures import comparison_picture, middle_slice
 
     cut = middle_slice(compared.box, arguments.axes).holding(arguments.at)

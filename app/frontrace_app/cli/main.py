@@ -44,7 +44,7 @@ def _check_paths(arguments: Namespace) -> None:
             if isinstance(each, Path):
                 checked_path(each)
     if plot := given.get("plot"):
-        from frontrace.figures.export import figure_format
+        from frontrace.figures.render.export import figure_format
         from frontrace.storage.access import read_archive
 
         if plot.exists() and (given.get("ablate") or given.get("top_up")):

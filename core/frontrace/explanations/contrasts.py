@@ -1,12 +1,11 @@
 """What the box plots of a validation show, each with its effect size."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.figures.export import save_box_plot
+from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.palette import Role
 from frontrace.metrics.ranks import superiority
 from frontrace.results.validation_result import TITLES, Validation
@@ -27,8 +26,8 @@ class Contrast:
     samples: dict[str, list[float]]
     verdict: str
 
-    def save(self, path: Path, greys: bool = False) -> None:
-        save_box_plot(self.samples, self.label, path, greys, ROLES)
+    def plot(self) -> BoxPlot:
+        return BoxPlot(self.samples, self.label, ROLES)
 
 
 def contrasts(validation: Validation) -> list[Contrast]:

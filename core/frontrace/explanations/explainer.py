@@ -16,8 +16,7 @@ from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_abl
 from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
 from frontrace.explanations.observations import Observations, observe
 from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
-from frontrace.figures.export import figure_format
-from frontrace.figures.palette import GREYS, LIGHT
+from frontrace.figures.render.export import figure_format, save_figure
 from frontrace.figures.table import csv_bytes
 from frontrace.outputs import write_file
 from frontrace.results.captions import describe_gain, on_instances
@@ -34,7 +33,6 @@ _A_PAGE = 8
 _MOST_LINES = 400
 _MOST_TICKS = 8
 _WEAK_FIT = 0.2
-_FIGURE = (504.0, 250.0)
 _NO_WINNER = "There is no winner to explain yet."
 
 
@@ -57,7 +55,7 @@ class Explanation:
         if kind == "csv":
             write_file(path, csv_bytes([self.header, *self.rows]))
         else:
-            write_file(path, self.diagrams[page].render(GREYS if greys else LIGHT, kind, _FIGURE))
+            save_figure(self.diagrams[page], path, greys)
 
 
 class Explainer:

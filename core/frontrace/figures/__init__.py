@@ -1,1 +1,1 @@
-"""Pictures of attainment: described once, then drawn on screen or saved as figures."""
+"""What plots show, as values. `render` draws them with matplotlib."""

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os import PathLike
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.figures.export import figure_format
-from frontrace.figures.palette import GREYS, LIGHT
-from frontrace.figures.table import Row, csv_bytes
+from frontrace.figures.table import Row
 from frontrace.figures.viewport import Log, Span, View, Viewport
-from frontrace.outputs import write_file
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,20 +58,10 @@ class Chart:
         return Viewport(_span(np.asarray(xs), self.log[0]), _span(np.asarray(ys), self.log[1]))
 
     def rows(self) -> Iterator[Row]:
-        banded = any(curve.low is not None for curve in self.curves)
-        yield ["name", self.x_label, self.y_label, *["low", "high"] * banded]
+        band = ["low", "high"] if any(curve.low is not None for curve in self.curves) else []
+        yield ["name", self.x_label, self.y_label, *band]
         for curve in self.curves:
             yield from ([curve.name, *values] for values in curve.table().T.tolist())
-
-    def save(self, path: str | PathLike[str], greys: bool = False) -> None:
-        """Save the chart, or its data, in the format that the path's suffix names."""
-        kind = figure_format(path)
-        if kind == "csv":
-            write_file(path, csv_bytes(self.rows()))
-            return
-        from frontrace.figures.chart_drawing import draw_chart  # Importing matplotlib is slow.
-
-        write_file(path, draw_chart(self, GREYS if greys else LIGHT, kind))
 
 
 def _span(values: Floats, log: bool) -> Span:

@@ -1,23 +1,20 @@
 """The plots that explain a tuning, as values. One drawing of each serves screen and paper."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.arrays import Floats
-from frontrace.figures.palette import Palette
+from frontrace.figures.table import Row
 
 
-class Diagram:
-    def render(
-        self, palette: Palette, kind: str, size: tuple[float, float], dpi: float = 300
-    ) -> bytes:
-        """Return a "pdf", "svg" or "png" file of at most this width and height, in points."""
-        from frontrace.figures.diagram_drawing import draw_diagram  # Importing matplotlib is slow.
-
-        return draw_diagram(self, palette, kind, size, dpi)
+class Diagram(ABC):
+    @abstractmethod
+    def rows(self) -> Iterable[Row]:
+        """Return a header, then the numbers that are drawn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +33,9 @@ class Bars(Diagram):
     shares: Sequence[float]
     label: str
 
+    def rows(self) -> Iterable[Row]:
+        return [("name", self.label), *zip(self.names, self.shares, strict=True)]
+
 
 @dataclass(frozen=True, eq=False)
 class Waterfall(Diagram):
@@ -46,6 +46,9 @@ class Waterfall(Diagram):
     label: str
     maximise: bool
 
+    def rows(self) -> Iterable[Row]:
+        return [("step", self.label), *zip(self.names, self.values, strict=True)]
+
 
 @dataclass(frozen=True, eq=False)
 class Parallel(Diagram):
@@ -55,6 +58,10 @@ class Parallel(Diagram):
     units: Floats
     ranks: Floats
     winner: int | None
+
+    def rows(self) -> Iterable[Row]:
+        header = [*(each.name for each in self.dimensions), "rank"]
+        return [header, *np.column_stack((self.units, self.ranks)).tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +74,10 @@ class Drift(Diagram):
     elite: NDArray[np.bool]
     winner: int | None
 
+    def rows(self) -> Iterable[Row]:
+        header = [*(each.name for each in self.dimensions), "runs spent", "elite"]
+        return [header, *np.column_stack((self.units, self.times, self.elite)).tolist()]
+
 
 @dataclass(frozen=True, eq=False)
 class Trend(Diagram):
@@ -76,3 +87,6 @@ class Trend(Diagram):
     y: Sequence[float]
     x_label: str
     y_label: str
+
+    def rows(self) -> Iterable[Row]:
+        return [(self.x_label, self.y_label), *zip(self.x, self.y, strict=True)]

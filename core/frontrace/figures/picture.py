@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.arrays import Floats
+from frontrace.errors import InputError
 from frontrace.figures.marks import Dots, Line, Staircase
 from frontrace.figures.palette import BINS, Role, bins
 from frontrace.figures.viewport import Log, Range, Shape, Span, View, Viewport
@@ -146,6 +147,15 @@ class Picture:
             start = whole.low if whole.log and low <= 0 else low
             spans.append(Span(start, high, whole.log) if start < high else whole)
         return Viewport(*spans)
+
+    def checked_viewport(self, view: View | None, log: Log) -> Viewport:
+        """Return `viewport` for a user's request, or say why it cannot be drawn."""
+        for axis, wanted, possible in zip(self.objectives, log, self.log_possible, strict=True):
+            if wanted and not possible:
+                raise InputError(f"{axis.name} has values of zero or less. Use a linear axis.")
+        if view is not None and not all(0 < high - low < np.inf for low, high in view):
+            raise InputError(f"Cannot draw the ranges {view}. Give finite limits, low first.")
+        return self.viewport(view, log)
 
     def shade(self, viewport: Viewport, shape: Shape) -> list[Shaded | None]:
         """Return the shading of each panel. Row 0 is the lowest."""

@@ -10,10 +10,9 @@ from msgspec import structs
 from frontrace.attainment.box import Box
 from frontrace.editing.choosing import contradictions, describe_choice
 from frontrace.editing.conditional import has_conditional_fronts
-from frontrace.explanations.contrasts import ROLES, contrasts
+from frontrace.explanations.contrasts import contrasts
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
-from frontrace.figures.drawing import draw_boxes, draw_picture
-from frontrace.figures.palette import LIGHT
+from frontrace.figures.render.figure import to_png
 from frontrace.metrics.catalogue import describe_metric
 from frontrace.reports.choice_picture import choice_pictures
 from frontrace.reports.citations import citations
@@ -118,7 +117,7 @@ def _validation(contents: Contents, validation: Validation | None) -> Iterator[B
     if len(validation.boxes) > 1:
         yield _boxes(validation.boxes)
     for each in contrasts(validation):
-        yield Image(draw_boxes(each.samples, each.label, ROLES, LIGHT, "png"), each.verdict)
+        yield Image(to_png(each.plot()), each.verdict)
 
 
 def _boxes(boxes: Mapping[str, Box]) -> Table:
@@ -224,7 +223,7 @@ def _choices(contents: Contents) -> Iterator[Block]:
         off = "" if choice.enabled else " (switched off)"
         yield Heading(f"Choice {number}: {describe_choice(contents, choice)}{off}")
         for picture, viewport, caption in choice_pictures(contents, choice):
-            yield Image(draw_picture(picture, viewport, LIGHT, "png"), caption)
+            yield Image(to_png(picture, viewport), caption)
     if statement := scoring.statement:
         off = "" if statement.enabled else " (switched off)"
         yield Text(f"Stated preference: {describe_choice(contents, statement)}{off}.")
@@ -241,7 +240,7 @@ def _explanations(contents: Contents) -> Iterator[Block]:
             yield Text(found.text + " They have not been made." * found.needs_runs)
             continue
         cut = " Only the most important parameters are drawn." * (len(found.diagrams) > 1)
-        yield Image(found.diagrams[0].render(LIGHT, "png", _FIGURE, DPI), found.text + cut)
+        yield Image(to_png(found.diagrams[0], size=_FIGURE, dpi=DPI), found.text + cut)
         if name == "ablation":
             yield Table(found.rows, [heading.capitalize() for heading in found.header])
 

@@ -9,6 +9,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.errors import InputError
+from frontrace.figures.boxes import BoxPlot
 from frontrace.metrics.front_metric import box_of
 from frontrace.metrics.indicators import INDICATORS, indicators
 from frontrace.results.captions import describe_boxes, describe_instance
@@ -57,14 +58,17 @@ class IndicatorTable:
         """Return the values of as many configurations as fit a box plot."""
         return dict(islice(self.values[indicator].items(), MOST_PLOTTED))
 
+    def plot(self, indicator: str) -> BoxPlot:
+        return BoxPlot(self.leaders(indicator), INDICATORS[indicator])
+
     def save(self, indicator: str, path: Path, greys: bool = False) -> None:
         """Save the leaders' box plot, or as `.csv`, every run's value."""
-        from frontrace.figures.export import figure_format, save_box_plot
+        from frontrace.figures.render.export import figure_format, save_figure
 
         samples = (
             self.values[indicator] if figure_format(path) == "csv" else self.leaders(indicator)
         )
-        save_box_plot(samples, INDICATORS[indicator], path, greys)
+        save_figure(BoxPlot(samples, INDICATORS[indicator]), path, greys)
 
 
 def _moments(values: Floats) -> tuple[float, float | None]:

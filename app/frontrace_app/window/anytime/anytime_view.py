@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
 
 from frontrace.arrays import Floats
 from frontrace.figures.chart import Chart
+from frontrace.figures.render.export import save_figure
 from frontrace.preferences.scoring import Scoring
 from frontrace.progress import Progress
 from frontrace.results import winners
@@ -141,7 +142,9 @@ class AnytimeView(View):
 
     def figures(self) -> list[Savable]:
         kind = self.kind.currentData()
-        return [Savable(kind, self._sight.charts[kind].save)] if self._sight else []
+        return (
+            [Savable(kind, partial(save_figure, self._sight.charts[kind]))] if self._sight else []
+        )
 
     def _looking(self, contents: Contents) -> "partial[_Sight]":
         scoring, instance = self.session.scoring, self.session.instance

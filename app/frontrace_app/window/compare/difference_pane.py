@@ -101,7 +101,7 @@ class DifferencePane(QWidget):
         picture, view, log = self.plot.picture(), self.plot.view(), self.plot.log()
 
         def save(path: Path, greys: bool) -> None:
-            from frontrace.figures.export import save_figure
+            from frontrace.figures.render.export import save_figure
 
             assert picture
             save_figure(picture, path, view=view, log=log, greys=greys)

@@ -43,7 +43,10 @@ class DiagramView(QWidget):
             return
 
         def draw() -> QImage:
-            image = QImage.fromData(diagram.render(palette, "png", size, 72 * scale * ratio))
+            from frontrace.figures.render.figure import to_png  # Importing matplotlib is slow.
+
+            dpi = 72 * scale * ratio
+            image = QImage.fromData(to_png(diagram, palette=palette, size=size, dpi=dpi))
             image.setDevicePixelRatio(ratio)
             return image
 

@@ -1,11 +1,13 @@
 """A tuning as it runs, or as it ran."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSplitter
 
+from frontrace.figures.render.export import save_figure
 from frontrace.progress import Progress, describe_duration
 from frontrace.results.curves import Bands, anytime_bands
 from frontrace.results.race_table import RaceTable, race_table
@@ -102,7 +104,7 @@ class RaceView(View):
     def figures(self) -> list[Savable]:
         plots = {"leader race by race": self.best, "leaders over time": self.anytime}
         return [
-            Savable(name, plot.chart.save)
+            Savable(name, partial(save_figure, plot.chart))
             for name, plot in plots.items()
             if plot.isVisible() and plot.chart.curves
         ]

@@ -1,12 +1,14 @@
 """The Pareto set of configurations: look at one, or compare two."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox
 
 from frontrace.figures.chart import Chart, Curve
+from frontrace.figures.render.export import save_figure
 from frontrace.results.captions import describe_boxes, on_instances
 from frontrace.results.colouring import value_groups
 from frontrace.results.evidence import TALLY
@@ -106,7 +108,7 @@ class ParetoPage(View):
         parts = {"Pareto set": found.means[: found.size], "Others": found.means[found.size :]}
         curves = tuple(Curve(name, part[:, x], part[:, y]) for name, part in parts.items())
         chart = Chart(curves, found.labels[x], found.labels[y], marks="dots")
-        return [Savable("pareto", chart.save)]
+        return [Savable("pareto", partial(save_figure, chart))]
 
     def _pick_phase(self) -> None:
         self._phase = self.phase.currentData()

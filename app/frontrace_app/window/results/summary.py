@@ -1,11 +1,13 @@
 """The winner, and what it gained and cost."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from frontrace.explanations.contrasts import ROLES, Contrast, contrasts
+from frontrace.figures.render.export import save_figure
 from frontrace.results.evidence import TALLY, numbered, tally
 from frontrace.results.tuning_result import TuningResult, tuning_result
 from frontrace.results.validating import stored_validation
@@ -101,7 +103,7 @@ class Summary(View):
 
     def figures(self) -> list[Savable]:
         shown = self._contrasts if self._body.isVisible() else []
-        return [Savable(each.measure, each.save) for each in shown]
+        return [Savable(each.measure, partial(save_figure, each.plot())) for each in shown]
 
     def _enable(self) -> None:
         for widget in (self.validate, self.ask):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import singledispatch
 
 import numpy as np
-from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
@@ -14,34 +13,22 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from frontrace.arrays import Floats
 from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
 from frontrace.figures.palette import Palette
-from frontrace.figures.paper import encoded, folded, shortened, styled
+from frontrace.figures.render.paper import Size, folded, new_figure, shortened
 
 _INACTIVE = -0.16
 _ROW = 24.0
 _VECTOR_DOTS = 1000
 
 
-def draw_diagram(
-    diagram: Diagram, palette: Palette, kind: str, size: tuple[float, float], dpi: float
-) -> bytes:
-    width, height = size
+def draw_diagram(diagram: Diagram, palette: Palette, size: Size | None) -> Figure:
+    width, height = size or (504, 250)
     if isinstance(diagram, Bars | Waterfall):
         height = min(height, _ROW * len(diagram.names) + 44)
-    looks = {
-        "figure.facecolor": palette.paper,
-        "axes.facecolor": palette.paper,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.axisbelow": True,
-        "axes.formatter.useoffset": False,
-        "grid.color": palette.frame,
-        "grid.linewidth": 0.4,
-        "legend.frameon": False,
-    }
-    with styled(palette), style.context(looks):
-        figure = Figure((width / 72, height / 72), layout="constrained")
-        _draw(diagram, figure, palette)
-        return encoded(figure, kind, dpi, cropped=False)
+    figure = new_figure((width, height), palette)
+    _draw(diagram, figure, palette)
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
 
 
 @singledispatch

@@ -6,20 +6,23 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from matplotlib import font_manager, style
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 
-from frontrace.figures.palette import Palette
-from frontrace.figures.ticks import Ticks
+from frontrace.figures.palette import LIGHT, Palette
 from frontrace.figures.viewport import Span
+
+Size = tuple[float, float]
+"""Width and height."""
 
 TEXT, SMALL = 8.0, 7.5
 _FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS")
-_lock = threading.Lock()  # matplotlib's settings are global.
+_lock = threading.RLock()  # matplotlib's settings are global.
 # A letter that no installed font has is drawn as a box, which says so better than a warning each.
 warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font", module=r"frontrace\.")
 
@@ -37,6 +40,17 @@ def styled(palette: Palette) -> Iterator[None]:
         "axes.linewidth": 0.6,
         "xtick.color": palette.muted,
         "ytick.color": palette.muted,
+        "xtick.labelsize": SMALL,
+        "ytick.labelsize": SMALL,
+        "figure.facecolor": palette.paper,
+        "axes.facecolor": palette.paper,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "axes.formatter.limits": (-4, 8),
+        "grid.color": palette.frame,
+        "grid.linewidth": 0.4,
+        "legend.frameon": False,
+        "legend.fontsize": SMALL,
         "hatch.linewidth": 0.6,
         "pdf.fonttype": 42,  # Publishers refuse matplotlib's default Type 3 fonts.
         "svg.fonttype": "none",
@@ -46,23 +60,31 @@ def styled(palette: Palette) -> Iterator[None]:
         yield
 
 
-def encoded(figure: Figure, kind: str, dpi: float = 300, *, cropped: bool = True) -> bytes:
-    """Return a figure as a file; if `cropped`, at the size of what is drawn, not its own."""
+class Sheet(Figure):
+    """A figure that is saved in the style it was drawn in, and shows itself in a notebook."""
+
+    palette = LIGHT
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with styled(self.palette):
+            super().savefig(*args, **options)
+
+    def _repr_png_(self) -> bytes:
+        return encoded(self, "png", 120)
+
+
+def new_figure(size: Size, palette: Palette) -> Figure:
+    figure = Sheet((size[0] / 72, size[1] / 72), layout="constrained")
+    figure.palette = palette
+    return figure
+
+
+def encoded(figure: Figure, kind: str, dpi: float = 300) -> bytes:
+    """Return a figure as a "pdf", "svg" or "png" file, which is the same every time."""
     content = io.BytesIO()
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
-    box = "tight" if cropped else None
-    figure.savefig(
-        content, format=kind, dpi=dpi, bbox_inches=box, pad_inches=0.05, metadata=undated
-    )
+    figure.savefig(content, format=kind, dpi=dpi, metadata=undated)
     return content.getvalue()
-
-
-def add_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
-    across, up = figure.get_size_inches() * 72
-    axes = figure.add_axes((left / across, bottom / up, width / across, height / up))
-    axes.set(xlim=(0, 1), ylim=(0, 1))
-    axes.tick_params(length=2.5, width=0.6, labelsize=SMALL)
-    return axes
 
 
 def text_length(text: str, size: float = SMALL) -> float:
@@ -89,5 +111,14 @@ def folded(name: str, room: float) -> str:
     return f"{shortened(name[:middle], room)}\n{shortened(name[middle:], room)}"
 
 
-def set_ticks(axis: Axis, span: Span, found: Ticks) -> None:
-    axis.set_ticks(span.fractions([value for value, _ in found]), [label for _, label in found])
+def set_span(axis: Axis, span: Span, most_ticks: int) -> None:
+    """Give an axis its range and scale, with plain numbers as labels."""
+    name = "x" if axis is axis.axes.xaxis else "y"
+    axis.axes.set(**{f"{name}scale": "log" if span.log else "linear"})
+    axis.axes.set(**{f"{name}lim": (span.low, span.high)})
+    if span.log and span.high > 20 * span.low:
+        axis.set_major_formatter("{x:g}")
+    else:
+        axis.set_major_locator(MaxNLocator(most_ticks, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_formatter(ScalarFormatter())
+        axis.set_minor_locator(NullLocator())

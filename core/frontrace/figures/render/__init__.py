@@ -1,0 +1,1 @@
+"""Figure values drawn with matplotlib, and saved."""

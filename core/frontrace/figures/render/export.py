@@ -1,0 +1,56 @@
+"""Saving figures for publication, and the data behind them. No display is needed."""
+
+from os import PathLike
+from pathlib import Path
+
+from frontrace.errors import InputError
+from frontrace.figures.palette import GREYS, LIGHT
+from frontrace.figures.picture import Picture
+from frontrace.figures.plot import Plot
+from frontrace.figures.table import csv_bytes, picture_rows
+from frontrace.figures.viewport import Log, View
+from frontrace.outputs import check_output, write_file
+
+FORMATS = {"pdf": "PDF figure", "svg": "SVG figure", "png": "PNG image", "csv": "CSV data"}
+
+
+def save_figure(
+    plot: Plot,
+    path: str | PathLike[str],
+    greys: bool = False,
+    *,
+    view: View | None = None,
+    log: Log = (False, False),
+) -> None:
+    """Save any figure value in the format that the path's suffix names, one of `FORMATS`.
+
+    Parameters
+    ----------
+    greys
+        Use print greys instead of colour.
+    view, log
+        The ranges of a picture to show (by default, everything), and which axes are logarithmic.
+    """
+    kind = figure_format(path)
+    if isinstance(plot, Picture):
+        viewport = plot.checked_viewport(view, log)
+        rows = picture_rows(plot, viewport)
+    else:
+        viewport, rows = None, iter(plot.rows())
+    if kind == "csv":
+        write_file(path, csv_bytes(rows))
+        return
+    from frontrace.figures.render.figure import to_figure  # Importing matplotlib is slow.
+    from frontrace.figures.render.paper import encoded
+
+    write_file(path, encoded(to_figure(plot, viewport, palette=GREYS if greys else LIGHT), kind))
+
+
+def figure_format(path: str | PathLike[str]) -> str:
+    """Return which of `FORMATS` a path asks for. Call it to refuse a bad path before long work."""
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in FORMATS:
+        endings = ", ".join(f".{name}" for name in FORMATS)
+        raise InputError.at(path, None, f"unknown figure format. End the name in one of {endings}.")
+    check_output(path)
+    return kind
