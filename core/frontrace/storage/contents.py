@@ -9,14 +9,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from frontrace.arrays import Floats
+from frontrace.arrays import Floats, Integers
 from frontrace.attainment.box import MARGIN
 from frontrace.errors import InputError
 from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings
 from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
 from frontrace.preferences.scoring import Scoring
-from frontrace.runs import time_taken
+from frontrace.runs import find_rows, time_taken
 from frontrace.scenarios.scenario import Scenario
 from frontrace.storage.memory import Memory
 from frontrace.storage.records import (
@@ -111,9 +111,18 @@ class Contents:
         return tuple(axis.maximise for axis in self.axes)
 
     def points(self, run: int) -> Floats:
-        """Return the front of a run, or its improvements if `over_time`; shape (n, axes)."""
+        """Return a run's feasible front, or its improvements if `over_time`; shape (n, axes)."""
         outcome = self.runs[run].outcome
-        return improvements(outcome.trace, self.maximise[1:]) if self.over_time else outcome.front
+        if self.over_time:
+            return improvements(outcome.feasible_trace, self.maximise[1:])
+        return outcome.feasible_front
+
+    def rows(self, run: int) -> Integers:
+        """Return the outcome's row behind each of `points`. A feasible single cost is row 0."""
+        outcome = self.runs[run].outcome
+        if self.over_time:
+            return outcome.scored_rows()[find_rows(self.points(run), outcome.feasible_trace)]
+        return outcome.scored_rows()
 
     @cached_property
     def groups(self) -> dict[int, dict[int, list[int]]]:

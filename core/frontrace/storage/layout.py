@@ -174,10 +174,13 @@ def _read_runs(group: h5py.Group) -> list[Run]:
 
     outcome_rows = zip(
         labels("status", Status),
+        [None] * len(group["seed"]),
+        [None] * len(group["seed"]),
         optional("cost"),
         optional("time"),
         arrays("front"),
         arrays("trace"),
+        [()] * len(group["seed"]),
         items("seconds", float),
         items("exit_status"),
         texts("log"),

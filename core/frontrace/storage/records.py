@@ -26,6 +26,7 @@ class Purpose(StrEnum):
     TEST = "test"
     SELECTION = "selection"
     ABLATION = "ablation"
+    BREEDING = "breeding"
 
 
 class Run(Struct, frozen=True, eq=False, gc=False):
@@ -117,6 +118,14 @@ class Source(Struct, frozen=True):
     runs: tuple[int, ...]
 
 
+class KeptSolution(Struct, frozen=True):
+    """A solution that the decision maker has set aside: one row of one run's outcome."""
+
+    run: int
+    row: int
+    note: str = ""
+
+
 class Header(Struct, frozen=True):
     """What holds for the whole archive.
 
@@ -128,6 +137,8 @@ class Header(Struct, frozen=True):
         The archive's folder when its target last ran, by which a moved project is found.
     fingerprints
         The digest of each thing that the target's runs depended on, by its label or path.
+    kept, decision
+        The solutions set aside, and the position among them of the one that was decided on.
     """
 
     objectives: tuple[Objective, ...] = ()
@@ -137,6 +148,8 @@ class Header(Struct, frozen=True):
     home: str = ""
     sources: tuple[Source, ...] = ()
     fingerprints: dict[str, str] = {}
+    kept: tuple[KeptSolution, ...] = ()
+    decision: int | None = None
 
 
 # The lists of an archive, and what each holds. `header` has one item.
@@ -174,4 +187,13 @@ def is_consistent(tables: dict[str, list[Any]]) -> bool:
         and all(c.instance in instances for c in entries)
         and all(run in runs for c in choices for run in c.left_runs + c.right_runs)
         and all(run in runs for source in tables["header"][0].sources for run in source.runs)
+        and can_keep(tables["header"][0], tables["runs"])
+    )
+
+
+def can_keep(header: Header, runs: list[Run]) -> bool:
+    """Whether the kept solutions and the decision exist."""
+    return header.decision in (None, *range(len(header.kept))) and all(
+        0 <= each.run < len(runs) and 0 <= each.row < runs[each.run].outcome.row_count
+        for each in header.kept
     )

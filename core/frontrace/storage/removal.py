@@ -35,8 +35,13 @@ def without_runs(path: Path, tables: Tables, positions: Iterable[int]) -> Tables
         return replace(scoring, choices=choices)
 
     (header,) = tables["header"]
+    for number, solution in enumerate(header.kept, 1):
+        if solution.run in gone:
+            problem = f"kept solution {number} comes from a run that would be removed."
+            raise InputError.at(path, None, f"{problem} Stop keeping it, or use a new archive.")
     header = replace(
         header,
+        kept=tuple(replace(solution, run=moved(solution.run)) for solution in header.kept),
         scoring=renumbered(header.scoring, "", "Delete that choice, or use a new archive."),
         sources=tuple(replace(source, runs=kept(source.runs)) for source in header.sources),
     )
