@@ -1,0 +1,324 @@
+"""An archive's methods that ask the decision maker, and that keep the answers."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from io import BytesIO
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from msgspec import structs
+
+from frontrace.api.checking import checked
+from frontrace.api.handle import Handle, Runner, Running, step
+from frontrace.editing import choosing, sharing
+from frontrace.errors import InputError, StrPath
+from frontrace.preferences.scoring import DEFAULT_MEAN, Area, Kind, Scoring
+from frontrace.progress import Work
+from frontrace.results import comparing
+from frontrace.results.comparing import Compared, pick_instance, require_fronts
+from frontrace.results.questions import questions
+from frontrace.results.scoring import standings
+from frontrace.storage.access import one_edit, read_archive
+from frontrace.storage.contents import Contents
+from frontrace.table import Table, as_html
+from frontrace.tuning.questions import top_up_shortlist
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Answer = Literal["left", "right", "neither"]
+
+
+class NoQuestion(InputError):
+    """The runs hold no trade-off to ask about."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Question:
+    """Two configurations that trade off. A notebook shows where each does better.
+
+    Attributes
+    ----------
+    left, right
+        Their names.
+    left_parameters, right_parameters
+        Their values, or None for imported runs.
+    """
+
+    compared: Compared
+    left: str
+    right: str
+    left_parameters: dict[str, Any] | None
+    right_parameters: dict[str, Any] | None
+
+    @checked
+    def answer(self, side: Answer, area: Area | None = None) -> None:
+        """Record which side is preferred, in place of any earlier answer to this question.
+
+        Parameters
+        ----------
+        side
+            "left", "right" or "neither".
+        area
+            Count only this area: (low, high) for each objective.
+
+        Raises
+        ------
+        FrontraceError
+            If that side is nowhere better.
+        """
+        asked, location = self.compared, self.compared.contents.location
+        runs = {asked.left_runs, asked.right_runs}
+        with one_edit(location):
+            contents = read_archive(location)
+            if not all(_still_holds(contents, asked.contents, side) for side in runs):
+                problem = "its runs have been replaced since this question. Ask for a new one."
+                raise InputError.at(contents.path, None, problem)
+            old = contents.scoring
+            kept = tuple(c for c in old.choices if {c.left_runs, c.right_runs} != runs)
+            contents = choosing.set_scoring(location, old, structs.replace(old, choices=kept))
+            choosing.choose(replace(asked, contents=contents), side, area)
+
+    def table(self) -> Table:
+        """Return the parameters of both sides."""
+        left, right = self.left_parameters or {}, self.right_parameters or {}
+        rows = [(name, left.get(name), right.get(name)) for name in left | right]
+        return Table(("parameter", f"left: {self.left}", f"right: {self.right}"), rows)
+
+    def plot(self) -> "Figure":
+        """Return the difference plot."""
+        from frontrace.api.plots import difference_figure
+
+        return difference_figure(self.compared, critical=self._test.critical)
+
+    @cached_property
+    def _test(self) -> Any:
+        return self.compared.test()
+
+    def __repr__(self) -> str:
+        return f"Question(left={self.left!r}, right={self.right!r})"
+
+    def _repr_html_(self) -> str:
+        self.plot().savefig(image := BytesIO(), format="png", dpi=120)
+        source = f"data:image/png;base64,{b64encode(image.getvalue()).decode()}"
+        how = 'Reply with .answer("left"), .answer("right") or .answer("neither").'
+        return (
+            as_html([f"Do you prefer {self.left} (left) or {self.right} (right)?"])
+            + f'<img src="{source}" alt="Where each side does better">'
+            + as_html([self.compared.verdict(self._test), self.table(), how])
+        )
+
+
+def _still_holds(now: Contents, then: Contents, runs: Sequence[int]) -> bool:
+    return all(
+        run < len(now.runs) and now.points(run).tolist() == then.points(run).tolist()
+        for run in runs
+    )
+
+
+class QuestionSteps(Runner):
+    @step
+    def shortlist(
+        self,
+        instance: str | None = None,
+        *,
+        on_change: Literal["accept"] | None = None,
+        **options: Unpack[Running],
+    ) -> Work[Contents]:
+        """Give enough runs to the winner and to those that seem to trade off most with it.
+
+        Returns
+        -------
+        Contents
+            The archive with those runs, which are outside the budget.
+        """
+        contents, resources = self.contents, self._resources(options)
+        number = pick_instance(contents, instance)
+        require_fronts(contents)
+        with self._editing(on_change):
+            return (yield from top_up_shortlist(self.location, number, resources))
+
+    @step
+    def question(
+        self,
+        instance: str | None = None,
+        *,
+        on_change: Literal["accept"] | None = None,
+        **options: Unpack[Running],
+    ) -> Work[Question]:
+        """Find the pair most worth asking about, after making the runs that it needs.
+
+        Parameters
+        ----------
+        instance
+            By default, the one with the most runs.
+
+        Returns
+        -------
+        Question
+            Its `answer` steers the next `resume`.
+
+        Raises
+        ------
+        FrontraceError
+            With the reason, if there is nothing to ask.
+        """
+        contents = self.contents
+        number = pick_instance(contents, instance)
+        if contents.scenario:
+            options["progress"] = None  # This step tells it already.
+            contents = yield from self.shortlist(instance, on_change=on_change, **options)
+        found = questions(contents, number)
+        for left, right, value in found:
+            if value:
+                compared = comparing.compare(contents, left, right, number)
+                values = (self._parameters(contents, side) for side in (left, right))
+                return Question(compared, *compared.names, *values)
+        reason = (
+            "of every two configurations, one is at least as good everywhere. Tune for longer, "
+            "or state what you want with `prefer`."
+            if found
+            else "fewer than two configurations have results on this instance. Tune, or import."
+        )
+        raise NoQuestion.at(contents.path, None, f"there is no question to ask: {reason}")
+
+    def _parameters(self, contents: Contents, configuration: int) -> dict[str, Any] | None:
+        values = contents.configurations[configuration].values
+        return None if values is None else contents.require_scenario().space.as_dict(values)
+
+
+class Choosing(Handle):
+    @checked
+    def choose(
+        self,
+        left: str,
+        right: str,
+        side: Answer,
+        *,
+        instance: str | None = None,
+        area: Area | None = None,
+    ) -> None:
+        """Record which of two named configurations is preferred, or that neither is.
+
+        Parameters
+        ----------
+        instance
+            By default, the one where the two have the most runs.
+        area
+            Count only this area: (low, high) for each objective.
+
+        Raises
+        ------
+        FrontraceError
+            If a name is unknown, or that side is nowhere better.
+        """
+        choosing.choose(comparing.compare_named(self.contents, left, right, instance), side, area)
+
+    @checked
+    def prefer(
+        self,
+        kind: Kind,
+        *,
+        goal: Sequence[float] | None = None,
+        mean: float = DEFAULT_MEAN,
+        instance: str | None = None,
+    ) -> None:
+        """State a "goal", "exponential" or "uniform" preference, in place of any stated before.
+
+        Parameters
+        ----------
+        goal
+            A value to reach in each objective, in the units of `instance`.
+        mean
+            For "exponential": the fraction of the range within which the extremes count.
+
+        Raises
+        ------
+        FrontraceError
+            If there are no fronts yet, or the goal is far from all of them.
+        """
+        contents = self.contents
+        number = pick_instance(contents, instance)
+        choosing.state(contents, choosing.make_statement(contents, number, kind, goal, mean))
+
+    def choices(self) -> Table:
+        """Return each choice, and then any stated preference: its number, switch and meaning."""
+        contents = self.contents
+        rows = [
+            (number, entry.enabled, choosing.describe_choice(contents, entry))
+            for number, entry in enumerate(contents.scoring.entries, 1)
+        ]
+        return Table(("number", "enabled", "choice"), rows)
+
+    def contradictions(self) -> list[str]:
+        """Return a sentence for each two choices in force that pull against each other."""
+        contents = self.contents
+        return choosing.contradictions(contents, contents.scoring)
+
+    def standings(self) -> Table:
+        """Return the configurations, best first under the choices and the metric in force."""
+        contents = self.contents
+        found, strength = standings(contents), contents.scoring.strength
+        columns = found.runs, found.failed, found.scores(strength), found.quality, found.share
+        rows = [
+            (contents.name(k), *(column[k].item() for column in columns))
+            for k in found.order(strength)
+        ]
+        return Table(("configuration", "runs", "failed", "score", "hypervolume", "share"), rows)
+
+    @checked
+    def switch_choice(self, number: int, enabled: bool) -> None:
+        """Switch a choice on or off, by its number in `choices()`."""
+        scoring = self.contents.scoring
+        self.set_scoring(scoring.switched(_position(scoring, number), enabled), scoring)
+
+    @checked
+    def remove_choice(self, number: int | None = None) -> None:
+        """Remove a choice by its number in `choices()`; by default, the last."""
+        scoring = self.contents.scoring
+        position = _position(scoring, len(scoring.entries) if number is None else number)
+        self.set_scoring(scoring.without(position), scoring)
+
+    @checked
+    def set_score(self, *, strength: float | None = None, published: bool | None = None) -> None:
+        """Set how much choices count, or whether they are scored by the published formula."""
+        old = self.contents.scoring
+        given: dict[str, Any] = {"strength": strength, "published": published}
+        changes = {key: value for key, value in given.items() if value is not None}
+        self.set_scoring(structs.replace(old, **changes), old)
+
+    @checked
+    def set_scoring(self, scoring: Scoring, old: Scoring | None = None) -> Contents:
+        """Replace all the choices and how they are scored, and return the archive's contents.
+
+        Raises
+        ------
+        FrontraceError
+            If `old` is given and is no longer the archive's scoring.
+        """
+        old = self.contents.scoring if old is None else old
+        return choosing.set_scoring(self.location, old, scoring)
+
+    @checked
+    def use_choices(self, source: StrPath) -> Contents:
+        """Add the choices of another archive, and return this one's contents."""
+        return sharing.use_choices(self.location, source)
+
+    @checked
+    def export_choices(self, path: StrPath) -> None:
+        """Write the choices that are switched on, with their runs, to a new, small archive."""
+        sharing.export_choices(self.contents, path)
+
+    @contextmanager
+    def exporting_choices(self, path: StrPath) -> Iterator[None]:
+        """Refuse now, or else export the choices once the block has ended without an error."""
+        with sharing.exporting_choices(self.contents, path):
+            yield
+
+
+def _position(scoring: Scoring, number: int) -> int:
+    if not 1 <= number <= (count := len(scoring.entries)):
+        raise InputError(f"There are only {count} choices. `frontrace choices` lists them.")
+    return number - 1

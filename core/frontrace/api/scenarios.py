@@ -1,0 +1,87 @@
+"""What can be done with a scenario before there is an archive."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from frontrace.api.checking import checked
+from frontrace.api.handle import Running, Workers, resources_of, step
+from frontrace.errors import StrPath
+from frontrace.progress import Work
+from frontrace.runs import Outcome
+from frontrace.storage.contents import Contents
+from frontrace.tuning import demo, preflight
+from frontrace.tuning.attaching import check_attachable as check_attachable
+from frontrace.tuning.changes import WayOn as WayOn
+from frontrace.tuning.final_phases import USUAL_RUNS as USUAL_RUNS
+from frontrace.tuning.final_phases import USUAL_TRAININGS as USUAL_TRAININGS
+from frontrace.tuning.fingerprints import TargetChanged as TargetChanged
+from frontrace.tuning.fingerprints import list_changes as list_changes
+from frontrace.tuning.moving import located as located
+from frontrace.tuning.plain_runs import run_configuration
+from frontrace.tuning.preflight import Trial as Trial
+from frontrace.tuning.preflight import first_command as first_command
+from frontrace.tuning.preflight import try_once as try_once
+from frontrace.tuning.starting import load_scenario as load_scenario
+from frontrace.tuning.starting import with_settings as with_settings
+from frontrace.tuning.validation import DEFAULT_RUNS
+
+VALIDATION_RUNS = DEFAULT_RUNS
+DEMO_VALIDATION_RUNS = demo.VALIDATION_RUNS
+_CHECKED_CONFIGURATIONS = 3
+
+
+@step
+def prepare_demo(
+    path: StrPath | None = None, seed: int | None = None, **options: Unpack[Running]
+) -> Work[Contents]:
+    """Write the demo's scenario and archive, with runs of its two sides."""
+    file = None if path is None else Path(path)
+    return (yield from demo.prepare_demo(file, seed, resources_of(options)))
+
+
+@step
+def check_scenario(scenario: StrPath, **options: Unpack[Running]) -> Work[preflight.Checked]:
+    """Try a scenario's target on a few configurations, and save nothing."""
+    loaded, resources = load_scenario(scenario), resources_of(options)
+    return (yield from preflight.check(loaded, resources, _CHECKED_CONFIGURATIONS))
+
+
+@checked
+def run(
+    scenario: StrPath,
+    configuration: Mapping[str, Any],
+    seeds: Iterable[int],
+    *,
+    instance: str | None = None,
+    workers: Workers = None,
+    scheduler: str | None = None,
+) -> list[Outcome]:
+    """Run a configuration once for each seed, on a named instance or the first. Save nothing.
+
+    Returns
+    -------
+    list of Outcome
+        One for each seed. A crash or a time-out is an outcome too.
+
+    Raises
+    ------
+    FrontraceError
+        If the configuration is not in the scenario's space, or the instance is unknown.
+    """
+    resources = resources_of({"workers": workers, "scheduler": scheduler})
+    return run_configuration(load_scenario(scenario), configuration, seeds, instance, resources)
+
+
+@checked
+def write_example(name: str, folder: StrPath) -> Path:
+    """Write a built-in example into a folder, and return the path of its scenario.
+
+    Raises
+    ------
+    FrontraceError
+        If there is no such example, or it would overwrite a file that differs.
+    """
+    from frontrace.algorithms import examples
+
+    return examples.write_example(name, Path(folder))
