@@ -14,12 +14,15 @@ from frontrace.api.checking import checked
 from frontrace.api.handle import Handle, Runner, Running, step
 from frontrace.editing import choosing, sharing
 from frontrace.errors import InputError, StrPath
-from frontrace.preferences.scoring import DEFAULT_MEAN, Area, Kind, Scoring
+from frontrace.preferences.answers import DEFAULT_MEAN
+from frontrace.preferences.answers import Area
+from frontrace.preferences.answers import Kind
+from frontrace.preferences.answers import Scoring
 from frontrace.progress import Work
 from frontrace.results import comparing
 from frontrace.results.comparing import Compared, pick_instance, require_fronts
 from frontrace.results.questions import questions
-from frontrace.results.scoring import standings
+from frontrace.results.ranking import standings
 from frontrace.storage.access import one_edit, read_archive
 from frontrace.storage.contents import Contents
 from frontrace.table import Table, as_html
