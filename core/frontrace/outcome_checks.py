@@ -8,12 +8,12 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from frontrace.arrays import Floats
-from frontrace.runs import Outcome, Solution, Solutions, Status
+from frontrace.runs import DeferredSolutions, Outcome, Solution, Solutions, Status
 
 SOLUTIONS_LIMIT = 64 * 2**20
 """The most bytes that one run's solutions may take, at 8 for a number."""
 
-_KINDS = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float64}
+_KINDS = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
 
 
 class _UnusableError(Exception):
@@ -105,6 +105,9 @@ def _violations(given: object, rows: int) -> Floats:
 
 
 def _solutions(given: Any, rows: int) -> Solutions | None:
+    if isinstance(given, DeferredSolutions):  # They were checked before they were stored.
+        _check_count(len(given), "solution", rows)
+        return given
     if isinstance(given, str | bytes | Mapping | Set):
         given = [given]
     elif isinstance(given, np.ndarray) and given.dtype.kind in _KINDS:
@@ -163,6 +166,8 @@ def _vectors(numbers: NDArray[Any]) -> NDArray[Any]:
 def _variables(given: Any, solutions: Solutions | None) -> tuple[str, ...]:
     if given is None or solutions is None:
         return ()
+    if isinstance(solutions, DeferredSolutions):
+        return tuple(given)
     names = list(given) if np.iterable(given) and not isinstance(given, str) else [given]
     if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
         raise _UnusableError(f"Its variables are {given!r:.80}. Give each a name of its own.")

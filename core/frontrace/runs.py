@@ -119,7 +119,7 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def row_count(self) -> int:
-        return len(self.front) or len(self.trace) or int(self.cost is not None)
+        return count_rows(self.front, self.trace, self.cost)
 
     def scored_rows(self) -> Integers:
         """Return the numbers of the rows that count, which are the feasible ones."""
@@ -193,6 +193,10 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
             solutions = [None if k < 0 else self.solution(rows[k]) for k in found]
         violations = None if self.violations is None else np.zeros(len(trace))
         return structs.replace(self, front=NO_POINTS, solutions=solutions, violations=violations)
+
+
+def count_rows(front: Floats, trace: Floats, cost: float | None) -> int:
+    return len(front) or len(trace) or int(cost is not None)
 
 
 def find_rows(points: Floats, among: Floats) -> Integers:

@@ -67,7 +67,7 @@ def virtual(file):
     ("spoil", "message"),
     [
         (lambda f: f.attrs.pop("format"), "not a Frontrace archive"),
-        (lambda f: f.attrs.update(version=2), "Update Frontrace"),
+        (lambda f: f.attrs.update(version=3), "Update Frontrace"),
         (lambda f: f.attrs.update(token="../other"), "damaged"),
         (lambda f: f.pop("races"), "damaged"),
         (replacing("header", lambda _: h5py.ExternalLink("other.h5", "/")), "another file"),

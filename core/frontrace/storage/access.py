@@ -1,7 +1,7 @@
 """Reading an archive, and changing one so that a kill at any moment leaves it whole."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -11,13 +11,15 @@ import filelock
 from msgspec import structs
 
 from frontrace.errors import InputError, StrPath, checked_path
+from frontrace.outcome_checks import with_solutions
 from frontrace.storage.contents import Contents
 from frontrace.storage.journal import Change, Journal
 from frontrace.storage.layout import Tables
 from frontrace.storage.loading import load, require
 from frontrace.storage.memory import Memory
-from frontrace.storage.records import Configuration, Header
+from frontrace.storage.records import Configuration, Header, Run, can_keep
 from frontrace.storage.removal import without_runs
+from frontrace.storage.solutions import pack
 from frontrace.storage.store import Store
 
 Location = StrPath | Memory
@@ -82,6 +84,9 @@ class Writer:
         self._tables = store.tables()
         self._pending: list[Change] = []
         self._removed = False
+        self._index()
+
+    def _index(self) -> None:
         self._instances = {name: k for k, name in enumerate(self._tables["instances"])}
         self._names = {c.name for c in self._tables["configurations"]}
         self._known = {_identity(c): k for k, c in enumerate(self._tables["configurations"])}
@@ -96,12 +101,17 @@ class Writer:
         return header
 
     def update_header(self, **fields: Any) -> None:
-        self.put("header", 0, structs.replace(self.header, **fields))
+        header = structs.replace(self.header, **fields)
+        if not can_keep(header, self._tables["runs"]):
+            raise InputError.at(self.path, None, "it has no such solution. Pick one that it lists.")
+        self.put("header", 0, header)
 
     def put(self, table: str, position: int, record: object) -> None:
         """Set one record of a list in `TABLES`, or append it if `position` is the length."""
         records = self._tables[table]
         if records[position : position + 1] != [record]:
+            if isinstance(record, Run):
+                record = self._packed(record)
             records[position : position + 1] = [record]
             self._pending.append(Change(table, position, record))
 
@@ -111,15 +121,24 @@ class Writer:
         self.put(table, position, record)
         return position
 
+    def run(self, position: int) -> Run:
+        """Return a run as it is stored. Hold this one, whose solutions leave memory at a fold."""
+        run: Run = self._tables["runs"][position]
+        return run
+
+    def replace_all(self, tables: Mapping[str, Iterable[Any]]) -> None:
+        """Hold other lists in place of all the present ones."""
+        lists = {name: list(records) for name, records in tables.items()}
+        self._rewrite(lists | {"runs": list(map(self._packed, lists["runs"]))})
+        self._index()
+
     def remove_runs(self, positions: Iterable[int]) -> None:
-        """Delete runs and renumber the rest, unless a choice rests on them.
+        """Delete runs and renumber the rest, unless a choice or a kept solution needs them.
 
         Like any change, this takes effect at the next commit, together with the others.
         """
         if positions := set(positions):
-            self._tables = without_runs(self.path, self._tables, positions)
-            self._pending.append(Change("header", 0, self.header))
-            self._removed = True
+            self._rewrite(without_runs(self.path, self._tables, positions))
 
     def instance(self, name: str) -> int:
         """Return the position of an instance, adding it if it is new."""
@@ -162,6 +181,22 @@ class Writer:
             self._store.close(self._tables if self._pending else None)
         finally:
             self._tables, self._pending = self._store.tables(), []
+
+    def _rewrite(self, tables: Tables) -> None:
+        self._tables = tables
+        self._pending.append(Change("header", 0, self.header))
+        self._removed = True
+
+    def _packed(self, run: Run) -> Run:
+        given = run.outcome
+        if given.solutions is None and given.violations is None:
+            return run
+        outcome = structs.replace(given, solutions=None, violations=None)
+        outcome = with_solutions(outcome, given.solutions, given.violations, given.variables)
+        if outcome.failed and not given.failed:
+            raise InputError.at(self.path, None, f"a run cannot be stored. {outcome.problem}")
+        solutions = pack(outcome.solutions, in_memory=isinstance(self.location, Memory))
+        return structs.replace(run, outcome=structs.replace(outcome, solutions=solutions))
 
 
 def _identity(configuration: Configuration) -> object:

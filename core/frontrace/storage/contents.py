@@ -15,7 +15,7 @@ from frontrace.errors import InputError
 from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings
 from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
-from frontrace.preferences.scoring import Scoring
+from frontrace.preferences.answers import Scoring
 from frontrace.runs import find_rows, time_taken
 from frontrace.scenarios.scenario import Scenario
 from frontrace.storage.memory import Memory

@@ -18,12 +18,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec import msgpack
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
 from frontrace.runs import NO_POINTS
 from frontrace.storage import sqlite_journal
 from frontrace.storage.records import TABLES
+from frontrace.storage.solutions import ENCODINGS, PackedSolutions
 from frontrace.storage.sqlite_journal import Row
 
 # Every commit survives a kill. Surviving a power cut takes a flush, which costs more than a quick
@@ -40,13 +42,25 @@ class Change(NamedTuple):
     record: Any
 
 
-def _pack(array: Floats) -> tuple[int, bytes]:
-    return array.shape[1], array.astype("<f8", copy=False).tobytes()
+def _pack(value: Floats | PackedSolutions) -> object:
+    if isinstance(value, PackedSolutions):
+        return msgpack.Ext(0, msgpack.encode((value.encoding, value.rows, value.data())))
+    width = value.shape[1] if value.ndim == 2 else None
+    return width, value.astype("<f8", copy=False).tobytes()
 
 
-def _unpack(_: type, packed: tuple[int, bytes]) -> Floats:
+def _unpack(_: type, packed: tuple[int | None, bytes]) -> Floats:
     width, data = packed
+    if width is None:
+        return np.frombuffer(data, "<f8")
     return np.frombuffer(data, "<f8").reshape(-1, width) if data else NO_POINTS
+
+
+def _unpack_solutions(_: int, packed: memoryview) -> PackedSolutions:
+    encoding, rows, data = msgpack.decode(packed, type=tuple[str, int, bytes])
+    if encoding not in ENCODINGS[1:]:
+        raise ValueError(encoding)
+    return PackedSolutions.of(encoding, rows, data)
 
 
 class Journal:
@@ -60,7 +74,7 @@ class Journal:
         self.path = archive.with_name(f"{archive.name}.{token}.journal")
         self._file: BufferedWriter | None = None
         self._flushed = 0.0
-        self._encoder = msgspec.msgpack.Encoder(enc_hook=_pack)
+        self._encoder = msgpack.Encoder(enc_hook=_pack)
 
     @property
     def is_open(self) -> bool:
@@ -132,7 +146,7 @@ def _rows(data: bytes) -> Iterator[Row | None]:
     lines = data.split(b"\n")
     if len(lines) > 1 and _UNFINISHED_LINE.fullmatch(lines[-1]):
         lines.pop()  # A commit that a kill cut short, or that is being written.
-    decoder = msgspec.msgpack.Decoder(list[Row])
+    decoder = msgpack.Decoder(list[Row])
     for line in filter(None, lines):
         checksum, _, text = line.partition(b" ")
         try:
@@ -143,8 +157,9 @@ def _rows(data: bytes) -> Iterator[Row | None]:
 
 
 def _decoded(rows: Iterable[Row | None]) -> Iterator[Change | None]:
-    decoders: dict[str, msgspec.msgpack.Decoder[Any]] = {
-        name: msgspec.msgpack.Decoder(kind, dec_hook=_unpack) for name, kind in TABLES.items()
+    decoders: dict[str, msgpack.Decoder[Any]] = {
+        name: msgpack.Decoder(kind, dec_hook=_unpack, ext_hook=_unpack_solutions)
+        for name, kind in TABLES.items()
     }
     for row in rows:
         try:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from frontrace.objectives import Objective
-from frontrace.preferences.scoring import Scoring
+from frontrace.preferences.answers import Scoring
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 

@@ -3,6 +3,7 @@
 import os
 import platform
 import secrets
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,22 +11,28 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from threading import Lock, Timer
+from typing import BinaryIO
 
 from msgspec import structs
 
 from frontrace.errors import FrontraceError, InputError, WorkError
-from frontrace.outputs import replace_file
+from frontrace.outputs import _rename
 from frontrace.storage import layout
 from frontrace.storage.journal import Change, Journal, delete_unused
 from frontrace.storage.layout import Stored, Tables
 from frontrace.storage.loading import Loaded, load
 from frontrace.storage.origins import protect_origins
 from frontrace.storage.records import TABLES, Header
+from frontrace.storage.solutions import SolutionFile, solutions_of
 
 # A commit is folded after this many seconds, or after this many times the length of the last fold
 # if that is more. So folding takes a bounded share of the time, however large the archive grows.
 FOLD_AFTER = 30.0
 _FOLD_RATIO = 30
+# Solutions wait in memory for a fold, so one comes at once when they take this many bytes, or this
+# share of those in the file if that is more.
+WAITING_BYTES = 2**25
+_WAITING_SHARE = 1 / 16
 
 
 class Store:
@@ -40,6 +47,7 @@ class Store:
             Journal(self._file, self._stored.previous_token).delete()  # Left by a kill.
         self._lock, self._fold_seconds = Lock(), 0.0
         self._written = False
+        self._room = WAITING_BYTES
         self._timer: Timer | None = None
 
     def tables(self) -> Tables:
@@ -51,7 +59,9 @@ class Store:
         if self._stored.token and not changes:
             return
         with self._lock, self._saving():
-            if removed or not self._journal.is_open:
+            runs = (change.record for change in changes if change.table == "runs")
+            self._room -= sum(each.size for each in solutions_of(runs))
+            if removed or self._room < 0 or not self._journal.is_open:
                 self._fold(tables, journalled=True)
                 return
             self._journal.commit([*changes, *_context(changes, tables)])
@@ -90,16 +100,21 @@ class Store:
         header = structs.replace(tables["header"][0], software=_software())
         tables = _copy(tables) | {"header": [header]}
         stored = Stored(tables, secrets.token_hex(4), self._stored.token, journalled)
-        image, journal = layout.encode(stored), Journal(self._file, stored.token)
+        journal = Journal(self._file, stored.token)
         try:
             if journalled:
                 journal.create()  # First, so that it is never taken to be missing.
-            replace_file(self._file, image, Path(f"{self._file}.saving"))
-        except OSError:
+            with _replacing(self._file, Path(f"{self._file}.saving")) as stream:
+                layout.write(stored, stream)
+        except (OSError, FrontraceError, UnicodeEncodeError):
             journal.delete()
             raise
         old, self._stored, self._journal = self._journal, stored, journal
         old.delete(damaged=self._damaged)
+        file, solutions = SolutionFile(self._file), solutions_of(tables["runs"])
+        for each in solutions:
+            each.source = file
+        self._room = max(WAITING_BYTES, int(_WAITING_SHARE * sum(each.size for each in solutions)))
         self._written, self._damaged = True, False
         self._fold_seconds = time.monotonic() - began
         protect_origins(self._file, header)
@@ -116,6 +131,29 @@ class Store:
                 f"{self._path}: cannot be saved ({error.strerror or error}). "
                 "What was saved before is safe. Free some disk space, then resume or try again."
             ) from error
+
+
+@contextmanager
+def _replacing(file: Path, draft: Path) -> Iterator[BinaryIO]:
+    """Open a draft, then flush it and rename it to `file`. Errors are the system's own."""
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as stream:
+            with suppress(OSError):  # The file is new, or its file system has no permissions.
+                shutil.copymode(file, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        _rename(draft, file)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    with suppress(OSError):  # Not every system can flush a folder; the file is in place anyway.
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _copy(tables: Tables) -> Tables:
