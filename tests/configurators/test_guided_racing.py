@@ -43,8 +43,8 @@ def test_the_gradient_of_the_hyperparameters():
     ]
     data = encoder(np.array(units)), Evidence(*random_runs()).estimates(np.ones(6))
     process, point = GaussianProcess(encoder), random.normal(size=15)
-    expected = approx_fprime(point, lambda x: process._surprise(x, *data)[0], 1e-4)
-    assert process._surprise(point, *data)[1] == pytest.approx(expected, rel=1e-3, abs=0.02)
+    expected = approx_fprime(point, lambda x: process._loss(x, *data)[0], 1e-4)
+    assert process._loss(point, *data)[1] == pytest.approx(expected, rel=1e-3, abs=0.02)
 
 
 def test_the_scale_is_logarithmic_only_where_instances_multiply():

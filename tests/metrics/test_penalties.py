@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import frontrace
-from frontrace.metrics.penalties import without_penalties
+from frontrace.attainment.penalties import without_penalties
 from frontrace.results.comparing import pairs
 from frontrace.storage.access import read_archive
 from fronts import three_aims

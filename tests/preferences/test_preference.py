@@ -4,7 +4,8 @@ import pytest
 import oracles
 from frontrace.attainment.box import Box
 from frontrace.errors import InputError
-from frontrace.preferences.choices import contradiction, recency_weights
+from frontrace.preferences.recency import contradiction
+from frontrace.preferences.recency import recency_weights
 from frontrace.preferences.comparison import eaf_difference
 from frontrace.preferences.hypervolume import hypervolume
 

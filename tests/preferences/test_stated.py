@@ -4,7 +4,7 @@ import pytest
 import frontrace
 from frontrace import FrontraceError, SimulatedDM
 from frontrace.attainment.box import Box
-from frontrace.preferences.stated import StatedPreference
+from frontrace.preferences.weights.stated import StatedPreference
 
 
 def test_reference_values():

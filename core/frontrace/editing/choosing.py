@@ -1,16 +1,13 @@
 """Recording what the decision maker prefers."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
 from math import isfinite
 
 from msgspec import structs
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
-from frontrace.metrics.front_metric import box_of
-from frontrace.preferences.choices import CONTRADICTORY, contradiction
-from frontrace.preferences.scoring import (
+from frontrace.preferences.answers import (
     DEFAULT_MEAN,
     Area,
     Choice,
@@ -20,10 +17,12 @@ from frontrace.preferences.scoring import (
     Sight,
     Statement,
 )
+from frontrace.preferences.boxes import box_of
+from frontrace.preferences.catalogue import DEFAULT_MODEL, find_model
 from frontrace.preferences.simulated import balanced_point
-from frontrace.preferences.stated import StatedPreference
+from frontrace.preferences.weights.stated import StatedPreference
 from frontrace.results.comparing import Compared, require_fronts
-from frontrace.results.scoring import preference_of
+from frontrace.results.scoring import front_metric_of, model_name
 from frontrace.storage.access import Location, edit_archive
 from frontrace.storage.contents import Contents
 
@@ -33,7 +32,8 @@ def make_choice(
 ) -> Choice:
     """Return the choice of one side, or say why that side cannot be chosen."""
     box = compared.box
-    compared.difference.prefer(side, box.ideal, box.ref, area=area)
+    if side != "neither":
+        compared.difference.prefer(side, box.ideal, box.ref, area=area)
     return Choice(
         compared.left,
         compared.right,
@@ -60,9 +60,12 @@ def make_statement(
     kind: Kind,
     goal: Sequence[float] | None = None,
     mean: float = DEFAULT_MEAN,
+    limits: Mapping[str, float] | None = None,
 ) -> Statement:
     """Return a stated preference, or say why it could not steer a tuning."""
     box = box_of(contents.axes, _fronts(contents, instance))
+    if kind == "limit" or limits:
+        return Statement("limit", instance, limits=_limits(contents, limits or {}))
     stated = StatedPreference(kind, box, None if goal is None else tuple(goal), mean)
     for k, place in enumerate(box.to_unit([stated.goal])[0] if stated.goal else ()):
         if not -1 <= place <= 2:
@@ -72,6 +75,13 @@ def make_statement(
                 f"apart. Give a value nearer their range, {low:.6g} to {high:.6g}."
             )
     return Statement(kind, instance, stated.goal, float(mean))
+
+
+def _limits(contents: Contents, limits: Mapping[str, float]) -> tuple[float | None, ...]:
+    names = [axis.name for axis in contents.axes]
+    if not limits or limits.keys() - names or not all(map(isfinite, limits.values())):
+        raise InputError(f"Give the worst value that you accept for some of: {', '.join(names)}.")
+    return tuple(float(limits[name]) if name in limits else None for name in names)
 
 
 def state(contents: Contents, statement: Statement) -> Contents:
@@ -104,16 +114,38 @@ def set_scoring(path: Location, old: Scoring, scoring: Scoring) -> Contents:
             raise InputError.at(
                 path, None, "its choices were changed elsewhere. Look, and try again."
             )
-        archive.update_header(scoring=scoring)
+        archive.update_header(scoring=_with_model(archive.contents, scoring))
     return archive.contents
+
+
+def _with_model(contents: Contents, scoring: Scoring) -> Scoring:
+    """Name the model from the first answer on, so that a later default cannot change the scores."""
+    old = contents.scoring
+    if scoring.strength != old.strength and scoring.model == old.model and not scoring.published:
+        return scoring.with_model("regions")  # No other has a strength.
+    if scoring.model == "published" and not scoring.published:
+        return scoring.with_model("regions")
+    if scoring.entries and not (old.model_name or scoring.model or scoring.published):
+        return scoring.with_model(DEFAULT_MODEL)
+    find_model(model_name(contents, scoring))
+    return scoring
 
 
 def describe_choice(contents: Contents, choice: Choice | Statement) -> str:
     instance = contents.instances[choice.instance] or "the imported instance"
     where = f" on {instance}" if len(contents.groups) > 1 else ""
     if isinstance(choice, Choice):
-        sides = f"{contents.name(choice.chosen)} over {contents.name(choice.rejected)}"
+        names = [contents.name(choice.left), contents.name(choice.right)]
+        form = {"left": "{0} over {1}", "right": "{1} over {0}", "neither": "neither {0} nor {1}"}
+        sides = form[choice.side].format(*names)
         return sides + where + (", in a marked area" if choice.area else "")
+    if choice.limits:
+        limits = (
+            f"{axis.name} at {'least' if axis.maximise else 'most'} {limit:,.7g}"
+            for axis, limit in zip(contents.axes, choice.limits, strict=True)
+            if limit is not None
+        )
+        return f"{' and '.join(limits)}{where}"
     if choice.goal:
         values = zip(contents.axes, choice.goal, strict=False)
         return f"the goal {', '.join(f'{axis.name} {v:,.7g}' for axis, v in values)}{where}"
@@ -123,11 +155,15 @@ def describe_choice(contents: Contents, choice: Choice | Statement) -> str:
 
 
 def contradictions(contents: Contents, scoring: Scoring) -> list[str]:
-    """Return a sentence for each two choices in force that pull against each other."""
-    numbered = [(n, c) for n, c in enumerate(scoring.choices, 1) if c.enabled]
-    stated = [(n, choice.instance, preference_of(contents, choice)) for n, choice in numbered]
+    """Return a sentence for each choice in force that pulls against another, or all the rest."""
+    if not scoring.steers:
+        return []
+    numbers = [n for n, choice in enumerate(scoring.choices, 1) if choice.enabled]
     return [
-        f"Choices {m} and {n} contradict each other: one rewards what the other turned down."
-        for (m, here, a), (n, there, b) in combinations(stated, 2)
-        if here == there and contradiction(a, b) >= CONTRADICTORY
+        "Choices {} and {} contradict each other: one rewards what the other turned down.".format(
+            *(numbers[k] for k in conflict)
+        )
+        if conflict[1:]
+        else f"Choice {numbers[conflict[0]]} contradicts the rest. If it was a slip, switch it off."
+        for conflict in front_metric_of(contents, scoring).model.conflicts()
     ]

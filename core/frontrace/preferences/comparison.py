@@ -6,8 +6,8 @@ from frontrace.attainment.box import Corner
 from frontrace.attainment.difference import Difference
 from frontrace.attainment.eaf import Attainment
 from frontrace.attainment.points import Runs
-from frontrace.preferences.preference import DEFAULT_STRENGTH, Preference
-from frontrace.preferences.scoring import Area
+from frontrace.preferences.answers import Area
+from frontrace.preferences.weights.preference import DEFAULT_STRENGTH, Preference
 
 
 class Comparison(Difference):

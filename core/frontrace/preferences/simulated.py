@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from frontrace.attainment.box import Box, Corner
 from frontrace.attainment.points import Runs, pool
 from frontrace.errors import InputError
-from frontrace.preferences.scoring import DEFAULT_MEAN, Kind, Side
-from frontrace.preferences.stated import StatedPreference
+from frontrace.preferences.answers import DEFAULT_MEAN, Kind, Side
+from frontrace.preferences.weights.stated import StatedPreference
 
 
 class SimulatedDM:

@@ -9,8 +9,8 @@ from frontrace.attainment.box import Box, Corner
 from frontrace.attainment.noise import NoiseTest
 from frontrace.attainment.pairs import Pair, rank_pairs
 from frontrace.errors import InputError
-from frontrace.metrics.front_metric import box_of
 from frontrace.metrics.rank_tests import LEVEL
+from frontrace.preferences.boxes import box_of
 from frontrace.preferences.comparison import Comparison, eaf_difference
 from frontrace.results.captions import describe_failures, describe_instance
 from frontrace.results.evidence import numbered, tally, without_repeats
@@ -21,6 +21,7 @@ from frontrace.storage.records import Purpose
 ENOUGH_RUNS = 20
 # Only this many configurations are paired: those with the most runs.
 MOST_PAIRED = 250
+_QUICK_TEST = 199
 _LEAST_LEAD = 0.2
 
 Counter = Callable[[int, int], None]
@@ -87,6 +88,12 @@ class Compared:
         """Test the difference for noise."""
         return self._tested[0].test(permutations, progress=progress)
 
+    def is_trade_off(self) -> bool:
+        """Whether each side leads somewhere beyond noise. Where the seed is ignored, at all."""
+        smallest, largest = self._tested[1]
+        lead = min(largest, -smallest)
+        return lead >= _LEAST_LEAD and (self.seed_blind or lead > self.test(_QUICK_TEST).critical)
+
     def describe_point(self, point: Floats) -> str:
         """Return how often each side attains a point, in plain words."""
         values = zip(self.contents.axes, point, strict=True)
@@ -135,7 +142,7 @@ class Compared:
 
 def fresh_runs(contents: Contents, runs: Sequence[int]) -> list[int]:
     """Return those that played no part in tuning."""
-    biased = (Purpose.TUNING, Purpose.INHERITED)
+    biased = (Purpose.TUNING, Purpose.INHERITED, Purpose.BREEDING)
     return [run for run in runs if contents.runs[run].purpose not in biased]
 
 
@@ -188,6 +195,19 @@ def pairs(
     progress: Counter | None = None,
 ) -> list[Pair]:
     """Rank the pairs on an instance by how much they trade off."""
+    fronts = {
+        contents.name(c): runs for c, runs in fronts_to_pair(contents, instance, among).items()
+    }
+    if len(fronts) < 2:
+        return []
+    box = box_of(contents.axes, [run for runs in fronts.values() for run in runs], ideal, ref)
+    return rank_pairs(fronts, box.ideal, box.ref, maximise=contents.maximise, progress=progress)
+
+
+def fronts_to_pair(
+    contents: Contents, instance: int, among: Collection[int] | None = None
+) -> dict[int, list[Floats]]:
+    """Return the fronts of the configurations that have any points, or of those with most runs."""
     require_fronts(contents)
     group = contents.groups.get(instance, {})
     candidates = [
@@ -196,11 +216,7 @@ def pairs(
         if (among is None or configuration in among) and any(len(contents.points(r)) for r in runs)
     ]
     kept = sorted(sorted(candidates, key=lambda c: -len(group[c]))[:MOST_PAIRED])
-    if len(kept) < 2:
-        return []
-    fronts = {contents.name(c): _points(contents, group[c]) for c in kept}
-    box = box_of(contents.axes, [run for runs in fronts.values() for run in runs], ideal, ref)
-    return rank_pairs(fronts, box.ideal, box.ref, maximise=contents.maximise, progress=progress)
+    return {configuration: _points(contents, group[configuration]) for configuration in kept}
 
 
 def _points(contents: Contents, runs: Sequence[int]) -> list[Floats]:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 from frontrace.metrics.catalogue import describe_metric
+from frontrace.results.scoring import model_name
 from frontrace.storage.contents import Contents
+
+REGRET = "regret under your answers"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +28,8 @@ def measure_of(contents: Contents) -> Measure:
     settings, objectives = contents.metric(), contents.header.objectives
     first = next(iter(settings.indicators), None)
     if contents.scoring.steers:
-        return Measure("score under your choices", True)
+        believed = model_name(contents) == "belief"
+        return Measure(REGRET) if believed else Measure("score under your choices", True)
     if settings.weights:
         return Measure("weighted sum of the indicators")
     for objective in objectives:

@@ -11,7 +11,8 @@ from frontrace.attainment.difference import Difference
 from frontrace.errors import InputError
 from frontrace.figures.builders import PLOTS, weight_picture
 from frontrace.figures.picture import Picture
-from frontrace.preferences.scoring import Area, Scoring
+from frontrace.preferences.answers import Area
+from frontrace.preferences.answers import Scoring
 from frontrace.results.comparing import Compared
 from frontrace.results.scoring import front_metric_of
 from frontrace.storage.contents import Contents
@@ -77,7 +78,7 @@ def weight_map(
     runs = (run for group in contents.groups.get(instance, {}).values() for run in group)
     if not scoring.steers or not any(len(contents.points(run)) for run in runs):
         return None
-    weights = front_metric_of(contents, scoring).weights(instance)
+    weights = front_metric_of(contents, scoring).model.weights(instance)
     corners = np.array([c for _, each in weights for c in (each.box.ideal, each.box.ref)])
     ends = np.array([corners.min(axis=0), corners.max(axis=0)])
     box = Box(*map(tuple, np.where(contents.maximise, ends[::-1], ends)))

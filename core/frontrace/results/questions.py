@@ -1,7 +1,14 @@
 """Which pairs to put to the decision maker."""
 
-from frontrace.results.comparing import ENOUGH_RUNS, Counter, fresh_runs, pairs
+from itertools import islice
+
+from frontrace.preferences.belief.belief_model import BeliefModel
+from frontrace.preferences.model import PreferenceModel, Question
+from frontrace.results.comparing import ENOUGH_RUNS, Counter, compare, fresh_runs, fronts_to_pair
+from frontrace.results.scoring import front_metric_of
 from frontrace.storage.contents import Contents
+
+_MOST_TESTED = 8
 
 
 def can_top_up(contents: Contents, configuration: int, instance: int) -> bool:
@@ -23,15 +30,29 @@ def trusted_configurations(contents: Contents, instance: int) -> set[int] | None
     return trusted if len(trusted) > 1 else None
 
 
+def answered_pairs(
+    contents: Contents, model: PreferenceModel, instance: int
+) -> set[frozenset[int]]:
+    """Return the pairs not to ask about again. An answer that looks like a slip may be."""
+    slips = {conflict[0] for conflict in model.conflicts() if not conflict[1:]}
+    choices = [c for k, c in enumerate(contents.scoring.in_force().choices) if k not in slips]
+    choices += [c for c in contents.scoring.choices if not c.enabled or c.side == "neither"]
+    return {frozenset((c.left, c.right)) for c in choices if c.instance == instance}
+
+
 def questions(
     contents: Contents, instance: int, progress: Counter | None = None, *, trusted: bool = True
-) -> list[tuple[int, int, float]]:
-    """Return (left, right, value) for the pairs to offer, best first, with answered ones last."""
+) -> list[Question]:
+    """Return the pairs to offer, best first. Those that are answered or may be noise come last."""
     among = trusted_configurations(contents, instance) if trusted else None
-    numbers = {contents.name(number): number for number in contents.groups.get(instance, {})}
-    ranked = pairs(contents, instance, among=among, progress=progress)
-    answered = {
-        frozenset((c.left, c.right)) for c in contents.scoring.choices if c.instance == instance
-    }
-    found = [(numbers[pair.left], numbers[pair.right], pair.value) for pair in ranked]
-    return sorted(found, key=lambda pair: (not pair[2], frozenset(pair[:2]) in answered))
+    if len(runs := fronts_to_pair(contents, instance, among)) < 2:
+        return []
+    model = front_metric_of(contents).model
+    answered = answered_pairs(contents, model, instance)
+    found = model.question_values(instance, runs, progress)
+    found.sort(key=lambda question: (not question.value, frozenset(question[:2]) in answered))
+    if isinstance(model, BeliefModel) and trusted:
+        open_ = [q for q in found[:_MOST_TESTED] if q.value and frozenset(q[:2]) not in answered]
+        clear = (q for q in open_ if compare(contents, q.left, q.right, instance).is_trade_off())
+        return list(dict.fromkeys([*islice(clear, 1), *found]))
+    return found

@@ -1,36 +1,62 @@
 """Scoring an archive's runs by its choices. Nothing here runs a target."""
 
-from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
-import numpy as np
-
-from frontrace.arrays import Floats, Integers
+from frontrace.attainment.box import Box
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.catalogue import METRICS
 from frontrace.metrics.criteria import Criteria, WeightedSum
-from frontrace.metrics.effects import scaled_means
-from frontrace.metrics.front_metric import FrontMetric, Stated, box_of
+from frontrace.metrics.front_metric import FrontMetric, PreferenceMetric
 from frontrace.metrics.metric import Metric
-from frontrace.metrics.run_costs import RunCosts, has_result
-from frontrace.preferences.preference import Preference
-from frontrace.preferences.scoring import Choice, Scoring
-from frontrace.results.comparing import difference_of
+from frontrace.metrics.run_costs import RunCosts
+from frontrace.preferences.answers import Choice, Scoring
+from frontrace.preferences.boxes import box_of
+from frontrace.preferences.catalogue import DEFAULT_MODEL, find_model
+from frontrace.preferences.model import Answer
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage.records import Run
 
 M = TypeVar("M", bound=Metric)
 
-_FEW_RUNS = 5
+
+def model_name(contents: Contents, scoring: Scoring | None = None) -> str:
+    """Return the preference model in force.
+
+    The belief is the default for fronts. It replaces the hypervolume, so where another metric is
+    in force, the regions add to that instead.
+    """
+    scoring = scoring or contents.scoring
+    name = scoring.model_name or DEFAULT_MODEL
+    if name == "belief" and not isinstance(_plain_metric(contents, scoring), FrontMetric):
+        return "regions"
+    return name
 
 
-def preference_of(contents: Contents, choice: Choice, published: bool = False) -> Preference:
-    return difference_of(contents, choice.left_runs, choice.right_runs).prefer(
-        choice.side, choice.box.ideal, choice.box.ref, area=choice.area, published=published
-    )
+def answers_of(contents: Contents, scoring: Scoring, runs: int | None = None) -> list[Answer]:
+    """Return the choices with their fronts. Other instances are known by the first `runs` runs."""
+
+    def pair_box(choice: Choice, instance: int) -> Box | None:
+        group = contents.groups.get(instance, {})
+        left, right = (
+            [p for n in group.get(side, []) if n < held and len(p := contents.points(n))]
+            for side in (choice.left, choice.right)
+        )
+        return box_of(contents.axes, left + right) if left and right else None
+
+    held = len(contents.runs) if runs is None else runs
+    return [
+        Answer(
+            choice,
+            list(map(contents.points, choice.left_runs)),
+            list(map(contents.points, choice.right_runs)),
+            partial(pair_box, choice),
+            scoring.model_name == "published",
+        )
+        for choice in scoring.choices
+    ]
 
 
 def metric_of(
@@ -104,28 +130,14 @@ def front_metric_of(
     scoring: Scoring | None = None,
     runs: int | None = None,
     plain: Metric | None = None,
-) -> FrontMetric:
+) -> PreferenceMetric:
+    name = model_name(contents, scoring)
     scoring = (scoring or contents.scoring).in_force()
     runs = len(contents.runs) if runs is None else runs
-    stated = [
-        Stated(
-            preference_of(contents, choice, scoring.published),
-            choice.instance,
-            {
-                instance: box_of(contents.axes, left + right)
-                for instance, group in contents.groups.items()
-                if (left := _fronts(contents, group.get(choice.left, []), runs))
-                and (right := _fronts(contents, group.get(choice.right, []), runs))
-            },
-        )
-        for choice in scoring.choices
-    ]
-    strength = None if scoring.published else scoring.strength
     plain = plain or _plain_metric(contents, scoring)
+    make = partial(find_model(name), answers_of(contents, scoring, runs), scoring)
     base = None if isinstance(plain, FrontMetric) else plain
-    metric = FrontMetric(
-        contents.axes, contents.over_time, stated, strength, base, scoring.statement
-    )
+    metric = PreferenceMetric(contents.axes, contents.over_time, make, base)
     early, late = contents.runs[:runs], contents.runs[runs:]
     # A preference on a test instance needs that instance's box, whenever its runs were made.
     unseen = {
@@ -134,79 +146,3 @@ def front_metric_of(
         if not any(run.instance == home and not run.outcome.failed for run in early)
     }
     return _observing(_observing(metric, early), [run for run in late if run.instance in unseen])
-
-
-def _fronts(contents: Contents, numbers: list[int], runs: int) -> list[Floats]:
-    return [points for n in numbers if n < runs and len(points := contents.points(n))]
-
-
-@dataclass(frozen=True, slots=True)
-class Standings:
-    """Each configuration's mean over its runs, corrected for instance difficulty.
-
-    Arrays are indexed by configuration, with NaN for one without runs.
-
-    Attributes
-    ----------
-    quality
-        The metric's cost, negated: for fronts, the hypervolume as a fraction of the box.
-    published
-        The scores by the published formula, if that is in force. It has no strength.
-    """
-
-    quality: Floats
-    share: Floats
-    runs: Integers
-    failed: Integers
-    published: Floats | None = None
-
-    @classmethod
-    def unscored(cls, contents: Contents) -> "Standings":
-        """Return the run counts alone, which takes no time."""
-        runs = np.zeros(len(contents.configurations), np.int64)
-        runs[list(contents.by_configuration)] = list(map(len, contents.by_configuration.values()))
-        return cls(np.full(len(runs), np.nan), np.zeros(len(runs)), runs, np.zeros_like(runs))
-
-    def scores(self, strength: float) -> Floats:
-        """Return the scores at a strength. More is better."""
-        return self.quality + strength * self.share if self.published is None else self.published
-
-    def order(self, strength: float) -> list[int]:
-        """Return the configurations that have runs, best first.
-
-        Those with few runs may be lucky, so they follow the rest.
-        """
-        order = np.lexsort(
-            (-self.scores(strength), self.runs < _FEW_RUNS, self.failed >= self.runs)
-        )
-        return [*order[self.runs[order] > 0].tolist()]
-
-
-def standings(contents: Contents, scoring: Scoring | None = None) -> Standings:
-    """Rescore every stored run."""
-    costs = costs_of(contents, scoring)
-    metric, size = costs.metric, len(contents.configurations)
-    published = (scoring or contents.scoring).in_force().published
-    runs, failed, rows = np.zeros(size, np.int64), np.zeros(size, np.int64), array("d")
-    for run in contents.runs:
-        outcome, instance = run.outcome, run.instance
-        runs[run.configuration] += run.purpose is not Purpose.EVALUATOR
-        if outcome.failed:
-            failed[run.configuration] += 1
-            rows.extend((run.configuration, instance, -costs.failure, 0.0, 0.0))
-        elif isinstance(metric, FrontMetric):
-            share = metric.share(instance, metric.points(outcome))
-            score = -metric.cost(instance, outcome) if published else 0.0
-            rows.extend(
-                (run.configuration, instance, metric.quality(instance, outcome), share, score)
-            )
-        elif has_result(outcome):
-            cost = costs.cost(instance, outcome, run.bound)
-            rows.extend((run.configuration, instance, -cost, 0.0, 0.0))
-    means = np.full((3, size), np.nan)
-    if rows:
-        columns = np.reshape(rows, (-1, 5)).T
-        configurations, instances = columns[:2].astype(np.int64)
-        for row, column in zip(means, columns[2:], strict=True):
-            row[: configurations.max() + 1] = scaled_means(configurations, instances, column)
-    return Standings(means[0], means[1], runs, failed, means[2] if published else None)

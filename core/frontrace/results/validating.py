@@ -7,7 +7,7 @@ import numpy as np
 
 from frontrace.configurators.protocol import Entry
 from frontrace.metrics.catalogue import describe_metric
-from frontrace.metrics.front_metric import FrontMetric
+from frontrace.metrics.front_metric import FrontMetric, PreferenceMetric
 from frontrace.metrics.mean_tests import Gain, paired_gain, unpaired_gain
 from frontrace.metrics.rank_tests import LEVEL
 from frontrace.metrics.ranks import rank_sum_p, signed_rank_p, signed_rank_sum, superiority
@@ -55,8 +55,8 @@ def stored_validation(contents: Contents, runs: int | None = None) -> Validation
         for c in runnable
         if all((c, *entry) in stored for entry in entries)
     }
-    if "chosen" in parts and parts["chosen"] not in runnable:
-        home = contents.scoring.in_force().choices[-1].instance
+    if (choice := contents.scoring.last_preferred) and parts["chosen"] not in runnable:
+        home = choice.instance
         made[parts["chosen"]] = numbered(contents, contents.groups[home][parts["chosen"]])
     return _judged(contents, {part: c for part, c in parts.items() if c in made}, made)
 
@@ -135,8 +135,8 @@ def rivals(contents: Contents) -> dict[Part, int]:
     found: dict[Part, int] = {}
     if (own := own_settings(contents)) is not None:
         found["own"] = own
-    if choices := contents.scoring.in_force().choices:
-        found["chosen"] = choices[-1].chosen
+    if (choice := contents.scoring.last_preferred) and choice.chosen is not None:
+        found["chosen"] = choice.chosen
     if not found:
         found["first"] = first_tried(contents)
     plain = (race for race in contents.races if not contents.stages[race.stage].scoring.steers)
@@ -155,7 +155,7 @@ def first_tried(contents: Contents) -> int:
 def validation_entries(contents: Contents, count: int) -> list[Entry]:
     calls = Calls(contents.require_scenario())
     names = calls.testing or calls.training
-    for choice in contents.scoring.in_force().choices[-1:]:
+    if (choice := contents.scoring.last_preferred) and choice.chosen is not None:
         home = contents.instances[choice.instance]
         if contents.configurations[choice.chosen].values is None and calls.can_run_on(home):
             names = [home]  # Stored runs can only be matched where they were made.
@@ -176,7 +176,7 @@ def _samples(contents: Contents, costs: RunCosts, runs: Sequence[Run]) -> dict[s
         fronts = [(run.instance, metric.points(run.outcome)) for run in runs]
         if metric.base is None:
             samples["hypervolume"] = [metric.hypervolume(*front) for front in fronts]
-        if contents.scoring.steers:
+        if isinstance(metric, PreferenceMetric):
             samples["share"] = [metric.share(*front) for front in fronts]
     if plain := _trace_metric(costs):
         name = "hypervolume" if isinstance(plain, AnytimeHypervolume) else "value"

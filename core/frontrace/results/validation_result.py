@@ -15,7 +15,7 @@ from frontrace.results.captions import (
     on_instances,
 )
 from frontrace.results.evidence import TALLY
-from frontrace.results.measure import Measure
+from frontrace.results.measure import REGRET, Measure
 from frontrace.spaces.parameter import Value
 
 Part = Literal["own", "chosen", "before", "first"]
@@ -194,7 +194,7 @@ class Validation:
             yield f"By ranks, which chose the winner, {_LEADS[margin.rank_lead]}"
             agree = "" if margin.rank_lead == gain.sign else ": ranks and means disagree"
             yield f"(p = {margin.rank_p:.2g}){agree}."
-        if old.share is not None:
+        if old.share is not None and self.measure.name != REGRET:
             yield (
                 f"The share of your regions went from {old.share:.3f} to "
                 f"{new.share:.3f}, {describe_gain(margin.gains['share'])}."

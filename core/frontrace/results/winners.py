@@ -55,9 +55,12 @@ def _aims(contents: Contents) -> list[str]:
     for stage, metric in zip(contents.stages, metrics, strict=True):
         variants = {describe_metric(other) for other in metrics if other.name == metric.name}
         words = [describe_metric(metric, brief=True, options=len(variants) > 1)]
-        if choices := stage.scoring.choices:
-            sides = " and ".join(contents.name(choice.chosen) for choice in choices)
+        choices = stage.scoring.choices
+        if chosen := [choice.chosen for choice in choices if choice.chosen is not None]:
+            sides = " and ".join(map(contents.name, chosen))
             words = [f"the side of {sides}", *words * (len(set(metrics)) > 1)]
+        elif choices:
+            words = ["your answers"]
         if statement := stage.scoring.statement:
             words = [*words * bool(choices), f"the stated {statement.kind} preference"]
         aims.append(f"tuned for {' and '.join(words)}")

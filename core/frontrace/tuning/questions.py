@@ -5,10 +5,12 @@ from itertools import islice
 from frontrace.progress import Progress, Work
 from frontrace.results.comparing import ENOUGH_RUNS
 from frontrace.results.questions import questions
+from frontrace.results.scoring import model_name
 from frontrace.running.resources import Resources
 from frontrace.storage.access import Location, edit_archive
 from frontrace.storage.contents import Contents
-from frontrace.tuning.driver import open_driver
+from frontrace.tuning.breeding import Breeding
+from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.extra_runs import run_top_up
 
 SHORTLIST = 5
@@ -23,6 +25,9 @@ def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Wor
     """
     with edit_archive(path) as archive, open_driver(archive, resources) as driver:
         contents = archive.contents
+        if _can_breed(driver, instance):
+            yield from Breeding(driver, instance).run()
+            return archive.contents
         yield Progress("Looking for the most different pairs")
         winner, ranked = contents.elites[:1], questions(contents, instance, trusted=False)
         ranked.sort(key=lambda pair: not (pair[2] and set(winner) & set(pair[:2])))
@@ -30,3 +35,12 @@ def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Wor
         shortlist = islice(dict.fromkeys([*winner, *differing]), SHORTLIST)
         yield from run_top_up(driver, list(shortlist), instance, ENOUGH_RUNS)
     return archive.contents
+
+
+def _can_breed(driver: Driver, instance: int) -> bool:
+    contents = driver.archive.contents
+    made = any(run.stage >= 0 and len(run.outcome.feasible_front) for run in contents.runs)
+    usable = driver.calls.can_run_on(contents.instances[instance]) and instance in contents.groups
+    if able := made and usable and model_name(contents) == "belief":
+        driver.instances([contents.instances[instance]])
+    return able

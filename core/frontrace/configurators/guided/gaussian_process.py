@@ -31,7 +31,10 @@ class Hyperparameters(NamedTuple):
 
 
 class GaussianProcess:
-    """Keeps its hyperparameters between fits, so that each adaptation needs few steps."""
+    """Keeps its hyperparameters between fits, so that each adaptation needs few steps.
+
+    The estimates' means may have a column for each of several outputs, which share the kernel.
+    """
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder, size = encoder, encoder.size
@@ -47,7 +50,7 @@ class GaussianProcess:
     def adapt(self, features: Features, estimates: Estimates) -> None:
         """Move the hyperparameters towards their most probable values."""
         self._deviations = minimize(
-            self._surprise,
+            self._loss,
             self._deviations,
             (features, estimates),
             method="L-BFGS-B",
@@ -69,6 +72,14 @@ class GaussianProcess:
     def mean(self, features: Features) -> Floats:
         scaled = self._scaled(features, self._hyper)
         return self._kernel(scaled, self._known, self._hyper)[0] @ self._weights
+
+    def doubt(self, features: Features) -> Floats:
+        """Return the standard deviations of the scores, quirks left out."""
+        scaled = self._scaled(features, self._hyper)
+        across = self._kernel(scaled, self._known, self._hyper)[0]
+        prior = (scaled.effects**2).sum(axis=1) + self._hyper.interaction
+        doubt: Floats = np.sqrt(np.abs(prior - ((across @ self._precision) * across).sum(axis=1)))
+        return doubt
 
     def belief(self, features: Features) -> tuple[Floats, Floats]:
         """Return the mean and the covariance of the scores, quirks left out."""
@@ -100,7 +111,7 @@ class GaussianProcess:
         matern = squares * decay / 3 + slope
         return a.effects @ b.effects.T + matern, matern, slope
 
-    def _surprise(
+    def _loss(
         self, deviations: Floats, features: Features, estimates: Estimates
     ) -> tuple[float, Floats]:
         """Return twice the negative log posterior of the hyperparameters, and its gradient."""
@@ -111,7 +122,9 @@ class GaussianProcess:
         total[np.diag_indices_from(total)] += hyper.quirk
         pull, log_determinant = inverse(total)
         weights = pull @ estimates.means
-        pull -= np.outer(weights, weights)
+        columns = weights.reshape(len(weights), -1)
+        outputs = columns.shape[1]
+        pull -= columns @ columns.T / outputs
         slope *= pull
         stretch = (positions * (slope @ positions) - positions**2 * slope.sum(axis=1)[:, None]) / 3
         scatter = estimates.scatter / hyper.noise
@@ -123,6 +136,8 @@ class GaussianProcess:
                 [np.vdot(pull, matern), hyper.quirk * np.trace(pull), noise],
             ]
         )
-        value = weights @ estimates.means + log_determinant + deviations @ deviations
+        value = (
+            np.vdot(weights, estimates.means) / outputs + log_determinant + deviations @ deviations
+        )
         value += scatter + estimates.freedom * np.log(hyper.noise)
         return float(value), _PRIOR_WIDTH * gradient + 2 * deviations

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from frontrace.arrays import Floats
+from frontrace.configurators.guided.mutation import Mutation
 from frontrace.configurators.guided.surrogate import Surrogate
 from frontrace.spaces.space import Space, Values
 
@@ -13,11 +13,6 @@ _POOL = 300
 _CLIMBS, _CLIMBERS = 2, 150
 # Plausible landscapes are widened this much: bolder scouts teach the model more.
 _BOLDNESS = 2.5
-# The mean share of parameters changed, the range of steps, and the shares of children that have two
-# parents or none.
-_CHANGES = 0.2
-_SMALL, _LARGE = 0.05, 0.5
-_CROSS, _STRANGERS = 0.3, 0.05
 
 
 class Proposer:
@@ -30,13 +25,8 @@ class Proposer:
     """
 
     def __init__(self, space: Space, surrogate: Surrogate, random: np.random.Generator) -> None:
-        self._space, self.surrogate, self._random = space, surrogate, random
-        self._tuned = np.array([not p.fixed for p in space.parameters])
-        self._unordered = np.array([p.kind == "c" for p in space.parameters])
-        # A step smaller than this would seldom reach another value.
-        self._least_step = np.array(
-            [0 if p.dependent else 0.7 / p.count(p.low, p.high) for p in space.parameters]
-        )
+        self.surrogate, self._random = surrogate, random
+        self._mutants = Mutation(space, random)
         self.favourites: list[Values] = []
         self._updated_at = -1
 
@@ -78,19 +68,3 @@ class Proposer:
         means = self.surrogate.mean(self.surrogate.units(pool))
         scores = [expected.get(values, mean) for values, mean in zip(pool, means, strict=True)]
         return [pool[k] for k in np.argsort(scores, kind="stable")[:_PARENTS]]
-
-    def _mutants(self, parents: Floats, count: int) -> list[Values]:
-        """Cross parents, and change a few parameters of most children and all of some."""
-        random, shape = self._random, (count, parents.shape[1])
-        mothers, fathers = parents[random.integers(len(parents), size=(2, count))]
-        crossed = random.random(shape) < 0.5 * (random.random((count, 1)) < _CROSS)
-        units = np.where(crossed, fathers, mothers)
-        rates = np.maximum(1 / self._tuned.sum(), random.exponential(_CHANGES, (count, 1)))
-        changed = random.random(shape) < rates
-        changed[np.arange(count), random.choice(np.flatnonzero(self._tuned), count)] = True
-        steps = np.maximum(_SMALL * (_LARGE / _SMALL) ** random.random(shape), self._least_step)
-        moved = np.clip(units + changed * steps * random.standard_normal(shape), 0, 1)
-        fresh = np.isnan(units) | (changed & self._unordered)
-        fresh |= random.random((count, 1)) < _STRANGERS
-        rows = np.where(fresh, random.random(shape), moved).tolist()
-        return [values for values in map(self._space.from_unit, rows) if values is not None]

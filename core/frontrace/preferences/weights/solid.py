@@ -13,7 +13,7 @@ from frontrace.arrays import Floats, Integers
 from frontrace.attainment.difference import Difference
 from frontrace.attainment.solid import Corners, Solid
 from frontrace.compiled import kernel
-from frontrace.preferences.sampled import SampledWeights
+from frontrace.preferences.weights.sampled import SampledWeights
 
 _BLOCK = 256
 

@@ -13,11 +13,11 @@ from frontrace.attainment.difference import Difference
 from frontrace.attainment.points import as_point, as_points
 from frontrace.attainment.raster import Range, pixel_centres
 from frontrace.errors import InputError
+from frontrace.preferences.answers import Area
 from frontrace.preferences.hypervolume import hypervolume
-from frontrace.preferences.plane import PlaneWeights
-from frontrace.preferences.sampled import SampledWeights
-from frontrace.preferences.scoring import Area
-from frontrace.preferences.solid import SolidWeights
+from frontrace.preferences.weights.plane import PlaneWeights
+from frontrace.preferences.weights.sampled import SampledWeights
+from frontrace.preferences.weights.solid import SolidWeights
 
 DEFAULT_STRENGTH = 10.0
 PUBLISHED_FACTOR = 0.1

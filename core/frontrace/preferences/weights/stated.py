@@ -16,7 +16,7 @@ from frontrace.attainment.box import Box
 from frontrace.attainment.points import as_point
 from frontrace.attainment.raster import Range, pixel_centres
 from frontrace.errors import InputError
-from frontrace.preferences.scoring import DEFAULT_MEAN, KINDS, Kind
+from frontrace.preferences.answers import DEFAULT_MEAN, KINDS, Kind, Statement
 
 GOAL_SPREAD = 0.25
 # A goal's weight lies on a line, which the map draws this wide.
@@ -47,7 +47,7 @@ class StatedPreference:
     mean: float = DEFAULT_MEAN
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS:
+        if self.kind not in KINDS or self.kind == "limit":
             raise InputError(f"There is no preference {self.kind!r}. Use {', '.join(KINDS)}.")
         if (self.goal is None) == (self.kind == "goal"):
             raise InputError("A goal point goes with the preference 'goal', and with no other.")
@@ -58,6 +58,14 @@ class StatedPreference:
             object.__setattr__(self, "goal", tuple(goal.tolist()))
         if not 1e-6 <= self.mean <= 1:
             raise InputError(f"The mean is {self.mean}. Give a fraction from 0.000001 to 1.")
+
+    @classmethod
+    def of(cls, said: Statement, box: Box) -> "StatedPreference":
+        """Return a statement's weights. Limits are a goal whose other values are the best."""
+        if said.limits is None:
+            return cls(said.kind, box, said.goal, said.mean)
+        ends = zip(said.limits, box.ideal, strict=True)
+        return cls("goal", box, tuple(best if limit is None else limit for limit, best in ends))
 
     def share(self, front: ArrayLike) -> float:
         """Return the fraction of the weight that an (n, d) front attains, from 0 to 1."""

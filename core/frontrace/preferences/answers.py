@@ -7,9 +7,9 @@ from msgspec import Struct, structs
 from frontrace.attainment.box import Box
 from frontrace.metric_settings import MetricSettings
 
-Side = Literal["left", "right"]
+Side = Literal["left", "right", "neither"]
 Area = tuple[tuple[float, float], ...]
-Kind = Literal["goal", "exponential", "uniform"]
+Kind = Literal["goal", "exponential", "uniform", "limit"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 DEFAULT_MEAN = 0.02
@@ -37,7 +37,7 @@ class Sight(Struct, frozen=True):
 
 
 class Choice(Struct, frozen=True):
-    """One side preferred to the other, on one instance. Numbers index an archive's lists.
+    """One side preferred to the other, or neither, on one instance. Numbers index archives' lists.
 
     Attributes
     ----------
@@ -64,22 +64,29 @@ class Choice(Struct, frozen=True):
         return structs.replace(self, sight=None)
 
     @property
-    def chosen(self) -> int:
-        return self.left if self.side == "left" else self.right
+    def chosen(self) -> int | None:
+        return {"left": self.left, "right": self.right}.get(self.side)
 
     @property
-    def rejected(self) -> int:
-        return self.right if self.side == "left" else self.left
+    def rejected(self) -> int | None:
+        return {"left": self.right, "right": self.left}.get(self.side)
 
 
 class Statement(Struct, frozen=True):
-    """A `StatedPreference` in the box of all the runs. A goal is in the units of `instance`."""
+    """A preference said directly. A goal and limits are in the units of `instance`.
+
+    Attributes
+    ----------
+    limits
+        The worst value accepted in each objective, or None where any will do.
+    """
 
     kind: Kind
     instance: int
     goal: tuple[float, ...] | None = None
     mean: float = DEFAULT_MEAN
     enabled: bool = True
+    limits: tuple[float | None, ...] | None = None
 
 
 class Scoring(Struct, frozen=True):
@@ -89,8 +96,10 @@ class Scoring(Struct, frozen=True):
     ----------
     choices
         Oldest first.
-    published
-        Use the formula of Diaz and López-Ibáñez (2021), which has no strength.
+    strength
+        How much the choices count under the model "regions".
+    published, model
+        They name the preference model; see `model_name`.
     metric
         The metric that the choices add to. None is the scenario's.
     statement
@@ -102,10 +111,28 @@ class Scoring(Struct, frozen=True):
     published: bool = False
     metric: MetricSettings | None = None
     statement: Statement | None = None
+    model: str | None = None
+
+    @property
+    def model_name(self) -> str | None:
+        """The model that was set, or None for the default. Format 1 names none, and had two."""
+        if self.published or self.model:
+            return "published" if self.published else self.model
+        return "regions" if self.entries or self.strength != 10 else None
+
+    def with_model(self, name: str) -> "Scoring":
+        return structs.replace(self, model=name, published=name == "published")
+
+    @property
+    def last_preferred(self) -> Choice | None:
+        """The newest choice in force that has a chosen side."""
+        return next((c for c in self.choices[::-1] if c.enabled and c.side != "neither"), None)
 
     @property
     def steers(self) -> bool:
-        """Whether any choice or statement is switched on."""
+        """Whether any choice or statement is switched on that the model has a use for."""
+        if self.model_name in ("regions", "published"):
+            return bool(self.last_preferred or (self.statement and self.statement.enabled))
         return any(each.enabled for each in self.entries)
 
     @property

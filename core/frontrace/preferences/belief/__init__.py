@@ -1,0 +1,1 @@
+"""A belief over the utilities that a decision maker may have."""

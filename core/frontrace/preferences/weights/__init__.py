@@ -1,0 +1,1 @@
+"""Weight functions over objective space, and their integrals over what a front attains."""

@@ -1,0 +1,138 @@
+"""Making the runs behind a question: breed specialists, then top up the two worth asking about."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from frontrace.configurators.guided.specialists import Specialists
+from frontrace.configurators.protocol import Entry
+from frontrace.preferences.belief.belief_model import BIT, BeliefModel
+from frontrace.progress import Progress, Work
+from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs
+from frontrace.results.entries import fresh_entries
+from frontrace.results.questions import answered_pairs
+from frontrace.results.scoring import front_metric_of
+from frontrace.spaces.space import Values
+from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose, Run
+from frontrace.tuning.driver import Driver
+from frontrace.tuning.extra_runs import run_missing
+
+MOST_RUNS = 100
+"""For one question."""
+
+_ROUNDS, _BROOD = 4, 12
+# A side first gets this many runs, to see whether it is what the model took it for.
+_TRIAL_RUNS = 4
+_MOST_LEARNT = 5000
+_BREEDING_KEY, _TOP_UP_KEY = 40, 41
+
+
+class Breeding:
+    """One question's runs.
+
+    It knows only the runs from before it and those that it has asked for, so after a kill it asks
+    for the same again, and finds them stored.
+    """
+
+    def __init__(self, driver: Driver, instance: int) -> None:
+        self._driver, self._instance = driver, instance
+        contents = driver.archive.contents
+        key = len(contents.stages), len(contents.scoring.entries), instance
+        rounds = [
+            fresh_entries(contents, [instance], 1, _BREEDING_KEY, *key, k) for k in range(_ROUNDS)
+        ]
+        self._rounds = [entries[0] for entries in rounds]
+        self._entries = fresh_entries(contents, [instance], ENOUGH_RUNS, _TOP_UP_KEY, *key)
+        own = {*self._rounds, *self._entries}
+        mine = (n for n, run in enumerate(contents.runs) if (run.instance, run.seed) in own)
+        self._start = next(mine, len(contents.runs))
+        self._asked: set[tuple[int, int, int]] = set()
+        scenario = contents.require_scenario()
+        self._random = np.random.default_rng([scenario.tuning.seed or 0, 4, *key])
+        self._specialists = Specialists(scenario.space, self._random)
+
+    def run(self) -> Work[None]:
+        for entry in self._rounds:
+            yield Progress("Breeding specialists")
+            contents, model = self._learn()
+            taken = {contents.values_of(run.configuration) for run in self._runnable(contents)}
+            brood = self._specialists.breed(model.belief, _BROOD, taken)
+            yield from self._make(brood, [entry], Purpose.BREEDING, "Breeding specialists")
+        doubtful: set[frozenset[int]] = set()
+        while True:
+            yield Progress("Choosing the question")
+            contents, model = self._learn()
+            if not (pair := self._best_pair(contents, model, doubtful)):
+                return
+            if not any(lacking := [self._lacking(contents, side) for side in pair]):
+                if compare(contents, *pair, self._instance).is_trade_off():
+                    return
+                doubtful.add(frozenset(pair))
+            trial = max(lacking) == len(self._entries) > _TRIAL_RUNS
+            for side, count in zip(pair, lacking, strict=True):
+                done = sum(each[0] == side and each[1:] in self._entries for each in self._asked)
+                entries = self._entries[
+                    done : done
+                    + (count if not trial else _TRIAL_RUNS * (count == len(self._entries)))
+                ]
+                values = [contents.values_of(side)]
+                yield from self._make(values, entries, Purpose.TOP_UP, "Topping up")
+
+    def _best_pair(
+        self, contents: Contents, model: BeliefModel, doubtful: set[frozenset[int]]
+    ) -> tuple[int, int] | None:
+        """Return the pair that is worth most, of those that the runs left can make trustworthy."""
+        regrets, left = self._specialists.regrets, MOST_RUNS - len(self._asked)
+        numbers = list(map(self._driver.configuration, self._specialists.known))
+        lacking = [self._lacking(contents, number) for number in numbers]
+        ready = [k for k, count in enumerate(lacking) if count < len(self._entries)]
+        sides = sorted({*model.promising(regrets), *ready[-12:]})
+        barred = doubtful | answered_pairs(contents, model, self._instance)
+        values = {
+            (numbers[a], numbers[b]): gain + BIT * bits
+            for a, b, gain, bits in model.worth_of_pairs(regrets, sides)
+            if lacking[a] + lacking[b] <= left and {numbers[a], numbers[b]} not in barred
+        }
+        return max(values, key=values.__getitem__, default=None)
+
+    def _lacking(self, contents: Contents, configuration: int) -> int:
+        held = contents.groups[self._instance].get(configuration, [])
+        if self._driver.calls.scenario.target.deterministic:
+            return not held
+        return max(0, len(self._entries) - len(fresh_runs(contents, held)))
+
+    def _make(
+        self, configurations: list[Values], entries: list[Entry], purpose: Purpose, activity: str
+    ) -> Work[None]:
+        numbers = list(map(self._driver.configuration, configurations))
+        self._asked |= {(number, *entry) for number in numbers for entry in entries}
+        yield from run_missing(self._driver, numbers, entries, purpose, activity)
+
+    def _learn(self) -> tuple[Contents, BeliefModel]:
+        """Return the archive as far as this knows it, and the belief; and fit the specialists."""
+        contents = self._driver.archive.contents
+        later = (r for r in contents.runs[self._start :] if _key(r) in self._asked)
+        contents = replace(contents, runs=(*contents.runs[: self._start], *sorted(later, key=_key)))
+        model = front_metric_of(contents).model
+        assert isinstance(model, BeliefModel)
+        runs = sorted(self._runnable(contents), key=_key)[-_MOST_LEARNT:]
+        instances = np.array([run.instance for run in runs])
+        regrets = np.empty((len(runs), len(model.belief)))
+        for instance in set(instances.tolist()):
+            fronts = [run.outcome.feasible_front for run in runs if run.instance == instance]
+            regrets[instances == instance] = model.regrets(instance, fronts)
+        configurations = [contents.values_of(run.configuration) for run in runs]
+        essential = [
+            contents.values_of(c) for c in (*contents.elites, *sorted({a[0] for a in self._asked}))
+        ]
+        self._specialists.learn(configurations, instances, regrets, model.belief, essential)
+        return contents, model
+
+    def _runnable(self, contents: Contents) -> list[Run]:
+        judging = (Purpose.VALIDATION, Purpose.TEST, Purpose.IMPORTED)
+        return [run for run in contents.runs if run.purpose not in judging]
+
+
+def _key(run: Run) -> tuple[int, int, int]:
+    return run.configuration, run.instance, run.seed
