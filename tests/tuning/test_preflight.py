@@ -3,7 +3,6 @@ import pytest
 import frontrace
 from frontrace.errors import WorkError
 from frontrace.progress import finish
-from frontrace.running.in_process import InProcess
 from frontrace.running.resources import Resources
 from frontrace.scenarios.reading import read_scenario
 from frontrace.storage.access import read_archive
@@ -117,5 +116,5 @@ def test_a_function_may_change_its_arguments(tmp_path):
     (tmp_path / "greedy.py").write_text(source)
     path = function_project(tmp_path, "pass", options={"seen": []})
     path.write_text(path.read_text().replace("solver:run", "greedy:run"))
-    trials = finish(check(read_scenario(path), InProcess())).trials
+    trials = finish(check(read_scenario(path), Resources("here"))).trials
     assert [trial.outcome.cost for trial in trials[:2]] == [501, 501]

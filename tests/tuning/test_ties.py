@@ -6,7 +6,7 @@ import frontrace
 from frontrace.errors import InputError, WorkError
 from frontrace.progress import finish
 from frontrace.results.winners import roles
-from frontrace.running.in_process import InProcess
+from frontrace.running.resources import Resources
 from frontrace.storage.access import read_archive
 from frontrace.tuning import starting as tuning
 from frontrace_app.cli.main import main
@@ -24,7 +24,7 @@ def tune(folder, result, head="", tail="", budget=150, method="race", seed=1):
     text = f'parameters = "p.txt"\n{head}\n[target]\nfunction = "tied:run"\n{tail}\n'
     (folder / "s.toml").write_text(text)
     scenario = tuning.load_scenario(folder / "s.toml", budget, method=method, seed=seed)
-    return finish(tuning.tune(scenario, folder / "runs.h5", InProcess()))
+    return finish(tuning.tune(scenario, folder / "runs.h5", Resources("here")))
 
 
 @pytest.mark.parametrize("method", ["race", "guided", "paramils"])

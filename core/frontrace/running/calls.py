@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from frontrace.running.binding import Binding
 from frontrace.running.command_line import fill, quote
 from frontrace.running.target import Call
 from frontrace.scenarios.scenario import Instance, Scenario
@@ -32,6 +33,7 @@ class Calls:
             for instances, mark in ((scenario.test_instances, "t"), (training, ""))
             for number, instance in enumerate(instances, 1)
         }
+        self._plain = Binding.stored_in(scenario)
         self._forms = lru_cache(maxsize=4096)(self._dictionary_and_words)
 
     def can_run_on(self, instance: str) -> bool:
@@ -64,10 +66,10 @@ class Calls:
     def describe(self, call: Call) -> str:
         """Return what to type, in the scenario's folder, to repeat a call."""
         target = self.scenario.target
-        if target.function:
-            arguments = [call.parameters, " ".join(call.instance) or None, call.seed]
+        if function := target.function or target.callable:
+            arguments = self._plain.arguments(call)
             options = (f"{name}={value!r}" for name, value in target.options.items())
-            return f"{target.function}({', '.join([*map(repr, arguments), *options])})"
+            return f"{function}({', '.join([*map(repr, arguments), *options])})"
         return quote(fill(target.evaluator if call.alive else target.command, call))
 
     def name(self, values: Values) -> str:

@@ -30,14 +30,20 @@ _IDLE_SECONDS = 20
 class ClusterExecutor(ThreadedExecutor):
     """An `Executor` that keeps `workers` calls on a cluster. It shows no traces before they end."""
 
-    def __init__(self, scenario: Scenario, workers: int, connection: Connection) -> None:
+    def __init__(
+        self, scenario: Scenario, workers: int, connection: Connection, packed: bytes = b""
+    ) -> None:
         super().__init__(workers)
-        self._scenario = structs.replace(scenario, parameters="", instances=(), test_instances=())
+        self._scenario = structs.replace(
+            scenario, parameters="", instances=(), test_instances=(), instance_literals={}
+        )
         self._connection = connection
         self._tasks: set[Any] = set()
         self._lock = threading.Lock()
         self._closed = False
         connection.claim(workers)
+        # As a task's result, a callable reaches each worker once, and outlives any of them.
+        self._packed = packed and connection.client.submit(bytes, packed, pure=False)
 
     def trace_so_far(self, call: Call) -> Floats:
         return NO_POINTS
@@ -49,6 +55,7 @@ class ClusterExecutor(ThreadedExecutor):
         if self._connection.client.status == "running":
             self._connection.client.cancel(list(self._tasks.copy()))
         self._threads.shutdown()
+        self._packed = b""
         self._connection.release()
 
     def _run(self, call: Call) -> Outcome:
@@ -66,7 +73,7 @@ class ClusterExecutor(ThreadedExecutor):
                 if self._closed:
                     raise CancelledError
                 task = self._connection.client.submit(
-                    run_remotely, _Job(self._scenario, call), pure=False
+                    run_remotely, _Job(self._scenario, call), self._packed, pure=False
                 )
                 self._tasks.add(task)
             try:
@@ -91,16 +98,16 @@ class _Job:
 _warm = threading.local()
 
 
-def run_remotely(job: _Job) -> Outcome | None:
+def run_remotely(job: _Job, packed: bytes) -> Outcome | None:
     """Make one run on a Dask worker, and end it as soon as nobody wants its result."""
-    scenario, executor, closer = getattr(_warm, "state", (None, None, None))
+    target, executor, closer = getattr(_warm, "state", (None, None, None))
     if closer:
         closer.cancel()
         closer.join()
-    if executor is None or executor.closed or scenario != job.scenario:
+    if executor is None or executor.closed or target != (job.scenario, packed):
         if executor:
             executor.close()
-        executor = LocalExecutor(job.scenario, 1)
+        executor = LocalExecutor(job.scenario, 1, packed)
     worker, future = get_worker(), executor.submit(job.call)
     key = worker.get_current_task()
     while not wait([future], _POLL_SECONDS).done:
@@ -108,7 +115,7 @@ def run_remotely(job: _Job) -> Outcome | None:
             executor.close()
     closer = threading.Timer(_IDLE_SECONDS, executor.close)
     closer.daemon = True
-    _warm.state = job.scenario, executor, closer
+    _warm.state = (job.scenario, packed), executor, closer
     outcome: Outcome | None = None if executor.closed else future.result()
     closer.start()
     return outcome

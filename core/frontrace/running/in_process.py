@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from concurrent.futures import Future
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, nullcontext, redirect_stderr, redirect_stdout
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -13,32 +13,70 @@ from msgspec import structs
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
-from frontrace.running.function_target import FunctionTarget
+from frontrace.running.binding import Binding
+from frontrace.running.function_target import Imported, Prepare, crashed, read_result, text_tail
 from frontrace.running.output import Expected
-from frontrace.running.resources import Resources
-from frontrace.running.target import Call, Executor, Send, log_tail
+from frontrace.running.target import Call
 from frontrace.running.target_files import TargetFiles
 from frontrace.running.target_modules import forget_if_edited
 from frontrace.runs import NO_POINTS, Outcome
 from frontrace.scenarios.scenario import Scenario
 
 
-class InProcess(Resources):
-    """One run at a time, with no time-out and no retries. What the target raises is raised."""
+class InProcessExecutor:
+    """An `Executor` whose calls have finished by the time they are submitted. It has no time-out.
 
-    def worker_count(self, scenario: Scenario) -> int:
-        return 1
+    Parameters
+    ----------
+    guarded
+        Whether an exception is a failed run, which may be retried. Otherwise it is raised.
+    """
 
-    def executor(self, scenario: Scenario) -> Executor:
+    workers = 1
+
+    def __init__(self, scenario: Scenario, binding: Binding | None, *, guarded: bool) -> None:
         target = scenario.target
-        if not target.function:
+        self._expected, self._folder = Expected.of(scenario), ""
+        self._caught = (Exception, SystemExit) if guarded else ()
+        self._retries = target.retries if guarded else 0
+        self._prepare: Prepare
+        if target.callable and binding:
+            self._prepare = binding.prepare
+        elif target.function:
+            forget_if_edited(TargetFiles(scenario).code.values())
+            _put_first(scenario.folder, re.split(r"[.:]", target.function)[0])
+            self._folder = scenario.folder
+            self._prepare = Imported(target.function, target.options, scenario.folder)
+        else:
             raise InputError("Only a Python function can run here. Give a number of workers.")
-        forget_if_edited(TargetFiles(scenario).code.values())
-        _put_first(scenario.folder, re.split(r"[.:]", target.function)[0])
-        expected = Expected(target.output, len(scenario.objectives))
-        return _Immediate(
-            _Unguarded(target.function, target.options, scenario.folder, expected, None)
-        )
+
+    def submit(self, call: Call) -> Future[Outcome]:
+        for _ in range(1 + self._retries):
+            if not (outcome := self._run(call)).failed:
+                break
+        future: Future[Outcome] = Future()
+        future.set_result(outcome)
+        return future
+
+    def trace_so_far(self, call: Call) -> Floats:
+        return NO_POINTS
+
+    def cancel_waiting(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def _run(self, call: Call) -> Outcome:
+        log, start = io.StringIO(), time.perf_counter()
+        folder = chdir(self._folder) if self._folder else nullcontext()
+        try:
+            with folder, redirect_stdout(log), redirect_stderr(log):
+                outcome = read_result(self._prepare(call)(), self._expected)
+        except self._caught as error:
+            outcome = crashed(error)
+        tail = text_tail(log.getvalue() + outcome.log)
+        return structs.replace(outcome, seconds=time.perf_counter() - start, log=tail)
 
 
 def _put_first(folder: str, module: str) -> None:
@@ -52,35 +90,3 @@ def _put_first(folder: str, module: str) -> None:
     ):
         for name in [name for name in sys.modules if name.partition(".")[0] == module]:
             del sys.modules[name]
-
-
-class _Unguarded(FunctionTarget):
-    def __call__(self, call: Call, send: Send | None = None) -> Outcome:
-        log, start = io.StringIO(), time.perf_counter()
-        with chdir(self.folder), redirect_stdout(log), redirect_stderr(log):
-            outcome = self._read(self._call(call))
-        tail = log_tail(log.getvalue().encode(errors="replace"))
-        return structs.replace(outcome, seconds=time.perf_counter() - start, log=tail)
-
-
-class _Immediate:
-    """An `Executor` whose calls have finished by the time they are submitted."""
-
-    workers = 1
-
-    def __init__(self, target: FunctionTarget) -> None:
-        self._target = target
-
-    def submit(self, call: Call) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
-        future.set_result(self._target(call))
-        return future
-
-    def trace_so_far(self, call: Call) -> Floats:
-        return NO_POINTS
-
-    def cancel_waiting(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass

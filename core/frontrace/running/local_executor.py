@@ -17,7 +17,7 @@ from msgspec import structs
 from frontrace.arrays import Floats
 from frontrace.errors import WorkError
 from frontrace.running.command_target import CommandTarget
-from frontrace.running.function_target import FunctionTarget, read_log
+from frontrace.running.function_target import FunctionTarget, Imported, Packed, read_log
 from frontrace.running.output import Expected
 from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
 from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
@@ -26,14 +26,14 @@ from frontrace.runs import NO_POINTS, Outcome, Status
 from frontrace.scenarios.scenario import Scenario
 
 
-def make_target(scenario: Scenario) -> Target:
+def make_target(scenario: Scenario, packed: bytes = b"") -> Target:
     target = scenario.target
-    objectives = len(scenario.objectives)
-    expected = Expected(target.output, objectives, target.cost_after, target.irace_output)
+    expected = Expected.of(scenario)
+    if target.callable:
+        return FunctionTarget(Packed(packed), expected, target.timeout)
     if target.function:
-        return FunctionTarget(
-            target.function, target.options, scenario.folder, expected, target.timeout
-        )
+        imported = Imported(target.function, target.options, scenario.folder)
+        return FunctionTarget(imported, expected, target.timeout)
     return CommandTarget(
         target.command,
         target.evaluator,
@@ -47,9 +47,9 @@ def make_target(scenario: Scenario) -> Target:
 class LocalExecutor(ThreadedExecutor):
     """An `Executor` with one thread and one process a worker, each started when first needed."""
 
-    def __init__(self, scenario: Scenario, workers: int) -> None:
+    def __init__(self, scenario: Scenario, workers: int, packed: bytes = b"") -> None:
         super().__init__(workers)
-        self._target = make_target(scenario)
+        self._target = make_target(scenario, packed)
         self._settings = scenario.target
         self._processes: dict[int, _Worker] = {}
         self._lock = threading.Lock()

@@ -11,7 +11,7 @@ from msgspec import structs
 from frontrace.arrays import Floats
 from frontrace.running.target import log_tail
 from frontrace.runs import Outcome, Status
-from frontrace.scenarios.scenario import OutputKind
+from frontrace.scenarios.scenario import OutputKind, Scenario
 
 # Each text matches in one way only, so a mismatch is found quickly. Possessive and atomic groups
 # would do the same, but Python 3.11.2 gets them wrong.
@@ -60,6 +60,11 @@ class Expected:
     objectives: int = 0
     cost_after: str = ""
     irace: bool = False
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Expected":
+        target = scenario.target
+        return cls(target.output, len(scenario.objectives), target.cost_after, target.irace_output)
 
 
 def read_output(output: bytes, expected: Expected, errors: bytes = b"") -> Outcome:

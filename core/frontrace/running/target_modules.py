@@ -37,7 +37,7 @@ class Modules:
             return
         places = [Path(place) for place in spec.submodule_search_locations or ()]
         origin = [Path(spec.origin)] if spec.origin and spec.has_location else []
-        if any(map(_is_installed, [*origin, *places])):
+        if any(map(is_installed, [*origin, *places])):
             self.packages.add(top)
             return
         for file in [*origin, *(file for place in places for file in _inside(place, rest))]:
@@ -80,7 +80,7 @@ def _find(name: str, root: Path) -> ModuleSpec | None:
     return own if own and own.origin else next(filter(None, specs), own)
 
 
-def _is_installed(path: Path) -> bool:
+def is_installed(path: Path) -> bool:
     installed = {"site-packages", "dist-packages"}.intersection(path.parts)
     return bool(installed) or path.is_relative_to(sysconfig.get_path("stdlib"))
 

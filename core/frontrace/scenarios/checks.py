@@ -138,7 +138,7 @@ def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Pro
 
 
 def _target(target: TargetSettings) -> Problems:
-    if bool(target.command) == bool(target.function):
+    if sum(map(bool, (target.command, target.function, target.callable))) != 1:
         yield "target", 'give either command = ["program", …] or function = "module:name".'
     if target.function and not re.fullmatch(r"[\w.]+:[\w.]+", target.function):
         yield "target.function", f'write "module:name", not {quote(target.function)}.'

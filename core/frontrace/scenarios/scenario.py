@@ -33,7 +33,7 @@ class Instance(Section, frozen=True, kw_only=True):
 
 
 class TargetSettings(Section, frozen=True, kw_only=True):
-    """The `[target]` table: exactly one of `command` and `function`.
+    """The `[target]` table: exactly one of `command`, `function` and `callable`.
 
     Attributes
     ----------
@@ -42,6 +42,8 @@ class TargetSettings(Section, frozen=True, kw_only=True):
         {configuration_id}, {instance_id} and, for the evaluator, {alive}.
     function
         `module:name`, called as `name(parameters, instance, seed, **options)`.
+    callable
+        The name of a Python object that is not stored, and that a `Binding` supplies.
     output
         None leaves it to the pre-flight runs to tell a cost from a front.
     success_codes
@@ -56,6 +58,7 @@ class TargetSettings(Section, frozen=True, kw_only=True):
 
     command: tuple[str, ...] = ()
     function: str | None = None
+    callable: str | None = None
     options: dict[str, Any] = {}
     output: OutputKind | None = None
     success_codes: Annotated[tuple[Whole, ...], Meta(min_length=1)] = (0,)
@@ -142,6 +145,8 @@ class Scenario(Section, frozen=True, kw_only=True):
         An earlier tuning's elites. They are tried next, but are not the user's own settings.
     notes
         What the user should be told about the files, such as a row that was dropped.
+    level_literals, instance_literals
+        The Python values behind names, as literals. None is an object, which is not stored.
     """
 
     folder: str
@@ -155,6 +160,8 @@ class Scenario(Section, frozen=True, kw_only=True):
     initial: tuple[dict[str, int | float | str | None], ...] = ()
     inherited: tuple[dict[str, int | float | str | None], ...] = ()
     notes: tuple[str, ...] = ()
+    level_literals: dict[str, dict[str, str | None]] = {}
+    instance_literals: dict[str, str | None] = {}
 
     @property
     def space(self) -> "Space":

@@ -30,6 +30,8 @@ _TYPE = re.compile(r"(?:([ir])(\s*,\s*log)?|([co]))\s*(?=\()", re.IGNORECASE)
 _DOMAIN = re.compile(r'\(((?:"[^"]*"|[^"|#])*)\)\s*(?:\|(.*)|#.*)?')
 _SECTION = re.compile(r"\[\s*(forbidden|global)\s*\]\s*(#.*)?", re.IGNORECASE)
 _DIGITS = re.compile(r"digits\s*(?:=|<-)\s*(\d{1,9})\s*(#.*)?", re.IGNORECASE)
+# A comment, so that irace still reads the line.
+_OWN_DIGITS = re.compile(r" # digits: (\d{1,3})$")
 _LAYOUT = 'Write: name "switch" type (domain) | condition'
 
 Lines = list[tuple[int, str]]
@@ -135,15 +137,16 @@ def _space(lines: Lines, source: str) -> Space:
     for number, parameter, condition in declared.values():
         with located(source, number, parameter.name):
             test = compile_condition(condition, names, allowance) if condition else None
+            own = parameter.digits or digits
             parameters.append(
-                replace(with_domain(parameter, names, digits, allowance), condition=test)
+                replace(with_domain(parameter, names, own, allowance), condition=test)
             )
     forbidden = []
     for number, line in sections["forbidden"]:
         with located(source, number, "[forbidden]"):
             forbidden += [compile_condition(text, names, allowance) for _, text in statements(line)]
     order = _order(parameters, [number for number, *_ in declared.values()], source)
-    return Space(parameters, order, forbidden, digits)
+    return Space(parameters, order, forbidden, digits, "".join(f"{line}\n" for _, line in lines))
 
 
 def _digits(lines: Lines, source: str) -> int:
@@ -184,6 +187,7 @@ def _declaration(line: str) -> tuple[Parameter, str]:
         kind=cast(Kind, (kind[1] or kind[3]).lower()),
         log=bool(kind[2]),
         domain_text=domain[1].strip(),
+        digits=min(int(own[1]), 115) if (own := _OWN_DIGITS.search(line)) else 0,
     )
     return parameter, condition
 

@@ -42,6 +42,8 @@ class Space:
     ----------
     order
         Positions of the parameters, each after those that it depends on.
+    text
+        All of it in irace's format.
     """
 
     def __init__(
@@ -50,12 +52,14 @@ class Space:
         order: Sequence[int],
         forbidden: Sequence[Condition],
         digits: int,
+        text: str,
     ) -> None:
         self.parameters = tuple(parameters)
         self.names = tuple(parameter.name for parameter in parameters)
         self.order = tuple(order)
         self.forbidden = tuple(forbidden)
         self.digits = digits
+        self.text = text
         self._command_line = CommandLine(parameters)
         self._steps = [
             (

@@ -35,6 +35,8 @@ def follow_move(archive: Writer) -> Scenario:
 def located(contents: Contents) -> Scenario:
     """Return an archive's scenario, with the paths of the project that came along with it."""
     scenario, old, new = contents.require_scenario(), contents.header.home, home_of(contents.path)
+    if scenario.target.callable:  # It runs wherever its caller does.
+        return structs.replace(scenario, folder=str(Path.cwd()))
     if not old or old == new:
         return scenario
     moved = _moved(scenario, old, new)

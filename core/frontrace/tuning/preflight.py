@@ -22,7 +22,15 @@ from frontrace.spaces.space import Values
 from frontrace.tuning.interference import ScratchWatch, interfere
 from frontrace.tuning.trials import Trial, attempt, awaited, result_of
 
-__all__ = ["Checked", "Trial", "check", "first_command", "first_configurations", "try_once"]
+__all__ = [
+    "Checked",
+    "Trial",
+    "check",
+    "first_command",
+    "first_configurations",
+    "try_once",
+    "with_output",
+]
 
 # Pre-flight gives up once this many configurations have failed.
 _ATTEMPTS = 10
@@ -76,7 +84,7 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
     )
     with closing(_Flight(scenario, resources)) as flight:
         yield from flight.find_successes(successes)
-        found = _complete(scenario, [trial.outcome for trial in flight.trials])
+        found = with_output(scenario, [trial.outcome for trial in flight.trials])
         outcomes = [trial.outcome for trial in flight.good.values()]
         if (
             target.command
@@ -143,8 +151,12 @@ class _Flight:
     def __init__(self, scenario: Scenario, resources: Resources) -> None:
         self._scenario, self._calls = scenario, Calls(scenario)
         self._values = first_configurations(self._calls, _ATTEMPTS)
-        self._resources = resources if resources.scheduler else replace(resources, workers=1)
-        self._scratch, self._open = ScratchWatch(scenario.folder), ExitStack()
+        here = resources.is_in_process(scenario)
+        self._resources = (
+            resources if resources.scheduler or here else replace(resources, workers=1)
+        )
+        watched = "" if here and scenario.target.callable else scenario.folder
+        self._scratch, self._open = ScratchWatch(watched), ExitStack()
         self._executor = self._start_executor()
         self.trials: list[Trial] = []
         self.good: dict[int, Trial] = {}
@@ -211,7 +223,7 @@ class _Flight:
             pairs = all(outcome.time is not None or len(outcome.front) for outcome in outcomes)
             return pairs and not scenario.tuning.time_budget
         has_points = any(len(outcome.front) or len(outcome.trace) for outcome in outcomes)
-        return has_points and bool(stray_line(outcomes, _complete(scenario, outcomes).objectives))
+        return has_points and bool(stray_line(outcomes, with_output(scenario, outcomes).objectives))
 
     def _start_executor(self) -> Executor:
         return self._open.enter_context(closing(self._resources.executor(self._scenario)))
@@ -236,14 +248,14 @@ class _Flight:
 def _duration(scenario: Scenario, trials: Sequence[Trial]) -> float | None:
     """Return the tuning's time on one worker."""
     tuning = scenario.tuning
-    warm = trials[1:] if scenario.target.function and len(trials) > 1 else trials
+    warm = trials[1:] if not scenario.target.command and len(trials) > 1 else trials
     mean = float(np.mean([trial.outcome.seconds for trial in warm]))
     runs = tuning.budget or tuning.min_budget
     each = tuning.time_budget or (runs and runs * mean)
     return each and each * (tuning.trainings or 1)
 
 
-def _complete(scenario: Scenario, outcomes: Sequence[Outcome]) -> Scenario:
+def with_output(scenario: Scenario, outcomes: Sequence[Outcome]) -> Scenario:
     """Fill in the kind of output and the objectives, from runs of which some succeeded."""
     outcome = max((each for each in outcomes if not each.failed), key=lambda each: len(each.front))
     target, objectives = scenario.target, scenario.objectives

@@ -8,7 +8,7 @@ import msgspec
 from frontrace.configurators.methods import grid_note
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Progress, Work
-from frontrace.results.tuning_result import TuningResult, tuning_result
+from frontrace.results.tuning_result import TuningResult
 from frontrace.running.resources import Resources
 from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import LARGEST_INTEGER, Scenario, TuningSettings
@@ -20,6 +20,7 @@ from frontrace.tuning.extra_runs import retry_failed, run_tests
 from frontrace.tuning.final_phases import run_final_phases
 from frontrace.tuning.moving import home_of
 from frontrace.tuning.preflight import check
+from frontrace.tuning.python_targets import result_of_tuning
 from frontrace.tuning.stages import begin_stage, run_stage
 from frontrace.tuning.warm_start import inherit_runs, with_earlier_elites
 
@@ -69,7 +70,7 @@ def tune(
         for sentence in (*checked.warnings, " ".join(filter(None, [*plan, checked.forecast]))):
             yield Progress("Tuning", notice=sentence, contents=archive.contents)
         yield from continue_tuning(archive, resources)
-    result = tuning_result(archive.contents)
+    result = result_of_tuning(archive.contents, resources.binding)
     extra = {"pre-flight": len(checked.trials)} | result.extra_runs
     return replace(result, extra_runs=extra, warnings=checked.warnings)
 
@@ -88,7 +89,7 @@ def resume(
     """
     with edit_archive(path) as archive:
         yield from continue_tuning(archive, resources, budget, retry=retry)
-    return tuning_result(archive.contents)
+    return result_of_tuning(archive.contents, resources.binding)
 
 
 def continue_tuning(
