@@ -38,7 +38,7 @@ def load(path):
     """Open an archive in a window that has started, scroll its tree, and print the timings."""
     from PySide6.QtCore import QTimer
 
-    from frontrace_app.window import application
+    from frontrace_app.window.shell import application
 
     def visit(window, seen):
         while window.workspace is None:
@@ -90,7 +90,7 @@ def main():
     with TemporaryDirectory() as name, virtual_screen(name) as environment:
         for side in ("left", "right"):
             start = time.time()
-            command = [sys.executable, TESTS / "window" / "demo_by_mouse.py", side]
+            command = [sys.executable, TESTS / "window" / "shell" / "demo_by_mouse.py", side]
             seen = json.loads(subprocess.check_output(command, env=environment))
             print(f"Demo, {side}: window after {seen['shown_at'] - start:.2f} s,", end=" ")
             print(f"result {seen['arguments']} after {seen['seconds']:.1f} s more")

@@ -109,5 +109,5 @@ def test_three_objectives_are_refused():
 
 def test_describing_and_saving_start_without_the_heavy_libraries():
     check = "import sys, frontrace.figures.render.export;"
-        "assert not {'numba', 'matplotlib'} & {*sys.modules}"
+    check += "assert not {'numba', 'matplotlib'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", check], check=True)

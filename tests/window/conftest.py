@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
-from frontrace_app.window.jobs import Latest
-from frontrace_app.window.main_window import MainWindow
+from frontrace_app.window.shell.main_window import MainWindow
+from frontrace_app.window.state.jobs import Latest
 
 
 class User:
@@ -12,7 +12,7 @@ class User:
         self.window, self.qtbot = window, qtbot
         qtbot.waitUntil(lambda: window.workspace is not None, timeout=120_000)
         self.workspace = window.workspace
-        self.session = window.workspace.compare.session
+        self.session = window.workspace.session
 
     def settle(self):
         def quiet():

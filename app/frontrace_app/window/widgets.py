@@ -15,12 +15,15 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPlainTextEdit,
+    QProgressBar,
     QPushButton,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
     QWidget,
 )
+
+from frontrace.progress import Progress
 
 # A widget or layout, the same with its stretch factor, or a number for a stretch alone.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | int
@@ -158,3 +161,11 @@ def _fill(layout: Box, parts: Sequence[Part], margin: int) -> Box:
         else:
             layout.addWidget(item, stretch)
     return layout
+
+
+def show_on_bar(bar: QProgressBar, progress: Progress) -> None:
+    bar.setMaximum(1000 if progress.total else 0)
+    bar.setValue(round(1000 * min(1, progress.done / progress.total)) if progress.total else 0)
+    bar.setFormat(
+        f"{progress.done:,.0f} / {progress.total:,.0f} {progress.unit}" if progress.unit else "%p%"
+    )

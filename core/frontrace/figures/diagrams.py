@@ -90,3 +90,39 @@ class Trend(Diagram):
 
     def rows(self) -> Iterable[Row]:
         return [(self.x_label, self.y_label), *zip(self.x, self.y, strict=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """A part of a run, between two fractions of it."""
+
+    start: float
+    end: float
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lane:
+    """A run as periods, or as the share that each kind has of its equal parts."""
+
+    name: str
+    periods: Sequence[Period]
+    shares: Mapping[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline(Diagram):
+    """Lanes, the first on top, coloured by the position of each kind in `kinds`."""
+
+    lanes: Sequence[Lane]
+    kinds: Sequence[str]
+    label: str
+
+    def rows(self) -> Iterable[Row]:
+        yield "name", "kind", "start", "end", "share"
+        for lane in self.lanes:
+            yield from ((lane.name, p.text, p.start, p.end, 1) for p in lane.periods)
+            for kind, shares in lane.shares.items():
+                for k, share in enumerate(shares.tolist()):
+                    yield lane.name, kind, k / len(shares), (k + 1) / len(shares), share

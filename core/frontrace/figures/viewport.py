@@ -44,14 +44,17 @@ class Span:
             return float(np.log10(self.low)), float(np.log10(self.high))
         return self.low, self.high
 
+    def scaled(self, values: ArrayLike) -> Floats:
+        """Return values on the axis's own scale. Those that a log axis lacks are minus infinity."""
+        array = np.asarray(values, np.float64)
+        with np.errstate(divide="ignore"):
+            return np.log10(np.maximum(array, 0.0)) if self.log else array
+
     def fractions(self, values: ArrayLike) -> Floats:
-        """Return where values lie. On a log axis, those not above zero lie at minus infinity."""
-        scaled = np.asarray(values, np.float64)
+        """Return where values lie."""
         low, high = self.ends
         with np.errstate(divide="ignore", over="ignore"):
-            if self.log:
-                scaled = np.log10(np.maximum(scaled, 0.0))
-            return (scaled - low) / (high - low)
+            return (self.scaled(values) - low) / (high - low)
 
     def values(self, fractions: ArrayLike) -> Floats:
         """Return the values at fractions of the range."""

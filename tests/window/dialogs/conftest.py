@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from frontrace_app.window.jobs import Latest
+from frontrace_app.window.state.jobs import Latest
 
 
 @pytest.fixture

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
-from frontrace_app.window.plots.box_plot import BoxPlot
-from frontrace_app.window.plots.curves import Curve, CurvePlot
+from frontrace.figures.boxes import BoxPlot
+from frontrace.figures.chart import Curve
+from frontrace_app.window.plots.curves import CurvePlot
+from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.theme import colours
 
 
@@ -18,16 +20,16 @@ def shown(qtbot, plot):
 def painted(qtbot, plot, colour):
     """Return the rows and columns of the canvas that have `colour`."""
     qtbot.wait(10)
-    image = plot.canvas.grab().toImage()
+    image = getattr(plot, "canvas", plot).grab().toImage()
     pixels = np.array(image.constBits()).view(np.uint32).reshape(image.height(), -1)
     return np.nonzero(pixels == QColor(colour).rgb())
 
 
 def test_boxes_take_their_place_and_hue(qtbot):
-    plot = shown(qtbot, BoxPlot())
-    assert not plot.canvas.isVisible()
+    plot = shown(qtbot, FigureView("Box plot"))
     samples = {"<b>x": [1, 2, 3], "high": [7, 8, 9, np.nan], "none": []}
-    plot.set_data(samples, "HV", {"<b>x": "left", "high": "right"})
+    plot.set_figure(BoxPlot(samples, "HV", {"<b>x": "left", "high": "right"}))
+    qtbot.waitUntil(lambda: plot.idle, timeout=60_000)
     left, right = (painted(qtbot, plot, colours().shades(side)[1]) for side in ("left", "right"))
     assert left[0].max() < right[0].min() and left[1].max() < right[1].min()
     assert plot.accessibleDescription() == "Median HV. <b>x: 2; high: 8"

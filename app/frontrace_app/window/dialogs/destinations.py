@@ -4,12 +4,11 @@ import os
 from itertools import count
 from pathlib import Path
 
-from frontrace.editing.importing import merge_objectives
+from frontrace.api.drafts import check_attachable, merge_objectives
 from frontrace.errors import InputError, checked_path
 from frontrace.scenarios.drafting import BUDGETS
 from frontrace.scenarios.scenario import Scenario
 from frontrace.storage.access import read_archive
-from frontrace.tuning.attaching import check_attachable
 
 
 def free_path(path: Path) -> Path:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from frontrace.editing.import_origins import Plan
-from frontrace.editing.importing import check_results, column_order, prepare, with_objectives
+from frontrace.api.drafts import Plan, check_results, column_order, prepare, with_objectives
 from frontrace.errors import InputError
 from frontrace.formats.reading import ImportOptions, Preview, preview_table, read_results
 from frontrace.formats.results import ImportedRun, Results

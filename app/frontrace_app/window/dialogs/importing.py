@@ -25,7 +25,7 @@ from frontrace_app.window.dialogs.fields import (
     named,
 )
 from frontrace_app.window.dialogs.import_preview import Findings, examine
-from frontrace_app.window.jobs import Latest, end_jobs
+from frontrace_app.window.state.jobs import Latest, end_jobs
 from frontrace_app.window.widgets import (
     button,
     code_box,

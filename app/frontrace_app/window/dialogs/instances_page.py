@@ -12,7 +12,7 @@ from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.instances import distinct, list_instances, read_instance_list
 from frontrace.scenarios.scenario import Instance
 from frontrace_app.window.dialogs.fields import named
-from frontrace_app.window.jobs import Latest
+from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import button, column, label, row
 
 

@@ -12,6 +12,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QTabWidget, QWidget
 
 from frontrace.algorithms.examples import EXAMPLES, write_example
+from frontrace.api.drafts import first_command
 from frontrace.runs import Outcome
 from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.reading import read_scenario, scenario_file
@@ -19,7 +20,6 @@ from frontrace.scenarios.scenario import Scenario
 from frontrace.scenarios.writing import write_scenario
 from frontrace.spaces.parameter_file import read_parameter_text
 from frontrace.spaces.words import split_words
-from frontrace.tuning.preflight import first_command
 from frontrace_app.window.dialogs.budget_page import BudgetPage
 from frontrace_app.window.dialogs.destinations import check_scenario_file, check_tunable, free_path
 from frontrace_app.window.dialogs.fields import (
@@ -33,7 +33,7 @@ from frontrace_app.window.dialogs.instances_page import InstancesPage
 from frontrace_app.window.dialogs.parameters_page import ParametersPage
 from frontrace_app.window.dialogs.program_page import ProgramPage
 from frontrace_app.window.dialogs.trial_panel import TrialPanel
-from frontrace_app.window.jobs import Latest, end_jobs
+from frontrace_app.window.state.jobs import Latest, end_jobs
 from frontrace_app.window.widgets import button, column, label, row
 
 T = TypeVar("T")

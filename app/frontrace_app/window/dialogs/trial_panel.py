@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
+from frontrace.api.drafts import Trial, try_once
 from frontrace.progress import Work
 from frontrace.running.output import cost_markers
 from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import Scenario, TargetSettings
-from frontrace.tuning.preflight import Trial, try_once
 from frontrace_app.window.dialogs.fields import Notice, named
-from frontrace_app.window.jobs import Latest
+from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import (
     button,
     code_box,

@@ -1,15 +1,12 @@
 """What every plot is built from: a themed canvas, axes with round ticks, and plain captions."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from frontrace.figures.palette import Role
-from frontrace.figures.ticks import Ticks, level_ticks, ticks
+from frontrace.figures.ticks import level_ticks, ticks
 from frontrace.figures.viewport import Span
 from frontrace_app.window.plots.legend import Legend
 from frontrace_app.window.theme import colours, restyles
@@ -67,12 +64,13 @@ class Plot(QWidget):
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
-    """An axis with the same ticks as the saved figures. Its own range is always 0 to 1."""
+    """An axis whose labels are round numbers that differ at any zoom."""
 
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
         self._span = Span(0.0, 1.0)
         self._neighbours = (False, False)
+        self._labels: dict[float, str] = {}
         self._metrics = QFontMetricsF(self.font())
         self.setStyle(tickAlpha=255, hideOverlappingLabels=False)
         if orientation == "bottom":
@@ -88,18 +86,16 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def set_neighbours(self, left: bool, right: bool) -> None:
         """Say which ends touch another axis, so that labels keep clear of it."""
         self._neighbours = (left, right)
-        self.picture = None
-        self.update()
+        self.setRange(*self._span.ends)
 
     def set_span(self, span: Span, least_width: float = 0) -> None:
         """Show `span`. An upright axis widens to fit its labels."""
         if span != self._span:
             self._span = span
-            self.picture = None
-            self.update()
+            self.setRange(*span.ends)
         if self.orientation == "left":
             width = max(self.width_for(span), least_width)
-            if width != self.fixedWidth:
+            if width != self.minimumWidth():
                 self.setWidth(width)
 
     def width_for(self, span: Span) -> int:
@@ -107,37 +103,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         labels = [label for _, label in ticks(span, 1, lambda _: 0)]
         return round(max(map(self._metrics.horizontalAdvance, labels), default=0)) + 14
 
-    def places(self) -> Ticks:
-        """Return the ticks that fit, as fractions of the axis with their labels."""
+    def tickValues(self, *_: float) -> list[tuple[float, list[float]]]:
         if self.orientation == "left":
             found = ticks(self._span, self.height(), lambda _: 2.2 * self._metrics.height())
         else:
             width = self._metrics.horizontalAdvance
             found = level_ticks(self._span, self.width(), width, self._neighbours)
-        return [(float(self._span.fractions(value)), label) for value, label in found]
+        self._labels = {float(self._span.scaled(value)): label for value, label in found}
+        return [(1, list(self._labels))]
 
-    def generateDrawSpecs(self, p: QPainter) -> Any:
-        self._tickLevels = [self.places()]  # What setTicks does, without asking for another paint.
-        return super().generateDrawSpecs(p)
-
-
-class Painted(pg.GraphicsWidget):  # type: ignore[misc]
-    """A cell of the canvas that `draw` paints, given a painter and the cell's frame."""
-
-    def __init__(self, draw: Callable[[QPainter, QRectF], None]) -> None:
-        super().__init__()
-        self._draw = draw
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.rect().adjusted(-1, -1, 2, 2))
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        # Whole pixels on screen, so that the image is copied and never resampled.
-        origin = self.scenePos()
-        shift = QPointF(origin.toPoint()) - origin
-        frame = QRectF(shift, self.size().toSize())
-        painter.setClipRect(frame.adjusted(0, 0, 1, 1), Qt.ClipOperation.IntersectClip)
-        self._draw(painter, frame)
+    def tickStrings(self, values: list[float], *_: float) -> list[str]:
+        return [self._labels[value] for value in values]
 
 
 class Caption(pg.GraphicsWidget):  # type: ignore[misc]

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from frontrace.arrays import Floats
 from frontrace.figures.chart import Chart, Curve
 from frontrace.figures.picture import Key
 from frontrace.figures.viewport import Span, Viewport
-from frontrace_app.window.plots.canvas import Axis, Caption, Painted, Plot
-from frontrace_app.window.plots.painting import pen, polyline, translucent
+from frontrace_app.window.plots.graph import Graph
+from frontrace_app.window.plots.painting import translucent
 from frontrace_app.window.theme import colours
 
-__all__ = ["Curve", "CurvePlot"]
+_CELLS = 1000  # Along each axis. A cell shows one point, so drawing takes a bounded time.
 
 
-class CurvePlot(Plot):
-    """Curves on shared axes. Painting takes time in proportion to its width, not to the data."""
+class CurvePlot(Graph):
+    """Curves on shared axes."""
 
     picked = Signal(float)
     """The x at which the user clicked."""
@@ -30,15 +30,10 @@ class CurvePlot(Plot):
         self.chart = Chart((), "", "")
         self._names: list[str] = []
         self._tables: list[Floats] = []  # Rows x and y, then low and high if there is a band.
-        self._viewport = Viewport(Span(0, 1), Span(0, 1))
-        self._cursor: float | None = None
-        self._x_axis, self._y_axis = Axis("bottom"), Axis("left")
-        self._x_label, self._y_label = Caption(), Caption(upright=True)
-        self._area = Painted(self._paint)
-        for column, item in enumerate((self._y_label, self._y_axis, self._area)):
-            self.canvas.addItem(item, 0, column)
-        self.canvas.addItem(self._x_axis, 1, 2)
-        self.canvas.addItem(self._x_label, 2, 2)
+        self._items: list[_CurveItems] = []
+        self._cursor = pg.InfiniteLine()
+        self._cursor.hide()
+        self.area.addItem(self._cursor)
         self.canvas.scene().sigMouseClicked.connect(self._clicked)
         self.setMinimumSize(220, 140)
 
@@ -53,11 +48,7 @@ class CurvePlot(Plot):
         self.chart = chart
         self._names = [curve.name for curve in chart.curves] if legend else []
         self._tables = [curve.table() for curve in chart.curves]
-        self._viewport = chart.viewport()
-        self._x_axis.set_span(self._viewport.x)
-        self._y_axis.set_span(self._viewport.y)
-        self._x_label.set_text(chart.x_label)
-        self._y_label.set_text(chart.y_label)
+        self._set_axes(chart.viewport(), chart.x_label, chart.y_label)
         names = ", ".join(curve.name for curve in chart.curves)
         self.setAccessibleDescription(f"{chart.y_label} against {chart.x_label}: {names}")
         self._restyle()
@@ -65,64 +56,72 @@ class CurvePlot(Plot):
 
     def set_cursor(self, x: float | None) -> None:
         """Mark one value of x with an upright line."""
-        self._cursor = x
-        self._area.update()
+        self._cursor.setVisible(x is not None)
+        if x is not None:
+            self._cursor.setPos(float(self._viewport.x.scaled(x).clip(*self._viewport.x.ends)))
 
     def _clicked(self, event: Any) -> None:
-        across = self._area.mapFromScene(event.scenePos()).x() / self._area.size().width()
-        self.picked.emit(float(self._viewport.x.values(across)))
+        x = self.area.mapSceneToView(event.scenePos()).x()
+        self.picked.emit(10**x if self._viewport.x.log else x)
 
     def _restyle(self) -> None:
         keys = [Key(name, "solid") for name in self._names]
         self.legend.set_entries(None, keys, [colours().serial(n) for n in range(len(keys))])
-        self._area.update()
+        self._cursor.setPen(colours().muted)
+        while len(self._items) < len(self._tables):
+            self._items.append(_CurveItems(self.area, len(self._items)))
+        for items in self._items:
+            items.clear()
+        for items, table in zip(self._items, self._tables, strict=False):
+            show = items.show_dots if self.chart.marks == "dots" else items.show_steps
+            show(table, self._viewport)
 
-    def _paint(self, painter: QPainter, frame: QRectF) -> None:
-        painter.setPen(pen(translucent(colours().frame, 0.4)))
-        for place, _ in self._y_axis.places():
-            y = frame.bottom() - place * frame.height()
-            painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
-        if self._cursor is not None:
-            x = (
-                frame.left()
-                + float(self._viewport.x.fractions(self._cursor).clip(0, 1)) * frame.width()
-            )
-            painter.setPen(pen(colours().muted))
-            painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
-        (self._paint_dots if self.chart.marks == "dots" else self._paint_steps)(painter, frame)
 
-    def _paint_dots(self, painter: QPainter, frame: QRectF) -> None:
-        for number, (x, y) in reversed(list(enumerate(self._tables))):
-            across = frame.left() + self._viewport.x.fractions(x).clip(-1, 2) * frame.width()
-            up = frame.bottom() - self._viewport.y.fractions(y).clip(-1, 2) * frame.height()
-            painter.setPen(pen(translucent(colours().serial(number), 0.75), 3))
-            painter.drawPoints(polyline(np.column_stack((across, up))))
+class _CurveItems:
+    """The items of one numbered curve. Earlier curves lie on top, and bands under every line."""
 
-    def _paint_steps(self, painter: QPainter, frame: QRectF) -> None:
-        ratio = painter.device().devicePixelRatioF()
-        # Last to first, so that the first curve lies on top, and every band under every line.
-        numbered = list(enumerate(self._tables))[::-1]
-        pieces = [(n, piece) for n, table in numbered for piece in self._steps(table, frame, ratio)]
-        painter.setPen(Qt.PenStyle.NoPen)
-        for number, (x, _, *band) in pieces:
-            if band:
-                painter.setBrush(translucent(colours().serial(number), 0.16))
-                outline = np.append(x, x[::-1]), np.append(band[0], band[1][::-1])
-                painter.drawPolygon(polyline(np.column_stack(outline)))
-        for number, (x, y, *_) in pieces:
-            painter.setPen(pen(colours().serial(number), 2))
-            painter.drawPolyline(polyline(np.column_stack((x, y))))
+    def __init__(self, area: pg.ViewBox, number: int) -> None:
+        self._number = number
+        self._line, self._low, self._high = (pg.PlotCurveItem(connect="finite") for _ in range(3))
+        self._band = pg.FillBetweenItem(self._low, self._high)
+        self._dots = pg.ScatterPlotItem(pen=None, size=4)
+        for item, layer in ((self._band, 0), (self._line, 1), (self._dots, 1)):
+            area.addItem(item)
+            item.setZValue(layer + 1 / (number + 2))
 
-    def _steps(self, table: Floats, frame: QRectF, ratio: float) -> list[Floats]:
-        """Return each unbroken stretch of a table as the vertices of its steps, in `frame`."""
-        x = np.rint(self._viewport.x.fractions(table[0]).clip(0, 1) * frame.width() * ratio)
-        shown = np.diff(x, append=np.inf) > 0  # The last value in each column of pixels.
-        shown[:1] = True
-        x = frame.left() + x[shown] / ratio
-        up = self._viewport.y.fractions(table[1:, shown])
-        ys = frame.bottom() - np.rint(up * frame.height() * ratio) / ratio
-        ys[1:] = np.where(np.isfinite(ys[1:]), ys[1:], ys[0])
-        treads = np.column_stack((x, np.append(x[1:], x[-1:] + 4))).ravel()
-        vertices = np.vstack((treads, ys.repeat(2, axis=1)))
-        breaks = np.flatnonzero(np.diff(np.isfinite(vertices[1]), prepend=False, append=False))
-        return [vertices[:, start:stop] for start, stop in breaks.reshape(-1, 2)]
+    def clear(self) -> None:
+        for item in (self._line, self._band, self._dots):
+            item.hide()
+
+    def show_dots(self, table: Floats, viewport: Viewport) -> None:
+        x, y = table[:2, np.isfinite(table[1])]
+        cells = _cells(viewport.x, x) * 4 * _CELLS + _cells(viewport.y, y)
+        _, kept = np.unique(cells, return_index=True)
+        brush = translucent(colours().serial(self._number), 0.75)
+        self._dots.setData(_near(viewport.x, x[kept]), _near(viewport.y, y[kept]), brush=brush)
+        self._dots.show()
+
+    def show_steps(self, table: Floats, viewport: Viewport) -> None:
+        kept = np.diff(_cells(viewport.x, table[0]), append=np.inf) > 0  # The last in each cell.
+        kept[:1] = True
+        x, ys = _near(viewport.x, table[0, kept]), viewport.y.scaled(table[1:, kept])
+        y, *band = np.where(np.isfinite(ys), ys, ys[0]).repeat(2, axis=1)
+        low, high = viewport.x.ends
+        treads = np.column_stack((x, np.append(x[1:], x[-1:] + (high - low) / 100))).ravel()
+        hue = colours().serial(self._number)
+        self._line.setData(treads, y, pen=pg.mkPen(hue, width=2), connect="finite")
+        self._line.show()
+        if band:
+            for edge, values in zip((self._low, self._high), band, strict=True):
+                edge.setData(treads, values, connect="finite")
+            self._band.setBrush(translucent(hue, 0.16))
+            self._band.show()
+
+
+def _cells(span: Span, values: Floats) -> Floats:
+    return (span.fractions(values).clip(-1, 2) * _CELLS).round()
+
+
+def _near(span: Span, values: Floats) -> Floats:
+    """Return values on the axis's scale, with those far outside it brought closer."""
+    return span.scaled(values).clip(*span.part(-1, 2).ends)

@@ -1,14 +1,34 @@
 """One frame of a picture on screen. It reports the mouse in fractions of itself."""
 
+from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QPointF, Qt, Signal
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsSceneWheelEvent
-
-from frontrace_app.window.plots.canvas import Painted
 
 Place = tuple[float, float]
 """A position in a panel, from (0, 0) at its lower left to (1, 1) at its upper right."""
+
+
+class Painted(pg.GraphicsWidget):  # type: ignore[misc]
+    """A cell of the canvas that `draw` paints, given a painter and the cell's frame."""
+
+    def __init__(self, draw: Callable[[QPainter, QRectF], None]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect().adjusted(-1, -1, 2, 2))
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # Whole pixels on screen, so that the image is copied and never resampled.
+        origin = self.scenePos()
+        shift = QPointF(origin.toPoint()) - origin
+        frame = QRectF(shift, self.size().toSize())
+        painter.setClipRect(frame.adjusted(0, 0, 1, 1), Qt.ClipOperation.IntersectClip)
+        self._draw(painter, frame)
 
 
 class PanelItem(Painted):

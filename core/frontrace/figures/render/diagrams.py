@@ -11,7 +11,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from frontrace.arrays import Floats
-from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
+from frontrace.figures.diagrams import (
+    Bars,
+    Diagram,
+    Dimension,
+    Drift,
+    Parallel,
+    Timeline,
+    Trend,
+    Waterfall,
+)
 from frontrace.figures.palette import Palette
 from frontrace.figures.render.paper import Size, folded, new_figure, shortened
 
@@ -128,6 +137,28 @@ def _trend(trend: Trend, figure: Figure, palette: Palette) -> None:
     axes.set(xlabel=trend.x_label, ylabel=trend.y_label, ylim=(0, 1.1 * max(*trend.y, 0.1)))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.grid(axis="y")
+
+
+@_draw.register
+def _timeline(timeline: Timeline, figure: Figure, palette: Palette) -> None:
+    axes = _rows(figure, [lane.name for lane in timeline.lanes], timeline.label, palette)
+    hues = {kind: palette.serial(k) for k, kind in enumerate(timeline.kinds)}
+    keys = {}
+    for row, lane in enumerate(timeline.lanes):
+        for period in lane.periods:
+            share, hue = period.end - period.start, hues[period.kind]
+            bar = axes.barh(row, 100 * share, 0.8, 100 * period.start, fc=(hue, 0.3), ec=hue)
+            text = shortened(period.text, 0.8 * share * _width(figure))
+            axes.bar_label(bar, [text], label_type="center")
+        level = np.array(row + 0.4)
+        for kind, shares in lane.shares.items():
+            edges, top = np.linspace(0, 100, len(shares) + 1), level - 0.8 * shares
+            keys[kind] = axes.stairs(top, edges, baseline=level, fill=True, color=hues[kind])
+            level = top
+    axes.set_xlim(0, 100)
+    axes.grid(False)
+    if keys:
+        figure.legend(keys.values(), keys, loc="outside right center")
 
 
 def _rows(figure: Figure, names: Sequence[str], label: str, palette: Palette) -> Axes:

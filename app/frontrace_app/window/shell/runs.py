@@ -1,0 +1,146 @@
+"""The actions that run targets."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QInputDialog
+
+from frontrace.api.archive import Steps
+from frontrace.api.demo import VALIDATION_RUNS, demo_steps
+from frontrace.api.handle import Running
+from frontrace.progress import Work
+from frontrace.storage.contents import Contents
+from frontrace_app.window.dialogs import trust
+from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
+from frontrace_app.window.dialogs.protocol import ProtocolDialog
+from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
+from frontrace_app.window.shell.workspace import Workspace
+
+
+def demo(
+    workspace: Workspace,
+    archive: Path | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> None:
+    def ready(contents: Contents) -> None:
+        trust.trust(contents.require_scenario())
+        workspace.launcher.demo = contents.path
+        workspace.show_pair(0, 1)
+
+    if workspace.session.is_free():
+        workspace.session.workers = workers or workspace.session.workers
+        workspace.launcher.start(lambda options: demo_steps(archive, seed, **options), ready)
+
+
+def where_to_run(workspace: Workspace) -> None:
+    session = workspace.session
+    dialog = WhereToRunDialog(workspace.window(), session.workers, session.scheduler)
+    if dialog.exec():
+        session.workers, session.scheduler = dialog.chosen()
+    dialog.deleteLater()
+
+
+def new_tuning(
+    workspace: Workspace,
+    scenario: Path | None = None,
+    archive: Path | None = None,
+    earlier: Path | None = None,
+    *,
+    protocol: bool = False,
+) -> None:
+    """Set up a tuning and start it; with `protocol`, as training, validation and test."""
+    if not workspace.session.is_free():
+        return
+    launcher = workspace.launcher
+    dialog = NewTuningDialog(workspace.window(), scenario or launcher.unproven, archive)
+    agreed = dialog.exec()
+    if agreed and protocol:
+        phases = ProtocolDialog(workspace.window(), dialog.scenario)
+        agreed, dialog.scenario = phases.exec(), phases.scenario
+        phases.deleteLater()
+    if agreed:
+        launcher.unproven = dialog.scenario_path
+        trust.trust(dialog.scenario)
+        chosen = dialog.scenario
+
+        def begin(path: Path, options: Running) -> Work[object]:
+            return Steps(path).tune(chosen, earlier=earlier, exist_ok=False, **options)
+
+        launcher.start_new(begin, dialog.archive)
+    dialog.deleteLater()
+
+
+def new_protocol(workspace: Workspace) -> None:
+    new_tuning(workspace, protocol=True)
+
+
+def build_on(workspace: Workspace) -> None:
+    """Set up a new tuning that starts from the open archive's runs."""
+    new_tuning(workspace, earlier=workspace.session.opened.path)
+
+
+def tune(workspace: Workspace, more: float | None = None, *, retry: bool = False) -> None:
+    """Resume under the choices now in force, optionally with `more` budget than is spent."""
+    contents, steps = workspace.session.opened, workspace.session.archive.steps
+    if contents.scenario is None:
+        new_tuning(workspace, archive=contents.path)
+        return
+    if more is None and not retry and contents.stages and contents.stages[-1].ending:
+        more = workspace.preferences.budget.value()
+
+    def work(options: Running) -> Work[object]:
+        total = None if more is None else contents.spent() + more
+        return steps.resume(budget=total, retry_failed=retry, **options)
+
+    if workspace.launcher.run(work, workspace.launcher.conclude):
+        workspace.show_view("race")
+        workspace.race.grid.setFocus()
+
+
+def pause(workspace: Workspace) -> None:
+    workspace.session.pause()
+
+
+def stop(workspace: Workspace) -> None:
+    workspace.session.stop()
+
+
+def extend(workspace: Workspace) -> None:
+    contents = workspace.session.opened
+    unit = "seconds" if contents.scenario and contents.scenario.tuning.time_budget else "runs"
+    proposed = round(contents.stages[0].budget)
+    more, agreed = QInputDialog.getInt(workspace.window(), "Extend", f"More {unit}:", proposed, 1)
+    if agreed:
+        tune(workspace, more)
+
+
+def validate(workspace: Workspace) -> None:
+    steps = workspace.session.archive.steps
+    runs = VALIDATION_RUNS if steps.location == workspace.launcher.demo else None
+    workspace.launcher.run(
+        lambda options: steps.validate(runs, **options), lambda _: workspace.show_view("results")
+    )
+
+
+def ask(workspace: Workspace) -> None:
+    """Top up the configurations that differ most, then offer the best pair."""
+
+    def offer(_: object) -> None:
+        workspace.compare.offer_first_pair()
+        workspace.show_view("compare")
+
+    session = workspace.session
+    steps, instance = session.archive.steps, session.opened.instances[session.instance]
+    workspace.launcher.run(lambda options: steps.shortlist(instance, **options), offer)
+
+
+def top_up(workspace: Workspace, configurations: Sequence[int], instance: int) -> None:
+    contents, steps = workspace.session.opened, workspace.session.archive.steps
+    names, where = list(map(contents.name, configurations)), contents.instances[instance]
+    workspace.launcher.run(lambda options: steps.top_up(names, where, **options))
+
+
+def ablate(workspace: Workspace) -> None:
+    steps = workspace.session.archive.steps
+    workspace.launcher.run(lambda options: steps.ablate(**options))

@@ -1,0 +1,1 @@
+"""What the views share: the open archive, background jobs and the actions."""

@@ -1,0 +1,1 @@
+"""The tabs and panels that show an open archive."""

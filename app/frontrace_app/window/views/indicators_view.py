@@ -1,0 +1,80 @@
+"""Indicators of every configuration on one instance, as a table and as box plots."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from frontrace.metrics.indicators import INDICATORS
+from frontrace.results.indicator_table import IndicatorTable, indicator_table
+from frontrace_app.window.plots.figure_view import FigureView
+from frontrace_app.window.state.actions import Actions
+from frontrace_app.window.state.jobs import Latest
+from frontrace_app.window.state.session import Session
+from frontrace_app.window.views.instance_box import InstanceBox
+from frontrace_app.window.views.view import Figures, View
+from frontrace_app.window.widgets import (
+    column,
+    combo,
+    fill_combo,
+    fill_table,
+    label,
+    row,
+    table,
+)
+
+_MOST_ROWS = 200
+_ABOUT = (
+    "Objectives are scaled to the box. IGD+ and epsilon measure the distance to the best points "
+    "of all runs together."
+)
+
+
+class IndicatorsView(View):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, actions)
+        self.measurer = Latest(self)
+        self._found: IndicatorTable | None = None
+        self.indicator = combo("Indicator", self._plot, 28)
+        fill_combo(self.indicator, ((text, name) for name, text in INDICATORS.items()), None)
+        self.plot, self.table = FigureView("Box plot"), table("Indicators by configuration")
+        self.caption = label()
+        panes = QSplitter(Qt.Orientation.Vertical)
+        panes.addWidget(self.plot)
+        panes.addWidget(self.table)
+        panes.setSizes([340, 220])
+        top = row(
+            self.indicator,
+            InstanceBox(session),
+            1,
+            self.action_button("save_figure", "Save figure…"),
+        )
+        self.setLayout(column(top, (panes, 1), self.caption, label(_ABOUT, "hint"), margin=8))
+        session.instance_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        contents, instance = self.session.contents, self.session.instance
+        self._found = None
+        self.plot.clear("Measuring…")
+        self.table.setRowCount(0)
+        self.caption.clear()
+        if contents:
+            self.measurer.request(
+                lambda: indicator_table(contents, instance),
+                self._show,
+                lambda error: self.plot.clear(str(error)),
+            )
+
+    def _show(self, found: IndicatorTable) -> None:
+        self._found = found
+        self.caption.setText(found.caption)
+        fill_table(self.table, *found.summary(_MOST_ROWS))
+        self._plot()
+
+    def _plot(self) -> None:
+        if self._found:
+            self.plot.set_figure(self._found.plot(self.indicator.currentData()))
+
+    def figures(self) -> Figures:
+        name = self.indicator.currentData()
+        return {name: partial(self._found.save, name)} if self._found else {}

@@ -1,0 +1,74 @@
+"""Works the demo with a real mouse pointer on an X display, and prints what the window then says.
+
+This is the application itself, plus a timer that looks for the next thing to click.
+"""
+
+import json
+import subprocess
+import sys
+import time
+
+from PySide6.QtCore import QPoint, QTimer
+
+from frontrace_app.window.shell import application
+
+
+def pointer(widget, x=0.5, y=0.5):
+    at = widget.mapToGlobal(QPoint(round(widget.width() * x), round(widget.height() * y)))
+    return ["mousemove", str(at.x()), str(at.y()), "sleep", "0.05"]
+
+
+def mouse(*words):
+    process = subprocess.Popen(["xdotool", *words])
+    while process.poll() is None:
+        yield
+
+
+def until(condition):
+    while not condition():
+        yield
+
+
+def visit(window, side, seen):
+    yield from until(lambda: window.workspace)
+    workspace = window.workspace
+    compare, plot = workspace.compare, workspace.compare.pane.plot
+    yield from until(lambda: compare.pane.test and compare.pane.painter.idle)
+    seen["sides"], home = compare.pane.compared.names, plot.view()
+    corners = [pointer(plot, *place) for place in ((0.15, 0.1), (0.2, 0.2), (0.3, 0.4))]
+    yield from mouse(*corners[0], "mousedown", "1", *corners[1], *corners[2], "mouseup", "1")
+    yield from until(lambda: plot.view() != home)
+    seen["crosshair"] = window.status.sentence.text()
+    yield from mouse(*pointer(getattr(compare, f"prefer_{side}")), "click", "1")
+    yield from until(lambda: workspace.preferences.map.picture())
+    yield from mouse(*pointer(workspace.preferences.tune), "click", "1")
+    yield from until(lambda: workspace.race.isVisible() and workspace.race.grid.table)
+    summary, seen["progress"] = workspace.views["results"].summary, []
+    while not (summary.isVisible() and summary.plots[0].isVisible()):
+        if workspace.race.bar.value() not in seen["progress"]:
+            seen["progress"].append(workspace.race.bar.value())
+        yield
+    seen["arguments"], seen["findings"] = summary.arguments.toPlainText(), summary.findings.text()
+
+
+def begin(window):
+    seen = {"shown_at": time.time()}
+    steps, ticks = visit(window, sys.argv[1], seen), [time.perf_counter()]
+
+    def tick():
+        ticks.append(time.perf_counter())
+        if next(steps, "done") == "done" or not window.banner.isHidden():
+            timer.stop()
+            pauses = sorted((b - a, a - ticks[0]) for a, b in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
+            seen.update(seconds=ticks[-1] - ticks[0], pauses=pauses[::-1][:6])
+            print(json.dumps(seen | {"error": window.banner.message.text()}))
+            window.quit_now()
+
+    timer = QTimer(window, interval=2)
+    timer.timeout.connect(tick)
+    timer.start()
+    window.action_list.trigger("demo")
+
+
+if __name__ == "__main__":
+    sys.exit(application.run(begin))
