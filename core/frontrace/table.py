@@ -50,6 +50,11 @@ class Table:
         """Return the first rows."""
         return replace(self, rows=self.rows[:count])
 
+    def select(self, *columns: str) -> "Table":
+        """Return some of the columns."""
+        rows = list(zip(*(self[column] for column in columns), strict=True))
+        return replace(self, header=columns, rows=rows)
+
     def to_pandas(self) -> "pandas.DataFrame":
         """Return the table as a data frame.
 

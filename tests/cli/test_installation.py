@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from frontrace.algorithms.examples import EXAMPLES
-from frontrace_app.cli import installation
+from frontrace_app.cli import installed
 from frontrace_app.cli.main import main
 
 
@@ -22,7 +22,7 @@ def test_this_installation_passes_and_every_kernel_is_reached(tmp_path):
 
 def test_a_failed_check_is_named_and_the_rest_still_run(monkeypatch, capsys):
     checks = [("broken", lambda: __import__("no_such_package")), ("sound", lambda: "fine")]
-    monkeypatch.setattr(installation, "_checks", lambda *_, **__: checks)
+    monkeypatch.setattr(installed, "all_checks", lambda *_, **__: checks)
     assert main(["self-test"]) == 1
     printed = capsys.readouterr()
     assert printed.out.endswith("Failed: broken.\n")

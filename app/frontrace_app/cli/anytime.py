@@ -1,92 +1,108 @@
 """`anytime`, `metric`, and the metric's options of `resume`."""
 
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
 
-import numpy as np
-from msgspec import structs
-
-from frontrace.editing.choosing import set_scoring
-from frontrace.editing.metric_choice import with_metric
-from frontrace.errors import InputError
-from frontrace.figures.render.export import save_figure
-from frontrace.metric_settings import MetricSettings
-from frontrace.metrics.catalogue import describe_metric, written
-from frontrace.results import winners
-from frontrace.results.anytime import CHARTS, Study, study, tables
-from frontrace.results.captions import describe_boxes
-from frontrace.results.comparing import pick_instance
-from frontrace.results.scoring import standings
-from frontrace.storage.access import one_edit, read_archive
-from frontrace.storage.contents import Contents
-from frontrace.tuning.changes import go_on
-from frontrace.tuning.extra_runs import top_up
-from frontrace_app.cli import tuning
-from frontrace_app.cli.console import follow, report, say, table
+from frontrace.table import Table
+from frontrace_app.cli.console import follow, report, say
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    add_figure,
+    add_instance,
+    add_resources,
+    archive_of,
+    count,
+    resources,
+)
 
 _MOST_LISTED = 10
 
 
-def _changes(arguments: Namespace) -> dict[str, object]:
+def register(add: AddCommand) -> None:
+    _anytime_options(add("anytime", anytime, "show quality over time", "archive"))
+    command = add("metric", metric, "show or change the metric, and rescore", "archive")
+    add_metric(command)
+    command.add_argument("--reset", action="store_true", help="go back to the scenario's metric")
+
+
+def add_metric(command: ArgumentParser) -> None:
+    """Add options that are absent from the result unless given, named as in `MetricSettings`."""
+    add = command.add_argument_group("metric", argument_default=SUPPRESS).add_argument
+    add("--metric", dest="name", metavar="NAME", help="anytime, final, ert, auc or hypervolume")
+    add("--weighting", choices=("none", "early", "late", "quality"), help="what counts more")
+    add("--log-time", action=BooleanOptionalAction, help="weigh time logarithmically")
+    add("--horizon", type=_or_auto, metavar="T", help="the cut-off time, or auto")
+    add("--target", type=_or_auto, metavar="X", help="the quality to reach, or auto")
+    add("--floor", type=_or_auto, metavar="X", help="the easiest target of the AUC, or auto")
+
+
+def _anytime_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    summary = "default: the initial configuration and each metric's winner"
+    add("configurations", nargs="*", metavar="CONFIGURATION", help=summary)
+    add_instance(command)
+    add("--top-up", type=count, metavar="N", help="first give each this many fresh runs")
+    add_resources(command)
+    add("--times", type=float, nargs="+", metavar="T", help="for the fixed-budget table")
+    add("--targets", type=float, nargs="+", metavar="X", help="for the fixed-target table")
+    add_figure(command)
+    add("--kind", choices=("quality", "ecdf", "ert", "fronts"), default="quality", help="to plot")
+    add("--log", action="store_true", help="a logarithmic time axis")
+    add("--at", type=float, metavar="T", help="the moment of the fronts (default: the horizon)")
+    add_metric(command)
+
+
+def _or_auto(text: str) -> str | None:
+    return None if text == "auto" else text
+
+
+def metric_changes(arguments: Namespace) -> dict[str, Any]:
+    from frontrace.metric_settings import MetricSettings
+
     return {k: v for k, v in vars(arguments).items() if k in MetricSettings.__struct_fields__}
 
 
-def _change_metric(arguments: Namespace, reset: bool = False) -> Contents:
-    contents = read_archive(arguments.archive)
-    old = contents.scoring
-    start = structs.replace(old, metric=None) if reset else old
-    new = with_metric(contents, start, **_changes(arguments))
-    return contents if new == old else set_scoring(contents.path, old, new)
-
-
-def resume(arguments: Namespace) -> None:
-    if arguments.on_change == "set-aside" and (aside := go_on(arguments.archive, "set-aside")):
-        say(f"The old runs are now in {aside}.")
-    with one_edit(arguments.archive):
-        if arguments.on_change == "accept":
-            go_on(arguments.archive, "accept")
-        if _changes(arguments):
-            say(f"Metric: {describe_metric(_change_metric(arguments).metric())}.")
-        tuning.resume(arguments)
-
-
 def metric(arguments: Namespace) -> None:
-    contents = _change_metric(arguments, arguments.reset)
-    found, strength = standings(contents), contents.scoring.strength
-    scores = found.scores(strength)
-    header = ("configuration", "runs", "failed", "score")
-    rows = [
-        (contents.name(c), int(found.runs[c]), int(found.failed[c]), float(scores[c]))
-        for c in found.order(strength)
-    ]
-    lines = [
-        f"Metric: {describe_metric(contents.metric())}.",
-        "",
-        *table(header, rows[:_MOST_LISTED]),
-    ]
-    ranking = [dict(zip(header, row, strict=True)) for row in rows]
-    report(arguments, {"metric": contents.metric(), "ranking": ranking}, lines)
+    from frontrace.metrics.catalogue import describe_metric
+
+    archive = archive_of(arguments.archive)
+    settings = archive.metric(reset=arguments.reset, **metric_changes(arguments))
+    ranking = archive.standings().select("configuration", "runs", "failed", "score")
+    lines = [f"Metric: {describe_metric(settings)}.", "", *ranking.head(_MOST_LISTED).lines()]
+    report(arguments, {"metric": settings, "ranking": list(ranking)}, lines)
 
 
 def anytime(arguments: Namespace) -> None:
-    contents = read_archive(arguments.archive)
-    scoring = with_metric(contents, contents.scoring, **_changes(arguments))
-    instance = pick_instance(contents, arguments.instance)
-    named = list(dict.fromkeys(map(contents.find_configuration, arguments.configurations)))
-    shown = named or winners.notable(contents, instance)
-    if arguments.top_up and contents.has_traces:
-        resources = tuning.resources(arguments)
-        contents = follow(top_up(contents.path, shown, instance, resources, arguments.top_up))
-    found = study(contents, shown, instance, scoring)
+    import numpy as np
+
+    from frontrace.api.comparisons import chart_of, progress_of
+    from frontrace.figures.render.export import save_figure
+    from frontrace.metrics.catalogue import written
+    from frontrace.results import winners
+    from frontrace.results.anytime import tables
+    from frontrace.results.captions import describe_boxes
+
+    archive, changes = archive_of(arguments.archive), metric_changes(arguments)
+    contents, drawn = archive.contents, (arguments.kind, arguments.log, arguments.at)
+    found, shown = progress_of(contents, arguments.configurations, arguments.instance, changes)
+    if arguments.top_up:
+        if arguments.plot and arguments.kind == "fronts":
+            chart_of(found, *drawn)  # Refuse before making any run.
+        names, where = list(map(contents.name, shown)), resources(arguments)
+        contents = follow(
+            archive.steps.top_up(names, arguments.instance, arguments.top_up, **where)
+        )
+        found, shown = progress_of(contents, names, arguments.instance, changes)
     for absent in (c for c in shown if c not in found.labels):
         say(f"{contents.name(absent)} has not run on this instance; --top-up N adds runs.")
     if arguments.plot:
-        _plot(found, arguments)
+        save_figure(chart_of(found, *drawn), arguments.plot, arguments.greys)
     times, targets = found.columns(arguments.log)
     times, targets = np.array(arguments.times or times), np.array(arguments.targets or targets)
     scale, roles = found.scale, winners.roles(contents)
     budgets, erts, summary = found.fixed_budget(times), found.fixed_target(targets), found.summary()
     result = {
-        "instance": contents.instances[instance],
+        "instance": found.instance,
         "horizon": scale.horizon,
         "target": scale.target,
         "floor": scale.floor,
@@ -99,22 +115,12 @@ def anytime(arguments: Namespace) -> None:
         ],
     }
     lines = [
-        f"Instance: {contents.instances[instance] or 'imported runs'}. "
+        f"Instance: {found.instance or 'imported runs'}. "
         f"Horizon {written(scale.horizon)}, "
         f"targets from {written(scale.floor)} to {written(scale.target)}.",
         describe_boxes({found.instance: found.box}),
         *(found.labels[c] for c in found.labels if c in roles),
     ]
     for header, rows in tables(found, times, targets).values():
-        lines += ["", *table(header, rows)]
+        lines += ["", *Table(header, rows).lines()]
     report(arguments, result, lines)
-
-
-def _plot(found: Study, arguments: Namespace) -> None:
-    if arguments.kind != "fronts":
-        chart = CHARTS[arguments.kind][1](found, arguments.log)
-    elif found.scale.single:
-        raise InputError.at(arguments.archive, None, "one objective has no fronts. Omit --kind.")
-    else:
-        chart = found.fronts_chart(found.scale.horizon if arguments.at is None else arguments.at)
-    save_figure(chart, arguments.plot, arguments.greys)

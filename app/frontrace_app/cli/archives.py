@@ -1,51 +1,65 @@
 """`import` and `info`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, fields
+from pathlib import Path
 
-from frontrace.results.inventory import inventory
-from frontrace.storage.access import read_archive
-from frontrace.storage.contents import Contents
-from frontrace_app.cli.console import report, say, table
+import frontrace
+from frontrace_app.cli.console import follow, report
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    add_output,
+    archive_of,
+    positions,
+    texts,
+)
 
 _MOST_LISTED = 40
 
 
+def register(add: AddCommand) -> None:
+    _import_options(add("import", import_, "add result files to an archive"))
+    add("info", info, "list what an archive holds", "archive")
+
+
+def _import_options(command: ArgumentParser) -> None:
+    command.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="files or folders")
+    add_output(command)
+    add = command.add_argument
+    add("--maximise", "--maximize", type=positions, metavar="1,2", help="objectives to maximise")
+    add("--names", type=texts, metavar="A,B", help="a name for each objective")
+    add("--columns", type=texts, metavar="A,B", help="the objective columns, by name or number")
+    for role in ("run", "configuration", "instance", "time"):
+        add(f"--{role}-column", metavar="COLUMN", help=f"the column that holds the {role}")
+    for role in ("configuration", "instance"):
+        add(f"--{role}", metavar="NAME", help=f"the {role} that all these runs belong to")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark")
+    add("--header", choices=("yes", "no"), help="whether a first row of numbers names the columns")
+    add("--run-breaks", choices=("none", "blank", "text"), help="which lines end a run")
+    add("--transpose", action="store_true", help="arrays hold one objective a row")
+
+
 def import_(arguments: Namespace) -> None:
-    from frontrace.editing.importing import import_files
     from frontrace.formats.options import ImportOptions
 
     options = {field.name: getattr(arguments, field.name) for field in fields(ImportOptions)}
-    contents, notes = import_files(arguments.output, arguments.paths, ImportOptions(**options))
-    for note in notes:
-        say(note)
-    _list(arguments, contents)
+    archive = archive_of(arguments.output)
+    follow(archive.steps.import_results(arguments.paths, **options))
+    _list(arguments, archive)
 
 
 def info(arguments: Namespace) -> None:
-    _list(arguments, read_archive(arguments.archive))
+    _list(arguments, archive_of(arguments.archive))
 
 
-def _list(arguments: Namespace, contents: Contents) -> None:
+def _list(arguments: Namespace, archive: "frontrace.Archive") -> None:
+    from frontrace.api.evidence import overview
+    from frontrace.results.inventory import inventory
+
+    contents = archive.contents
     held = inventory(contents)
-    purposes = ", ".join(f"{count:,} {purpose}" for purpose, count in held.purposes.items())
-    lines = [f"Runs: {held.runs:,} ({purposes or 'none'}), {held.failed:,} failed"]
-    if held.objectives:
-        named = (
-            f"{o.name} ({'maximised' if o.maximise else 'minimised'})" for o in held.objectives
-        )
-        lines.append(f"Objectives: {', '.join(named)}")
-    if any(held.instances):
-        more = f", … ({len(held.instances)} in all)" if len(held.instances) > 5 else ""
-        lines.append(f"Instances: {', '.join(held.instances[:5])}{more}")
-    if held.choices:
-        lines.append(f"Choices: {held.choices}")
-    if contents.stages:
-        best = f"{contents.name(contents.elites[0])} leads. " if contents.elites else ""
-        lines.append(f"Tuning: {best}{contents.stages[-1].ending or 'It is unfinished.'}")
-    listed = sorted(held.configurations, key=lambda holding: -holding.runs)[:_MOST_LISTED]
-    rows = ((c.name, c.runs, c.points, c.failed) for c in listed)
-    lines += ["", *table(("configuration", "runs", "points", "failed"), rows)]
-    if unlisted := len(held.configurations) - len(listed):
-        lines.append(f"… and {unlisted:,} more with fewer runs; --json lists all.")
-    report(arguments, asdict(held) | {"notes": contents.notes}, [*contents.notes, *lines])
+    lines, table = overview(contents, held)
+    lines += ["", *table.head(_MOST_LISTED).lines()]
+    if len(table) > _MOST_LISTED:
+        lines.append(f"… and {len(table) - _MOST_LISTED:,} more with fewer runs; --json lists all.")
+    report(arguments, asdict(held) | {"notes": contents.notes}, lines)

@@ -1,17 +1,14 @@
 """The parser of the whole command line."""
 
-import re
-from argparse import (
-    Action,
-    ArgumentParser,
-)
+from argparse import Action, ArgumentParser
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NoReturn
+from typing import Any
 
-from frontrace.errors import InputError
+from frontrace_app.cli.parsing import Handler, Parser
 
-# The files in `options`, in the order in which help lists their commands.
+# Each family's file, in the order in which help lists their commands. All are imported at start-up,
+# so their handlers import whatever is slow.
 _FAMILIES = (
     "tuning",
     "archives",
@@ -26,16 +23,6 @@ _FAMILIES = (
     "benchmark",
     "installation",
 )
-
-
-class Parser(ArgumentParser):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        # Left alone, argparse takes a number such as -1e6 for an option.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
 class _Version(Action):
@@ -57,7 +44,7 @@ def build_parser() -> tuple[Parser, list[str]]:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(prog="frontrace", metavar="COMMAND", required=True)
 
-    def add(name: str, handler: str, summary: str, *paths: str) -> ArgumentParser:
+    def add(name: str, handler: Handler, summary: str, *paths: str) -> ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         command.set_defaults(handler=handler)
         for path in paths:
@@ -66,5 +53,5 @@ def build_parser() -> tuple[Parser, list[str]]:
         return command
 
     for family in _FAMILIES:
-        resolve_name(f"frontrace_app.cli.options.{family}:register")(add)
+        resolve_name(f"frontrace_app.cli.{family}:register")(add)
     return parser, list(commands.choices)

@@ -1,14 +1,35 @@
 """The `benchmark` command."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from frontrace.benchmark.catalogue import NAMES, SOLVERS
-from frontrace.benchmark.chart import save_chart
-from frontrace.benchmark.scores import Summary, run_benchmark
-from frontrace_app.cli.console import follow, report, say, table
+from frontrace.table import Table
+from frontrace_app.cli.console import follow, report, say
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    count,
+    counts,
+    texts,
+)
+
+
+def register(add: AddCommand) -> None:
+    _benchmark_options(add("benchmark", benchmark, "compare the methods", "folder"))
+
+
+def _benchmark_options(command: ArgumentParser) -> None:
+    add, usual = command.add_argument, "default: %(default)s"
+    quick = "quality06,quality20,runtime10,runtime30"
+    add("--targets", type=texts, default=quick, metavar="A,B", help=f"names, or all; {usual}")
+    add("--methods", type=texts, default="guided,race", metavar="A,B", help=usual)
+    add("--budgets", type=counts, default="250,500,1000", metavar="N,N", help=usual)
+    add("--seeds", type=count, default=3, metavar="N", help=f"tunings of each kind; {usual}")
 
 
 def benchmark(arguments: Namespace) -> None:
+    from frontrace.benchmark.catalogue import NAMES, SOLVERS
+    from frontrace.benchmark.chart import save_chart
+    from frontrace.benchmark.scores import Summary, run_benchmark
+
     targets, folder = arguments.targets, arguments.folder
     if targets == ("all",):
         missing = {name: solver.package for name, solver in SOLVERS.items() if not solver.installed}
@@ -21,4 +42,4 @@ def benchmark(arguments: Namespace) -> None:
     )
     save_chart(summaries, figure)
     result = {"scores": [summary._asdict() for summary in summaries], "figure": str(figure)}
-    report(arguments, result, [*table(Summary._fields, summaries), f"Drawn in {figure}."])
+    report(arguments, result, [*Table(Summary._fields, summaries).lines(), f"Drawn in {figure}."])

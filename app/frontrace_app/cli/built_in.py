@@ -1,26 +1,44 @@
 """`example` and `target`."""
 
-from argparse import SUPPRESS, Namespace
+from argparse import REMAINDER, SUPPRESS, Namespace
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from frontrace.algorithms.catalogue import ALGORITHMS
+import frontrace
 from frontrace.errors import InputError
-from frontrace.running.command_line import quote
-from frontrace.spaces.parameter_file import parse_parameters
-from frontrace_app.cli.arguments import Parser
 from frontrace_app.cli.console import report
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    Parser,
+)
+
+
+def register(add: AddCommand) -> None:
+    command = add("example", example, "write a ready example into a folder")
+    command.add_argument("name", metavar="NAME", help="such as wrots, script or notebook")
+    command.add_argument("folder", type=Path, metavar="FOLDER")
+    command = add("target", target, "run a built-in algorithm as an ordinary program")
+    command.add_argument("name", metavar="NAME", help="such as wrots")
+    command.add_argument("words", nargs=REMAINDER, metavar="...", help="see `target NAME --help`")
 
 
 def example(arguments: Namespace) -> None:
-    from frontrace.algorithms.examples import write_example
+    from frontrace.running.command_line import quote
 
-    scenario = str(write_example(arguments.name, arguments.folder))
-    command = quote(["frontrace", "tune", scenario, "-o", f"{arguments.name}.h5"])
-    report(arguments, {"scenario": scenario}, [f"Wrote {scenario}. To tune it:", f"  {command}"])
+    path = frontrace.write_example(arguments.name, arguments.folder)
+    if path.suffix == ".ipynb":
+        result, step, words = {"notebook": str(path)}, "open", ["jupyter", "lab", str(path)]
+    else:
+        result, step = {"scenario": str(path)}, "tune"
+        words = ["frontrace", "tune", str(path), "-o", f"{arguments.name}.h5"]
+    report(arguments, result, [f"Wrote {path}. To {step} it:", f"  {quote(words)}"])
 
 
 def target(arguments: Namespace) -> None:
+    from frontrace.algorithms.catalogue import ALGORITHMS
+    from frontrace.spaces.parameter_file import parse_parameters
+
     if arguments.name not in ALGORITHMS:
         raise InputError(f"There is no target {arguments.name!r}. Use: {', '.join(ALGORITHMS)}.")
     algorithm = ALGORITHMS[arguments.name]
@@ -45,7 +63,7 @@ def target(arguments: Namespace) -> None:
             {"action": "store_true"} if option.kind is bool else {"type": option.kind}
         )
         parser.add_argument(f"--{name.replace('_', '-')}", help=option.summary, **how)
-    given = parser.parse_args(arguments.words)
+    given = parser.read(arguments.words)
     chosen = {name: getattr(given, name) for name in space.names if name in given}
     # A default may be inactive beside the chosen values, but a chosen value may not.
     complete = space.as_dict(space.values_of({**algorithm.defaults, **chosen}, prune=True))

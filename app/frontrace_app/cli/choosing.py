@@ -1,116 +1,129 @@
 """`choose`, `prefer` and `choices`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
 
-from msgspec import structs
-
-from frontrace.editing import choosing, sharing
+import frontrace
 from frontrace.errors import InputError
-from frontrace.preferences.scoring import Kind, Scoring
-from frontrace.results.comparing import compare_named, pick_instance, require_fronts
-from frontrace.results.scoring import standings
-from frontrace.storage.access import one_edit, read_archive
-from frontrace.storage.contents import Contents
-from frontrace_app.cli.console import report, table
+from frontrace_app.cli.console import report
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    add_figure,
+    add_instance,
+    add_sides,
+    archive_of,
+    positions,
+)
+
+_MOST_LISTED = 10
+
+
+def register(add: AddCommand) -> None:
+    _choose_options(add("choose", choose, "record which side you prefer", "archive"))
+    _prefer_options(add("prefer", prefer, "state what you want directly", "archive"))
+    _choices_options(add("choices", choices, "list or change the choices", "archive"))
+
+
+def _choose_options(command: ArgumentParser) -> None:
+    add_sides(command)
+    command.add_argument("--side", choices=("left", "right", "neither"), required=True)
+    summary = "count only this area: a low and a high value for each objective"
+    command.add_argument("--area", type=float, nargs="+", metavar="X", help=summary)
+
+
+def _prefer_options(command: ArgumentParser) -> None:
+    add = command.add_mutually_exclusive_group(required=True).add_argument
+    add("--goal", type=float, nargs="+", metavar="X", help="a value to reach in each objective")
+    summary = "the extremes, within about this fraction of the range (default: %(const)s)"
+    add("--exponential", type=float, nargs="?", const=0.02, metavar="MEAN", help=summary)
+    add("--uniform", action="store_true", help="all trade-offs alike")
+    add_instance(command)
+
+
+def _choices_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    for switch, verb in (("on", "switch on"), ("off", "switch off")):
+        add(f"--{switch}", type=positions, default=(), metavar="1,2", help=f"choices to {verb}")
+    add("--undo", action="store_true", help="remove the last one listed")
+    add("--strength", type=float, metavar="S", help="how much choices count (default: 10)")
+    add("--formula", choices=("default", "published"), help="how a choice becomes a score")
+    add("--use", type=Path, metavar="FILE", help="add the choices of another archive")
+    add("--export", type=Path, metavar="FILE", help="write the choices to a new, small archive")
+    add_instance(command)
+    add_figure(command)
 
 
 def choose(arguments: Namespace) -> None:
-    contents = read_archive(arguments.archive)
-    compared = compare_named(contents, arguments.left, arguments.right, arguments.instance)
-    limits = arguments.area
-    if limits and len(limits) != 2 * len(contents.axes):
-        raise InputError(f"--area needs {2 * len(contents.axes)} values: low, high for each axis.")
+    archive, limits = archive_of(arguments.archive), arguments.area
+    if limits and len(limits) != (wanted := 2 * len(archive.contents.axes)):
+        raise InputError(f"--area needs {wanted} values: low, high for each axis.")
     area = tuple(zip(limits[::2], limits[1::2], strict=True)) if limits else None
-    contents = choosing.choose(compared, arguments.side, area)
-    choices = contents.scoring.choices
-    warnings = choosing.contradictions(contents, contents.scoring)
-    lines = [
-        f"Choice {len(choices)}: {choosing.describe_choice(contents, choices[-1])}.",
-        *warnings,
-        _next_step(contents),
-    ]
-    result = {"chosen": contents.name(choices[-1].chosen), "choices": len(choices)}
-    report(arguments, result | {"warnings": warnings}, lines)
+    left, right, side = arguments.left, arguments.right, arguments.side
+    archive.choose(left, right, side, instance=arguments.instance, area=area)
+    number, warnings = len(archive.contents.scoring.choices), archive.contradictions()
+    said = f"Choice {number}: {archive.choices()['choice'][number - 1]}."
+    chosen = {"left": left, "right": right}.get(side)
+    result = {"chosen": chosen, "choices": number, "warnings": warnings}
+    report(arguments, result, [said, *warnings, _next_step(archive)])
 
 
 def prefer(arguments: Namespace) -> None:
-    contents = read_archive(arguments.archive)
-    instance, mean = pick_instance(contents, arguments.instance), arguments.exponential
-    if mean is not None:
-        statement = choosing.make_statement(contents, instance, "exponential", mean=mean)
+    archive, instance = archive_of(arguments.archive), arguments.instance
+    if arguments.exponential is not None:
+        archive.prefer("exponential", mean=arguments.exponential, instance=instance)
     else:
-        kind: Kind = "goal" if arguments.goal else "uniform"
-        statement = choosing.make_statement(contents, instance, kind, arguments.goal)
-    stated = choosing.describe_choice(choosing.state(contents, statement), statement)
-    report(arguments, {"stated": stated}, [f"You prefer {stated}.", _next_step(contents)])
+        kind: Any = "goal" if arguments.goal else "uniform"
+        archive.prefer(kind, goal=arguments.goal, instance=instance)
+    stated = archive.choices()["choice"][-1]
+    report(arguments, {"stated": stated}, [f"You prefer {stated}.", _next_step(archive)])
 
 
-def _next_step(contents: Contents) -> str:
-    step = "resume ARCHIVE --budget N" if contents.scenario else "tune SCENARIO -o ARCHIVE"
+def _next_step(archive: "frontrace.Archive") -> str:
+    step = "resume ARCHIVE --budget N" if archive.contents.scenario else "tune SCENARIO -o ARCHIVE"
     return f"To tune for it: frontrace {step}"
 
 
 def choices(arguments: Namespace) -> None:
+    from frontrace.api.comparisons import weights_of
+    from frontrace.figures.render.export import save_figure
+    from frontrace.results.comparing import require_fronts
+
+    archive = archive_of(arguments.archive)
     with ExitStack() as steps:  # Nothing is saved until every step has been accepted.
         edits = arguments.use, arguments.undo, arguments.on, arguments.off, arguments.formula
         if any(edits) or arguments.strength is not None:
-            steps.enter_context(one_edit(arguments.archive, create=bool(arguments.use)))
-        if arguments.use:
-            sharing.use_choices(arguments.archive, arguments.use)
-        contents = read_archive(arguments.archive)
-        require_fronts(contents)
-        if (scoring := _changed(contents.scoring, arguments)) != contents.scoring:
-            contents = choosing.set_scoring(arguments.archive, contents.scoring, scoring)
-        result, lines = _listing(contents)
+            steps.enter_context(archive.transaction(create=bool(arguments.use)))
+            _change(archive, arguments)
+        require_fronts(archive.contents)
+        result, lines = _listing(archive)
         if arguments.export:
-            steps.enter_context(sharing.exporting_choices(contents, arguments.export))
+            steps.enter_context(archive.exporting_choices(arguments.export))
         if arguments.plot:
-            _plot_weights(contents, arguments)
+            picture = weights_of(archive.contents, arguments.instance)
+            save_figure(picture, arguments.plot, arguments.greys)
     report(arguments, result, lines)
 
 
-def _listing(contents: Contents) -> tuple[object, list[str]]:
-    scoring = contents.scoring
-    listed = [
-        {"number": n, "enabled": c.enabled, "choice": choosing.describe_choice(contents, c)}
-        for n, c in enumerate(scoring.entries, 1)
-    ]
-    found, warnings = standings(contents), choosing.contradictions(contents, scoring)
-    header = ("configuration", "score", "hypervolume", "share")
-    columns = found.scores(scoring.strength), found.quality, found.share
-    ranking = [
-        (contents.name(k), *(float(column[k]) for column in columns))
-        for k in found.order(scoring.strength)
-    ]
+def _change(archive: "frontrace.Archive", arguments: Namespace) -> None:
+    if arguments.use:
+        archive.use_choices(arguments.use)
+    for position in (*arguments.on, *arguments.off):
+        archive.switch_choice(position + 1, position in arguments.on)
+    if arguments.undo:
+        archive.remove_choice()
+    published = arguments.formula == "published" if arguments.formula else None
+    archive.set_score(strength=arguments.strength, published=published)
+
+
+def _listing(archive: "frontrace.Archive") -> tuple[object, list[str]]:
+    scoring, listed = archive.contents.scoring, list(archive.choices())
+    ranking = archive.standings().select("configuration", "score", "hypervolume", "share")
+    warnings = archive.contradictions()
     lines = [f"{c['number']}. {c['choice']}{'' if c['enabled'] else ' (off)'}" for c in listed]
     formula = "Published formula." if scoring.published else f"Strength {scoring.strength:g}."
-    lines = [*(lines or ["No choices."]), *warnings, formula, "", *table(header, ranking[:10])]
+    lines = [*(lines or ["No choices."]), *warnings, formula, ""]
     result = {"choices": listed, "strength": scoring.strength, "warnings": warnings}
-    rows = [dict(zip(header, row, strict=True)) for row in ranking]
-    return result | {"published": scoring.published, "ranking": rows}, lines
-
-
-def _changed(scoring: Scoring, arguments: Namespace) -> Scoring:
-    count = len(scoring.entries)
-    if max((*arguments.on, *arguments.off, 0 if arguments.undo else -1)) >= count:
-        raise InputError(f"There are only {count} choices. `frontrace choices` lists them.")
-    for position in (*arguments.on, *arguments.off):
-        scoring = scoring.switched(position, position in arguments.on)
-    if arguments.undo:
-        scoring = scoring.without(count - 1)
-    if arguments.strength is not None:
-        scoring = structs.replace(scoring, strength=arguments.strength)
-    if arguments.formula:
-        scoring = structs.replace(scoring, published=arguments.formula == "published")
-    return scoring
-
-
-def _plot_weights(contents: Contents, arguments: Namespace) -> None:
-    from frontrace.figures.render.export import save_figure
-    from frontrace.results.pictures import weight_map
-
-    picture = weight_map(contents, contents.scoring, pick_instance(contents, arguments.instance))
-    if picture is None:
-        raise InputError.at(contents.path, None, "no choice is switched on, so there is no map.")
-    save_figure(picture, arguments.plot, greys=arguments.greys)
+    result |= {"published": scoring.published, "ranking": list(ranking)}
+    return result, lines + ranking.head(_MOST_LISTED).lines()

@@ -1,21 +1,69 @@
 """`diff`, `pairs` and `indicators`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-from frontrace.results import comparing
-from frontrace.results.captions import describe_failures, describe_instance
-from frontrace.results.evidence import TALLY, numbered, tally
-from frontrace.storage.access import read_archive
-from frontrace_app.cli.console import counting, follow, report, table
+from frontrace.table import Table
+from frontrace_app.cli.console import counting, progress_shown, report
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    add_figure,
+    add_instance,
+    add_resources,
+    add_sides,
+    archive_of,
+    count,
+    positions,
+    resources,
+)
+
+if TYPE_CHECKING:
+    from frontrace.results.comparing import Compared
 
 _MOST_LISTED = 30
 
 
+def register(add: AddCommand) -> None:
+    _diff_options(add("diff", diff, "compare two configurations", "archive"))
+    _pairs_options(add("pairs", pairs, "rank pairs by their trade-off", "archive"))
+    _indicator_options(add("indicators", indicators, "tabulate quality", "archive"))
+
+
+def _diff_options(command: ArgumentParser) -> None:
+    add_sides(command)
+    add = command.add_argument
+    add("--permutations", type=count, default=1000, metavar="N", help="for the noise test")
+    add_figure(command)
+    kinds = ("difference", "overlay", "attainment", "surfaces", "vorobev", "fronts")
+    add("--kind", choices=kinds, default=kinds[0], help="what to plot")
+    add("--log", choices=("x", "y", "xy"), default="", help="logarithmic axes")
+    add("--view", type=float, nargs=4, metavar="X", help="zoom to x low, x high, y low, y high")
+    add("--axes", type=positions, default=(0, 1), metavar="1,2", help="the objectives to plot")
+    add("--at", type=float, nargs="+", metavar="X", help="where the other objectives are held")
+
+
+def _pairs_options(command: ArgumentParser) -> None:
+    add_instance(command)
+    summary = "first add runs to the configurations that seem to differ most, and rank only those"
+    command.add_argument("--top-up", action="store_true", help=summary)
+    add_resources(command)
+    for corner, meaning in (("ideal", "best"), ("ref", "worst")):
+        summary = f"the {meaning} values of interest"
+        command.add_argument(f"--{corner}", type=float, nargs="+", metavar="X", help=summary)
+
+
+def _indicator_options(command: ArgumentParser) -> None:
+    add_instance(command)
+    add_figure(command)
+    names = ("hypervolume", "igd+", "epsilon")
+    command.add_argument("--indicator", choices=names, default=names[0], help="the one to plot")
+
+
 def diff(arguments: Namespace) -> None:
-    contents = read_archive(arguments.archive)
-    compared = comparing.compare_named(
-        contents, arguments.left, arguments.right, arguments.instance
-    )
+    from frontrace.results.evidence import TALLY
+
+    archive = archive_of(arguments.archive)
+    compared = archive.compare(arguments.left, arguments.right, arguments.instance)
     smallest, largest = compared.extremes
     with counting("Testing for noise", "steps") as progress:
         test = compared.test(arguments.permutations, progress)
@@ -31,14 +79,14 @@ def diff(arguments: Namespace) -> None:
         "failed": failed,
         "timed_out": timed_out,
         "seed_blind": compared.seed_blind,
-        "instance": contents.instances[compared.instance],
+        "instance": compared.contents.instances[compared.instance],
     }
     rows = zip(compared.names, runs, failed, timed_out, (largest, abs(smallest)), strict=True)
-    lines = [*table(("configuration", *TALLY, "largest lead"), rows), "", compared.verdict(test)]
-    report(arguments, result, lines)
+    table = Table(("configuration", *TALLY, "largest lead"), list(rows))
+    report(arguments, result, [*table.lines(), "", compared.verdict(test)])
 
 
-def _plot(arguments: Namespace, compared: comparing.Compared, critical: float) -> None:
+def _plot(arguments: Namespace, compared: "Compared", critical: float) -> None:
     from frontrace.figures.render.export import save_figure
     from frontrace.results.pictures import comparison_picture, middle_slice
 
@@ -50,10 +98,11 @@ def _plot(arguments: Namespace, compared: comparing.Compared, critical: float) -
 
 
 def indicators(arguments: Namespace) -> None:
+    from frontrace.results.comparing import pick_instance
     from frontrace.results.indicator_table import indicator_table
 
-    contents = read_archive(arguments.archive)
-    instance = comparing.pick_instance(contents, arguments.instance)
+    contents = archive_of(arguments.archive).contents
+    instance = pick_instance(contents, arguments.instance)
     found = indicator_table(contents, instance)
     if arguments.plot:
         found.save(arguments.indicator, arguments.plot, arguments.greys)
@@ -64,31 +113,27 @@ def indicators(arguments: Namespace) -> None:
         "instance": contents.instances[instance],
         "box": found.box,
     }
-    report(arguments, result, [*table(header, rows), "", found.caption])
+    report(arguments, result, [*Table(header, rows).lines(), "", found.caption])
 
 
 def pairs(arguments: Namespace) -> None:
-    contents = read_archive(arguments.archive)
-    instance = comparing.pick_instance(contents, arguments.instance)
-    among = None
-    if arguments.top_up:
-        from frontrace.results.questions import trusted_configurations
-        from frontrace.tuning.questions import top_up_shortlist
-        from frontrace_app.cli.tuning import resources
+    from frontrace.results.captions import describe_failures, describe_instance
+    from frontrace.results.comparing import pick_instance
+    from frontrace.results.evidence import numbered, tally
 
-        contents = follow(top_up_shortlist(arguments.archive, instance, resources(arguments)))
-        among = trusted_configurations(contents, instance)
-    with counting("Ranking", "pairs") as progress:
-        ranked = comparing.pairs(
-            contents,
-            instance,
-            among=among,
+    archive = archive_of(arguments.archive)
+    with progress_shown(delay=0.5) as show:
+        ranked = archive.pairs(
+            arguments.instance,
             ideal=arguments.ideal,
             ref=arguments.ref,
-            progress=progress,
+            top_up=arguments.top_up,
+            **resources(arguments) | {"progress": show},
         )
-    rows = ((pair.left, pair.right, pair.value) for pair in ranked[:_MOST_LISTED])
-    lines = table(("left", "right", "trade-off"), rows)
+    contents = archive.contents
+    instance = pick_instance(contents, arguments.instance)
+    rows = [(pair.left, pair.right, pair.value) for pair in ranked[:_MOST_LISTED]]
+    lines = Table(("left", "right", "trade-off"), rows).lines()
     if len(ranked) > _MOST_LISTED:
         lines.append(f"… and {len(ranked) - _MOST_LISTED:,} more; --json lists all.")
     if not ranked:

@@ -1,46 +1,34 @@
-"""`self-test`: the core's checks, then the commands and the window."""
+"""The `self-test` command."""
 
-import io
-import os
-import subprocess
-import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import chdir, redirect_stderr, redirect_stdout
-from functools import partial
+from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from frontrace.errors import WorkError
-from frontrace_app.cli.console import report, say
-from frontrace_app.cli.main import FAILED, main
-from frontrace_app.diagnostics.self_test import (
-    Check,
-    attempt,
-    check_kernels,
-    checks,
-    import_modules,
+from frontrace_app.cli.console import (
+    FAILED,
+    report,
+    say,
 )
-from frontrace_app.diagnostics.versions import diagnostics
-from frontrace_app.display import has_display
+from frontrace_app.cli.parsing import (
+    AddCommand,
+)
 
-_COMMANDS = (
-    "tune wrots/scenario.toml -o guided.h5 --method guided --budget 100 --workers 1",
-    "tune wrots/scenario.toml -o race.h5 --method race --budget 100 --workers 1",
-    "validate race.h5 --runs 5 --workers 1",
-    "diff race.h5 length=1 length=100 --plot difference.pdf",
-    "indicators race.h5 --plot indicators.png",
-    "explain guided.h5 --kind importance",
-    "report race.h5 -o report.html",
-    "report race.h5 -o report.pdf",
-    "export race.h5 -o points.csv --table points",
-)
+
+def register(add: AddCommand) -> None:
+    command = add("self-test", self_test, "check this installation")
+    command.add_argument("--no-window", action="store_true", help="leave out whatever needs Qt")
 
 
 def self_test(arguments: Namespace) -> int:
+    from tempfile import TemporaryDirectory
+
+    from frontrace_app.cli.installed import all_checks
+    from frontrace_app.diagnostics.self_test import attempt
+    from frontrace_app.diagnostics.versions import diagnostics
+
     findings = []
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
-        for name, check in _checks(Path(folder), window=not arguments.no_window):
+        for name, check in all_checks(Path(folder), not arguments.no_window):
             findings.append(found := attempt(name, check))
             say(f"{'ok' if found.passed else 'FAILED':6}  {name}: {found.detail}")
     failed = [found.name for found in findings if not found.passed]
@@ -48,54 +36,3 @@ def self_test(arguments: Namespace) -> int:
     result = {"passed": not failed, "checks": findings, "diagnostics": diagnostics()}
     report(arguments, result, [diagnostics(), verdict])
     return FAILED if failed else 0
-
-
-def _checks(folder: Path, window: bool) -> Iterator[tuple[str, Check]]:
-    yield from checks(folder)
-    for command in _COMMANDS:
-        yield command, partial(_run_command, command)
-    yield "kernels", check_kernels
-    if window:
-        yield "window", _try_window
-
-
-def _run_command(command: str) -> str:
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as messages:
-        status = main(command.split())
-    if status:
-        raise WorkError(messages.getvalue().strip())
-    return "done"
-
-
-def _try_window() -> str:
-    """Open the window in another process, since Qt aborts one in which it cannot start."""
-    environment = os.environ | ({} if has_display() else {"QT_QPA_PLATFORM": "offscreen"})
-    words = [sys.executable, "-P", "-c", f"import {__name__} as test; test.show_window()"]
-    done = subprocess.run(words, env=environment, capture_output=True, text=True, timeout=300)
-    if done.returncode:
-        raise WorkError(done.stderr.strip())
-    return done.stdout.strip()
-
-
-def show_window() -> None:
-    from PySide6.QtGui import QFontDatabase
-    from PySide6.QtWidgets import QApplication
-
-    from frontrace_app.window.application import configure
-    from frontrace_app.window.help_window import HelpWindow
-    from frontrace_app.window.main_window import MainWindow
-
-    import_modules("frontrace_app")
-    app = QApplication(["frontrace"])
-    configure(app)
-    window = MainWindow()
-    window.show()
-    app.processEvents()
-    present = {
-        "icon": not app.windowIcon().pixmap(32).isNull(),
-        "fonts": QFontDatabase.families() or app.platformName() == "offscreen",
-        "manual": HelpWindow(window).topics.count(),
-    }
-    if missing := [name for name, found in present.items() if not found]:
-        sys.exit(f"The window has no {' and no '.join(missing)}.")
-    print(f"opened on {app.platformName()}, with its icon and manual")

@@ -5,13 +5,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from pkgutil import resolve_name
 
 from frontrace.errors import FrontraceError, InputError, WorkError, checked_path, refusing_odd_paths
 from frontrace_app.cli.arguments import build_parser
-from frontrace_app.cli.console import say, saying_notes
-
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+from frontrace_app.cli.console import BAD_INPUT, FAILED, INTERRUPTED, say, saying_notes
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -21,10 +18,11 @@ def main(words: Sequence[str] | None = None) -> int:
         with refusing_odd_paths():
             if not words or (words[0] not in commands and not words[0].startswith("-")):
                 return _open_window([checked_path(word) for word in words], commands)
-            arguments = parser.parse_args(words)
+            arguments = parser.read(words)
             with saying_notes(shown=words[0] != "info"):  # It lists them itself.
                 _check_paths(arguments)
-                return resolve_name(f"frontrace_app.cli.{arguments.handler}")(arguments) or 0
+                status: int | None = arguments.handler(arguments)
+                return status or 0
     except FrontraceError as error:
         say(f"frontrace: {error}")
         return FAILED if isinstance(error, WorkError) else BAD_INPUT
@@ -60,6 +58,6 @@ def _open_window(paths: list[Path], commands: Sequence[str]) -> int:
             raise InputError.at(path, None, f"no such file, and not one of: {', '.join(commands)}.")
     if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
         raise InputError("There is no display for the window. `frontrace --help` lists commands.")
-    from frontrace_app.window.application import run_window
+    from frontrace_app.window.shell.application import run_window
 
     return run_window(paths)

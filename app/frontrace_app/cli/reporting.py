@@ -1,55 +1,88 @@
 """`explain`, `report` and `export`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from frontrace.errors import InputError
-from frontrace.explanations.ablation import ablate
-from frontrace.explanations.explainer import EXPLANATIONS, Explainer
-from frontrace.reports.saving import save_report, save_tables
-from frontrace.storage.access import read_archive
-from frontrace_app.cli.console import follow, report, table
-from frontrace_app.cli.tuning import resources
+from frontrace.table import Table
+from frontrace_app.cli.console import follow, report
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    add_figure,
+    add_resources,
+    archive_of,
+    count,
+    resources,
+)
 
 _MOST_ROWS = 20
 
 
+def register(add: AddCommand) -> None:
+    command = add("explain", explain, "show which parameters matter", "archive")
+    summary = "first make the runs that lead from the baseline to the winner"
+    command.add_argument("--ablate", action="store_true", help=summary)
+    summary = "for each configuration that ablation tries (default: 10)"
+    command.add_argument("--runs", type=count, metavar="N", help=summary)
+    add_resources(command)
+    add_figure(command)
+    kinds = ("importance", "ablation", "parallel", "sampling", "diversity")
+    command.add_argument("--kind", choices=kinds, help="the one explanation to give, and to plot")
+    summary = "which parameters to plot if there are over 8, the most important first"
+    command.add_argument("--page", type=count, default=1, metavar="N", help=summary)
+
+    reporting = add("report", write_report, "write a report as one file", "archive")
+    exporting = add("export", export, "write tidy tables", "archive")
+    for command, formats in ((reporting, ".html or .pdf"), (exporting, ".csv or .json")):
+        command.add_argument(
+            "-o", "--output", type=Path, metavar="FILE", required=True, help=formats
+        )
+    tables = ("runs", "configurations", "points", "choices", "preference")
+    exporting.add_argument(
+        "--table", choices=tables, help="default: runs for CSV, and all for JSON"
+    )
+
+
 def explain(arguments: Namespace) -> None:
+    from frontrace.explanations.explainer import EXPLANATIONS, Explainer
+
     if arguments.runs and not arguments.ablate:
         raise InputError("--runs sets the runs of an ablation. Add --ablate.")
+    archive = archive_of(arguments.archive)
     plotted = arguments.kind or ("ablation" if arguments.ablate else "importance")
     if arguments.ablate:
         if arguments.plot and arguments.page > 1:
-            before = EXPLANATIONS[plotted][1](Explainer(read_archive(arguments.archive)))
-            if arguments.page > (last := max(1, len(before.diagrams))):
+            last = max(1, len(archive.explain(plotted).diagrams))
+            if arguments.page > last:
                 raise InputError(f"There is no page {arguments.page}. The last page is {last}.")
-        follow(ablate(arguments.archive, resources(arguments), arguments.runs))
-    explainer = Explainer(read_archive(arguments.archive))
+        follow(archive.steps.ablate(arguments.runs, **resources(arguments)))
+    explainer = Explainer(archive.contents)
     names = [arguments.kind] if arguments.kind else ["importance", "ablation", "diversity"]
     found = {name: EXPLANATIONS[name][1](explainer) for name in names}
     if arguments.plot:
         found[plotted].save(arguments.plot, arguments.greys, arguments.page - 1)
     lines, result = [], {}
     for name, each in found.items():
-        rows = [dict(zip(each.header, row, strict=True)) for row in each.rows]
-        result[name] = {"text": each.text, "rows": rows}
+        table = Table(each.header, each.rows)
+        result[name] = {"text": each.text, "rows": list(table)}
         lines += [EXPLANATIONS[name][0], each.text]
-        if rows:
-            cells = (["" if v is None else v for v in row] for row in each.rows[:_MOST_ROWS])
-            lines += ["", *table(each.header, cells)]
-            lines += [f"--json lists all {len(rows)} rows."] * (len(rows) > _MOST_ROWS)
+        if table:
+            lines += ["", *table.head(_MOST_ROWS).lines()]
         elif each.needs_runs:
             lines.append("--ablate makes those runs.")
+        if len(table) > _MOST_ROWS:
+            lines.append(f"--json lists all {len(table)} rows.")
         lines.append("")
     report(arguments, result, lines[:-1])
 
 
 def write_report(arguments: Namespace) -> None:
-    save_report(read_archive(arguments.archive), arguments.output)
+    archive_of(arguments.archive).report(arguments.output)
     _saved(arguments)
 
 
 def export(arguments: Namespace) -> None:
-    save_tables(read_archive(arguments.archive), arguments.output, arguments.table)
+    archive_of(arguments.archive).export(arguments.output, arguments.table)
     _saved(arguments)
 
 

@@ -1,17 +1,31 @@
 """The `study` command."""
 
 from argparse import Namespace
+from pathlib import Path
 
+import frontrace
 from frontrace.progress import Progress
-from frontrace.studies import running
 from frontrace.studies.catalogue import STUDIES
-from frontrace_app.cli.console import report, say, table
-from frontrace_app.cli.main import INTERRUPTED
+from frontrace.table import Table
+from frontrace_app.cli.console import INTERRUPTED, report, say
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    count,
+)
+
+
+def register(add: AddCommand) -> None:
+    option = add("study", study, "run an experiment, or continue it").add_argument
+    option("name", choices=STUDIES, metavar="NAME", help=", ".join(STUDIES))
+    option("folder", type=Path, nargs="?", default="studies", metavar="FOLDER")
+    option("--scale", choices=("quick", "published"), default="quick")
+    option("--repetitions", type=count, metavar="N", help="instead of the scale's number")
+    option("--workers", type=count, metavar="N", help="default: run in this process")
 
 
 def study(arguments: Namespace) -> int:
     try:
-        tables = running.study(
+        tables = frontrace.study(
             arguments.name,
             arguments.folder,
             scale=arguments.scale,
@@ -23,11 +37,13 @@ def study(arguments: Namespace) -> int:
         say("\nStopped. Finished repetitions are saved; the same command continues the study.")
         return INTERRUPTED
     lines = [STUDIES[arguments.name]]
-    for title, header, rows in tables:
-        rounded = [[float(f"{v:.4g}") if isinstance(v, float) else v for v in row] for row in rows]
-        lines += ["", title, *table(header, rounded)]
+    for each in tables:
+        rounded = [
+            [float(f"{v:.4g}") if isinstance(v, float) else v for v in row] for row in each.rows
+        ]
+        lines += ["", each.title, *Table(each.header, rounded).lines()]
     result = {"study": arguments.name, "scale": arguments.scale}
-    report(arguments, result | {"tables": [each._asdict() for each in tables]}, lines)
+    report(arguments, result | {"tables": tables}, lines)
     return 0
 
 

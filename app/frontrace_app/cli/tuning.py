@@ -1,32 +1,79 @@
-"""`demo`, `check`, `tune`, `resume` and `validate`."""
+"""`demo`, `check`, `tune`, `resume`, `validate` and `changed`."""
 
-from argparse import Namespace
-from collections.abc import Sequence
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from frontrace.errors import StrPath
-from frontrace.preferences.scoring import Side
-from frontrace.results.evidence import TALLY, numbered, tally
-from frontrace.results.trade_offs import describe_scales
-from frontrace.results.tuning_result import Compromise, TuningResult, pareto_table
-from frontrace.results.validation_result import Validation
-from frontrace.running.resources import Resources
-from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.access import read_archive
-from frontrace.tuning import preflight, validation
-from frontrace.tuning import starting as tuning
-from frontrace_app.cli.console import follow, report, say, table
+import frontrace
+from frontrace.table import Table
+from frontrace_app.cli.anytime import add_metric, metric_changes
+from frontrace_app.cli.console import follow, report, say
+from frontrace_app.cli.parsing import (
+    AddCommand,
+    add_output,
+    add_resources,
+    add_seed,
+    archive_of,
+    count,
+    resources,
+)
+from frontrace_app.display import has_display
 
-_CHECKED_CONFIGURATIONS = 3
+if TYPE_CHECKING:
+    from frontrace.results.tuning_result import TuningResult
+    from frontrace.results.validation_result import Validation
+    from frontrace.scenarios.scenario import Scenario
 
 
-def resources(arguments: Namespace) -> Resources:
-    return Resources(arguments.workers, arguments.scheduler)
+def register(add: AddCommand) -> None:
+    command = add("demo", demo, "run the whole loop on a built-in example")
+    summary = "stay in the terminal, and prefer this side"
+    command.add_argument("--choose", choices=("left", "right"), help=summary)
+    add_output(command, required=False)
+    add_seed(command)
+    add_resources(command)
+    command = add("check", check, "try a scenario's target", "scenario")
+    add_resources(command)
+    add_tuning(add("tune", tune, "tune a scenario", "scenario"))
+    command = add("resume", resume, "continue a tuning, under its latest choices", "archive")
+    command.add_argument("--budget", type=count, metavar="N", help="the new total")
+    command.add_argument("--retry-failed", action="store_true", help="first repeat the failed runs")
+    _add_ways_on(command, "accept", "set-aside")
+    add_metric(command)
+    add_resources(command)
+    command = add("validate", validate, "test the winner on fresh runs", "archive")
+    command.add_argument("--runs", type=count, metavar="N", help="for each side (default: 30)")
+    _add_ways_on(command, "accept")
+    add_resources(command)
+    summary = "list the target's files that changed since its runs, or go on after that"
+    ways = add("changed", changed, summary, "archive").add_mutually_exclusive_group()
+    summary = "keep the archive under another name, and start a fresh one from its elites"
+    ways.add_argument("--set-aside", action="store_true", help=summary)
+    summary = "keep the stored runs; from now on ignore any FILE, as one that the target writes"
+    ways.add_argument("--accept", nargs="*", type=Path, metavar="FILE", help=summary)
+
+
+def _add_ways_on(command: ArgumentParser, *ways: str) -> None:
+    summary = "what to do if the target or an instance has changed (default: refuse)"
+    command.add_argument("--on-change", choices=ways, help=summary)
+
+
+def add_tuning(command: ArgumentParser) -> None:
+    add_output(command)
+    command.add_argument("--budget", type=count, metavar="N", help="target runs")
+    summary = "guided, race, paramils, paramils-basic, mo-paramils or exhaustive"
+    command.add_argument("--method", metavar="M", help=summary)
+    summary = "start from the runs of an earlier archive of the same target"
+    command.add_argument("--from", dest="earlier", type=Path, metavar="ARCHIVE", help=summary)
+    add_seed(command)
+    add_resources(command)
 
 
 def check(arguments: Namespace) -> None:
-    scenario = tuning.load_scenario(arguments.scenario)
-    checked = follow(preflight.check(scenario, resources(arguments), _CHECKED_CONFIGURATIONS))
+    from frontrace.api.scenarios import check_scenario
+
+    checked = follow(check_scenario(arguments.scenario, **resources(arguments)))
     lines = [
         f"{t.command}\n  {t.reading} It took {t.outcome.seconds:.3g} s." for t in checked.trials
     ]
@@ -42,86 +89,120 @@ def check(arguments: Namespace) -> None:
     report(arguments, result, [*lines, "", *warnings, checked.forecast])
 
 
-def scenario_named(arguments: Namespace) -> Scenario:
-    return tuning.load_scenario(
+def scenario_named(arguments: Namespace) -> "Scenario":
+    from frontrace.api.scenarios import load_scenario
+
+    return load_scenario(
         arguments.scenario, arguments.budget, seed=arguments.seed, method=arguments.method
     )
 
 
-def tune(arguments: Namespace, scenario: Scenario | None = None) -> None:
-    scenario = scenario or scenario_named(arguments)
-    result = follow(
-        tuning.tune(scenario, arguments.output, resources(arguments), arguments.earlier)
+def tune(arguments: Namespace, scenario: "Scenario | None" = None) -> None:
+    archive, scenario = archive_of(arguments.output), scenario or scenario_named(arguments)
+    work = archive.steps.tune(
+        scenario, earlier=arguments.earlier, exist_ok=False, **resources(arguments)
     )
-    report(arguments, result, _describe_tuning(result, arguments.output))
+    result = follow(work)
+    report(arguments, result, _describe_tuning(result, archive))
 
 
 def resume(arguments: Namespace) -> None:
-    work = tuning.resume(
-        arguments.archive, resources(arguments), arguments.budget, retry=arguments.retry_failed
+    archive, changes = archive_of(arguments.archive), metric_changes(arguments)
+    work = archive.steps.resume(
+        budget=arguments.budget,
+        retry_failed=arguments.retry_failed,
+        on_change=arguments.on_change,
+        metric=changes,
+        **resources(arguments),
     )
     result = follow(work)
-    report(arguments, result, _describe_tuning(result, arguments.archive))
+    report(arguments, result, _describe_tuning(result, archive))
 
 
 def validate(arguments: Namespace) -> None:
-    result = follow(validation.validate(arguments.archive, resources(arguments), arguments.runs))
+    steps = archive_of(arguments.archive).steps
+    work = steps.validate(arguments.runs, on_change=arguments.on_change, **resources(arguments))
+    result = follow(work)
     report(arguments, result, _describe_validation(result))
 
 
-def demo(arguments: Namespace) -> None:
-    from frontrace.editing.choosing import choose
-    from frontrace.results.comparing import compare
-    from frontrace.tuning.demo import VALIDATION_RUNS, prepare_demo
+def changed(arguments: Namespace) -> None:
+    archive = archive_of(arguments.archive)
+    files, aside = archive.changed(), None
+    lines = [f"Changed: {file}" for file in files] or ["Nothing has changed."]
+    if arguments.set_aside:
+        aside = str(archive.set_aside())
+        lines.append(f"The old runs are now in {aside}. `frontrace resume` tunes afresh.")
+    elif arguments.accept is not None:
+        archive.accept_change(arguments.accept)
+        lines.append("The stored runs now stand for the files as they are.")
+    report(arguments, {"changed": files, "set_aside": aside}, lines)
 
-    side: Side = arguments.choose or "right"
-    contents = follow(prepare_demo(arguments.output, arguments.seed, resources(arguments)))
-    compared = compare(contents, 0, 1)
-    say("Left: {}, many short searches. Right: {}, a few long ones.".format(*compared.names))
+
+def demo(arguments: Namespace) -> int | None:
+    """Run in the window where that is possible and wanted, and otherwise in the terminal."""
+    if arguments.choose or arguments.json or arguments.scheduler or not has_display():
+        _demo_in_terminal(arguments)
+        return None
+    from frontrace_app.window.shell.application import run_demo
+
+    return run_demo(arguments.output, arguments.seed, arguments.workers)
+
+
+def _demo_in_terminal(arguments: Namespace) -> None:
+    from frontrace.api.scenarios import DEMO_VALIDATION_RUNS, prepare_demo
+
+    side, where = arguments.choose or "right", resources(arguments)
+    contents = follow(prepare_demo(arguments.output, arguments.seed, **where))
+    archive, left, right = archive_of(contents.path), contents.name(0), contents.name(1)
+    say(f"Left: {left}, many short searches. Right: {right}, a few long ones.")
     say(
         f"Preferring the {side} side"
         + ("." if arguments.choose else "; --choose left is the other.")
     )
-    choose(compared, side)
-    result = follow(tuning.resume(contents.path, resources(arguments)))
-    validated = follow(validation.validate(contents.path, resources(arguments), VALIDATION_RUNS))
-    lines = [*_describe_tuning(result, contents.path), "", *_describe_validation(validated)]
+    archive.choose(left, right, side)
+    result = follow(archive.steps.resume(**where))
+    validated = follow(archive.steps.validate(DEMO_VALIDATION_RUNS, **where))
+    lines = [*_describe_tuning(result, archive), "", *_describe_validation(validated)]
     extras = {"validation": validated, "archive": str(contents.path)}
     report(arguments, asdict(result) | extras, [*lines, "", f"Archive: {contents.path}"])
 
 
-def _describe_tuning(result: TuningResult, archive: StrPath) -> list[str]:
-    contents = read_archive(archive)
+def _describe_tuning(result: "TuningResult", archive: "frontrace.Archive") -> list[str]:
+    from frontrace.results.evidence import TALLY, numbered, tally
+    from frontrace.results.trade_offs import describe_scales
+    from frontrace.results.tuning_result import pareto_table
+
+    contents = archive.contents
     spent = f"{result.runs:,} runs" + ("" if result.time is None else f" and {result.time:.4g} s")
     extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
     winner, pareto = result.elites[0], {member.name for member in result.pareto}
     tested = winner.test_cost is not None
-    header = ("elite", *TALLY, *["test cost"] * tested, "arguments")
-    rows = (
+    header = ("elite", *TALLY, *(["test cost"] if tested else []), "arguments")
+    rows = [
         (
             e.name,
             *tally(contents, numbered(contents, contents.by_configuration[number])),
-            *["" if e.test_cost is None else e.test_cost] * tested,
+            *(["" if e.test_cost is None else e.test_cost] if tested else []),
             e.arguments,
         )
         for number, e in zip(contents.elites, result.elites, strict=True)
-    )
-    return [
+    ]
+    lines = [
         f"{result.ending} Method {result.method}, seed {result.seed}.",
         f"Used {spent}; {result.failed:,} failed." + (f" Extra runs: {extra}." if extra else ""),
-        *[result.grid] * bool(result.grid),
-        "",
-        *([] if all(e.name in pareto for e in result.elites) else [*table(header, rows), ""]),
-        *([*_describe_pareto(result.pareto), ""] if pareto else []),
-        *describe_scales(contents),
-        f"Best: {winner.arguments}",
-        *[f"Warning: it failed in {winner.failed} of {winner.runs} runs."] * bool(winner.failed),
     ]
+    lines += [result.grid, ""] if result.grid else [""]
+    if any(elite.name not in pareto for elite in result.elites):
+        lines += [*Table(header, rows).lines(), ""]
+    if pareto:
+        title = "The Pareto set; lower is better in every column."
+        lines += [str(Table(*pareto_table(result.pareto), title)), ""]
+    lines += [*describe_scales(contents), f"Best: {winner.arguments}"]
+    if winner.failed:
+        lines.append(f"Warning: it failed in {winner.failed} of {winner.runs} runs.")
+    return lines
 
 
-def _describe_pareto(members: Sequence[Compromise]) -> list[str]:
-    return ["The Pareto set; lower is better in every column.", *table(*pareto_table(members))]
-
-
-def _describe_validation(result: Validation) -> list[str]:
-    return [*table(*result.summary()), "", *result.findings()]
+def _describe_validation(result: "Validation") -> list[str]:
+    return [*Table(*result.summary()).lines(), "", *result.findings()]

@@ -2,23 +2,32 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 from frontrace.api.changes import Changing
 from frontrace.api.checking import checked
+from frontrace.api.comparisons import Comparing, ComparisonSteps
+from frontrace.api.evidence import Evidence, overview
 from frontrace.api.handle import blocking
 from frontrace.api.imports import Importing, ImportSteps
-from frontrace.api.questions import Choosing, QuestionSteps
-from frontrace.api.tunings import TuningSteps
+from frontrace.api.questions import Choosing
+from frontrace.api.showing import ShownTuning, shown
+from frontrace.api.tunings import Target, TuningSteps
 from frontrace.errors import StrPath, checked_path
+from frontrace.results.inventory import inventory
+from frontrace.spaces.space import Space
 from frontrace.storage.access import edit_archive, one_edit, read_archive
+from frontrace.storage.copying import copy_archive
 from frontrace.storage.memory import Memory
+from frontrace.table import as_html
+from frontrace.tuning.python_targets import result_of_tuning
 
 
-class Steps(TuningSteps, QuestionSteps, ImportSteps):
+class Steps(TuningSteps, ComparisonSteps, ImportSteps):
     """An archive's long methods as generators, which yield `Progress` and stop when closed."""
 
 
-class Archive(Choosing, Importing, Changing):
+class Archive(Choosing, Comparing, Evidence, Importing, Changing):
     """Runs, choices and a tuning, in a file or in memory.
 
     Parameters
@@ -38,8 +47,9 @@ class Archive(Choosing, Importing, Changing):
     Methods that run the target take these keywords:
 
     workers
-        Runs at a time; by default, one for each core. "here" calls a Python target in this
-        process: nothing has to start, there is no time-out, and what it raises is raised.
+        Runs at a time, each in a supervised process. By default a callable runs in this process,
+        and a scenario on every core. "here" also runs a Python target in this process, but
+        raises what it raises.
     scheduler
         The address of a Dask scheduler, or "slurm", "pbs" or "sge".
     pause
@@ -55,9 +65,11 @@ class Archive(Choosing, Importing, Changing):
     >>> space = frontrace.Space(n=frontrace.Integer(1, 5))
     >>> def run(parameters, instance, seed):
     ...     return (parameters["n"] - 2) ** 2
-    >>> archive.tune(run, space, budget=100, seed=1, workers="here").best
+    >>> archive.tune(run, space, budget=100, seed=1).best
     {'n': 2}
     """
+
+    steps: Steps
 
     @checked
     def __init__(self, location: StrPath | Memory | None = None, *, create: bool = True) -> None:
@@ -79,8 +91,48 @@ class Archive(Choosing, Importing, Changing):
     ablate = blocking(Steps.ablate)
     shortlist = blocking(Steps.shortlist)
     question = blocking(Steps.question)
+    pairs = blocking(Steps.pairs)
     import_results = blocking(Steps.import_results)
     conditional_fronts = blocking(Steps.conditional_fronts)
+
+    def bind(self, target: Target, space: Space | None = None, **instances: Any) -> "Archive":
+        """Give a reopened archive the Python objects that it does not store, and return it.
+
+        Parameters
+        ----------
+        target
+            The callable that was tuned. Whether it is the same is checked before anything runs.
+        space, instances, test_instances
+            Needed only if they hold more than plain values.
+        """
+        self.steps.bind(target, space, **instances)
+        return self
+
+    @property
+    def result(self) -> ShownTuning:
+        """What the tuning has found so far. It raises `FrontraceError` if there is no winner."""
+        return shown(ShownTuning, result_of_tuning(self.contents, self.steps.binding))
+
+    @checked
+    def save(self, path: StrPath) -> None:
+        """Write a copy to a file. This archive stays where it is, and can be saved again.
+
+        Raises
+        ------
+        FrontraceError
+            If the file holds anything but an earlier copy.
+        """
+        copy_archive(self.contents, path)
+
+    def __repr__(self) -> str:
+        return (
+            f"Archive({str(self.location)!r})" if isinstance(self.location, Path) else "Archive()"
+        )
+
+    def _repr_html_(self) -> str:
+        contents = self.contents
+        lines, configurations = overview(contents, inventory(contents))
+        return as_html([str(self.location), *lines, configurations])
 
     def transaction(self, *, create: bool = False) -> AbstractContextManager[None]:
         """Join the changes made inside a `with` block, so that an error undoes them all.

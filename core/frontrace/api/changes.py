@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from frontrace.api.checking import checked
-from frontrace.api.handle import Handle
+from frontrace.api.handle import Handle, Runner
 from frontrace.errors import InputError, StrPath
 from frontrace.tuning import changes
 
 
 class Changing(Handle):
+    steps: Runner
+
     def changed(self) -> tuple[str, ...]:
         """Name the files of the target and its instances that changed since the stored runs."""
-        return changes.find_changes(self.contents)
+        return changes.find_changes(self.contents, self.steps.binding)
 
     @checked
     def accept_change(self, outputs: Sequence[StrPath] = ()) -> None:
@@ -23,7 +25,7 @@ class Changing(Handle):
         outputs
             Files that the target writes, which are not to be watched any more.
         """
-        changes.accept_change(self.location, [Path(file) for file in outputs])
+        changes.accept_change(self.location, [Path(file) for file in outputs], self.steps.binding)
 
     def set_aside(self) -> Path:
         """Move the runs to another file, whose path is returned, and start afresh from the elites.

@@ -8,15 +8,21 @@ from pathlib import Path
 from threading import Event
 from typing import Any, Concatenate, Literal, ParamSpec, TypedDict, TypeVar, cast
 
+from msgspec import structs
+
 from frontrace.api.bars import is_watched, progress_bars
 from frontrace.api.checking import checked
+from frontrace.editing.choosing import set_scoring
+from frontrace.editing.metric_choice import with_metric
+from frontrace.errors import InputError
+from frontrace.metric_settings import MetricSettings
 from frontrace.progress import Progress, Work, finish
-from frontrace.running.in_process import InProcess
+from frontrace.running.binding import Binding
 from frontrace.running.resources import Resources
 from frontrace.storage.access import one_edit, read_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.memory import Memory
-from frontrace.tuning.changes import go_on
+from frontrace.tuning.changes import WayOn, go_on
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,12 +45,17 @@ class Running(Watching, total=False):
     pause: Event | None
 
 
-def resources_of(options: Running, binding: Any = None) -> Resources:
-    workers, scheduler = options.get("workers"), options.get("scheduler")
+def resources_of(options: Running, binding: Binding | None = None) -> Resources:
     pause = options.get("pause") or Event()
-    if workers == "here":
-        return Resources(None, scheduler, pause) if scheduler else InProcess(pause=pause)
-    return Resources(workers, scheduler, pause)
+    return Resources(options.get("workers"), options.get("scheduler"), pause, binding)
+
+
+def known_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    """Return a metric's settings, or refuse one that does not exist."""
+    names = MetricSettings.__struct_fields__
+    for key in settings.keys() - names:
+        raise InputError(f"A metric has no setting {key!r}. Use: {', '.join(names)}.")
+    return settings
 
 
 class Handle:
@@ -57,23 +68,32 @@ class Handle:
         """Everything that the archive holds now, as an immutable snapshot."""
         return read_archive(self.location)
 
+    def _change_metric(self, settings: dict[str, Any], reset: bool = False) -> MetricSettings:
+        contents = self.contents
+        old = contents.scoring
+        start = structs.replace(old, metric=None) if reset else old
+        new = with_metric(contents, start, **known_settings(settings))
+        return (contents if new == old else set_scoring(self.location, old, new)).metric()
+
 
 class Runner(Handle):
     """A handle that can run the archive's target, and so keeps it if it is a Python callable."""
 
     def __init__(self, location: Path | Memory) -> None:
         self.location = location
-        self.binding: Any = None
+        self.binding: Binding | None = None
+        self._placed: Running = {}
 
     def _resources(self, options: Running) -> Resources:
-        return resources_of(options, self.binding)
+        placed = "workers" in options or "scheduler" in options
+        return resources_of(options if placed else self._placed | options, self.binding)
 
     @contextmanager
-    def _editing(self, on_change: Literal["accept"] | None) -> Iterator[None]:
+    def _editing(self, on_change: WayOn | None, create: bool = False) -> Iterator[None]:
         """Accept a changed target if asked to, unless the block is refused."""
-        with one_edit(self.location):
-            if on_change:
-                go_on(self.location, on_change)
+        with one_edit(self.location, create=create):
+            if on_change == "accept":
+                go_on(self.location, on_change, binding=self.binding)
             yield
 
 

@@ -1,37 +1,28 @@
 """An archive's methods that ask the decision maker, and that keep the answers."""
 
-from base64 import b64encode
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cached_property
-from io import BytesIO
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from msgspec import structs
 
 from frontrace.api.checking import checked
 from frontrace.api.handle import Handle, Runner, Running, step
+from frontrace.api.showing import ShownComparison, shown
 from frontrace.editing import choosing, sharing
 from frontrace.errors import InputError, StrPath
-from frontrace.preferences.answers import DEFAULT_MEAN
-from frontrace.preferences.answers import Area
-from frontrace.preferences.answers import Kind
-from frontrace.preferences.answers import Scoring
+from frontrace.preferences.answers import DEFAULT_MEAN, Area, Kind, Scoring, Side
 from frontrace.progress import Work
 from frontrace.results import comparing
-from frontrace.results.comparing import Compared, pick_instance, require_fronts
+from frontrace.results.comparing import pick_instance, require_fronts
 from frontrace.results.questions import questions
 from frontrace.results.ranking import standings
+from frontrace.running.binding import Binding
 from frontrace.storage.access import one_edit, read_archive
 from frontrace.storage.contents import Contents
 from frontrace.table import Table, as_html
 from frontrace.tuning.questions import top_up_shortlist
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-Answer = Literal["left", "right", "neither"]
 
 
 class NoQuestion(InputError):
@@ -50,14 +41,14 @@ class Question:
         Their values, or None for imported runs.
     """
 
-    compared: Compared
+    compared: ShownComparison
     left: str
     right: str
     left_parameters: dict[str, Any] | None
     right_parameters: dict[str, Any] | None
 
     @checked
-    def answer(self, side: Answer, area: Area | None = None) -> None:
+    def answer(self, side: Side, area: Area | None = None) -> None:
         """Record which side is preferred, in place of any earlier answer to this question.
 
         Parameters
@@ -90,28 +81,17 @@ class Question:
         rows = [(name, left.get(name), right.get(name)) for name in left | right]
         return Table(("parameter", f"left: {self.left}", f"right: {self.right}"), rows)
 
-    def plot(self) -> "Figure":
-        """Return the difference plot."""
-        from frontrace.api.plots import difference_figure
-
-        return difference_figure(self.compared, critical=self._test.critical)
-
-    @cached_property
-    def _test(self) -> Any:
-        return self.compared.test()
+    def plot(self, kind: str = "difference", **options: Any) -> Any:
+        """Return a matplotlib figure, as `Archive.compare(...).plot` does."""
+        return self.compared.plot(kind, **options)
 
     def __repr__(self) -> str:
         return f"Question(left={self.left!r}, right={self.right!r})"
 
     def _repr_html_(self) -> str:
-        self.plot().savefig(image := BytesIO(), format="png", dpi=120)
-        source = f"data:image/png;base64,{b64encode(image.getvalue()).decode()}"
+        asked = f"Do you prefer {self.left} (left) or {self.right} (right)?"
         how = 'Reply with .answer("left"), .answer("right") or .answer("neither").'
-        return (
-            as_html([f"Do you prefer {self.left} (left) or {self.right} (right)?"])
-            + f'<img src="{source}" alt="Where each side does better">'
-            + as_html([self.compared.verdict(self._test), self.table(), how])
-        )
+        return as_html([asked]) + self.compared._repr_html_() + as_html([self.table(), how])
 
 
 def _still_holds(now: Contents, then: Contents, runs: Sequence[int]) -> bool:
@@ -171,12 +151,12 @@ class QuestionSteps(Runner):
         contents = self.contents
         number = pick_instance(contents, instance)
         if contents.scenario:
-            options["progress"] = None  # This step tells it already.
+            options.pop("progress", None)  # This step tells it already.
             contents = yield from self.shortlist(instance, on_change=on_change, **options)
         found = questions(contents, number)
         for left, right, value in found:
             if value:
-                compared = comparing.compare(contents, left, right, number)
+                compared = shown(ShownComparison, comparing.compare(contents, left, right, number))
                 values = (self._parameters(contents, side) for side in (left, right))
                 return Question(compared, *compared.names, *values)
         reason = (
@@ -189,7 +169,10 @@ class QuestionSteps(Runner):
 
     def _parameters(self, contents: Contents, configuration: int) -> dict[str, Any] | None:
         values = contents.configurations[configuration].values
-        return None if values is None else contents.require_scenario().space.as_dict(values)
+        if values is None:
+            return None
+        scenario = contents.require_scenario()
+        return (self.binding or Binding.stored_in(scenario)).values(scenario.space.as_dict(values))
 
 
 class Choosing(Handle):
@@ -198,12 +181,14 @@ class Choosing(Handle):
         self,
         left: str,
         right: str,
-        side: Answer,
+        side: Side,
         *,
         instance: str | None = None,
         area: Area | None = None,
     ) -> None:
         """Record which of two named configurations is preferred, or that neither is.
+
+        Repeating the last choice adds nothing.
 
         Parameters
         ----------
@@ -217,7 +202,9 @@ class Choosing(Handle):
         FrontraceError
             If a name is unknown, or that side is nowhere better.
         """
-        choosing.choose(comparing.compare_named(self.contents, left, right, instance), side, area)
+        compared = comparing.compare_named(self.contents, left, right, instance)
+        if choosing.make_choice(compared, side, area) not in compared.contents.scoring.choices[-1:]:
+            choosing.choose(compared, side, area)
 
     @checked
     def prefer(
@@ -226,9 +213,10 @@ class Choosing(Handle):
         *,
         goal: Sequence[float] | None = None,
         mean: float = DEFAULT_MEAN,
+        limits: Mapping[str, float] | None = None,
         instance: str | None = None,
     ) -> None:
-        """State a "goal", "exponential" or "uniform" preference, in place of any stated before.
+        """State a "goal", "exponential", "uniform" or "limit" preference, in place of any other.
 
         Parameters
         ----------
@@ -236,6 +224,8 @@ class Choosing(Handle):
             A value to reach in each objective, in the units of `instance`.
         mean
             For "exponential": the fraction of the range within which the extremes count.
+        limits
+            For "limit": the worst value accepted, by objective.
 
         Raises
         ------
@@ -244,7 +234,8 @@ class Choosing(Handle):
         """
         contents = self.contents
         number = pick_instance(contents, instance)
-        choosing.state(contents, choosing.make_statement(contents, number, kind, goal, mean))
+        statement = choosing.make_statement(contents, number, kind, goal, mean, limits)
+        choosing.state(contents, statement)
 
     def choices(self) -> Table:
         """Return each choice, and then any stated preference: its number, switch and meaning."""
@@ -314,11 +305,9 @@ class Choosing(Handle):
         """Write the choices that are switched on, with their runs, to a new, small archive."""
         sharing.export_choices(self.contents, path)
 
-    @contextmanager
-    def exporting_choices(self, path: StrPath) -> Iterator[None]:
-        """Refuse now, or else export the choices once the block has ended without an error."""
-        with sharing.exporting_choices(self.contents, path):
-            yield
+    def exporting_choices(self, path: StrPath) -> AbstractContextManager[None]:
+        """Refuse now, or else export the choices once a `with` block has ended without an error."""
+        return sharing.exporting_choices(self.contents, path)
 
 
 def _position(scoring: Scoring, number: int) -> int:

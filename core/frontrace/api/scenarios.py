@@ -1,12 +1,14 @@
 """What can be done with a scenario before there is an archive."""
 
 from collections.abc import Iterable, Mapping
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, Unpack
 
 from frontrace.api.checking import checked
 from frontrace.api.handle import Running, Workers, resources_of, step
-from frontrace.errors import StrPath
+from frontrace.errors import InputError, StrPath, checked_path
+from frontrace.outputs import holds, make_folder_for, write_file
 from frontrace.progress import Work
 from frontrace.runs import Outcome
 from frontrace.storage.contents import Contents
@@ -29,6 +31,7 @@ from frontrace.tuning.validation import DEFAULT_RUNS
 VALIDATION_RUNS = DEFAULT_RUNS
 DEMO_VALIDATION_RUNS = demo.VALIDATION_RUNS
 _CHECKED_CONFIGURATIONS = 3
+_NOTEBOOK = "nsga2.ipynb"
 
 
 @step
@@ -75,7 +78,7 @@ def run(
 
 @checked
 def write_example(name: str, folder: StrPath) -> Path:
-    """Write a built-in example into a folder, and return the path of its scenario.
+    """Write a built-in example into a folder, and return the path of its scenario or notebook.
 
     Raises
     ------
@@ -84,4 +87,16 @@ def write_example(name: str, folder: StrPath) -> Path:
     """
     from frontrace.algorithms import examples
 
-    return examples.write_example(name, Path(folder))
+    if name in examples.EXAMPLES:
+        return examples.write_example(name, Path(folder))
+    if name != "notebook":
+        names = ", ".join([*examples.EXAMPLES, "notebook"])
+        raise InputError(f"There is no example '{name}'. Choose from: {names}.")
+    path = checked_path(Path(folder, _NOTEBOOK))
+    content = (files("frontrace_resources") / "examples" / name / _NOTEBOOK).read_bytes()
+    if path.exists() and not holds(path, content):
+        problem = "already exists and differs from the example's. Choose an empty folder."
+        raise InputError.at(path, None, problem)
+    make_folder_for(path)
+    write_file(path, content)
+    return path

@@ -1,8 +1,22 @@
 """How results read in a console and in a notebook."""
 
+from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import fields
+from functools import cached_property
+from html import escape
+from io import BytesIO
 from typing import Any, TypeVar
 
+from frontrace.api.checking import checked
+from frontrace.attainment.noise import NoiseTest
+from frontrace.errors import InputError
+from frontrace.explanations.explainer import Explanation
+from frontrace.figures.palette import GREYS, LIGHT
+from frontrace.figures.plot import Plot
+from frontrace.figures.viewport import View, Viewport
+from frontrace.results.comparing import Compared
+from frontrace.results.pictures import comparison_picture, middle_slice
 from frontrace.results.tuning_result import TuningResult, pareto_table
 from frontrace.results.validation_result import Validation
 from frontrace.table import Table, as_html
@@ -39,6 +53,85 @@ class ShownValidation(Validation):
 
     def _repr_html_(self) -> str:
         return as_html([self.table(), *self.findings()])
+
+
+class ShownComparison(Compared):
+    """A `Compared` that can be plotted, and shows its difference plot in a notebook."""
+
+    @cached_property
+    def noise(self) -> NoiseTest:
+        """The test of the difference against noise, with 1,000 permutations."""
+        return self.test()
+
+    @checked
+    def plot(
+        self,
+        kind: str = "difference",
+        *,
+        axes: tuple[int, int] = (0, 1),
+        at: Sequence[float] | None = None,
+        view: View | None = None,
+        log: tuple[bool, bool] = (False, False),
+        greys: bool = False,
+    ) -> Any:
+        """Return a matplotlib figure.
+
+        Parameters
+        ----------
+        kind
+            "difference", "overlay", "attainment", "surfaces", "vorobev" or "fronts".
+        axes, at
+            The two objectives to show, counted from 0, and the values at which others are held.
+        view, log
+            The range of each axis, and whether it is logarithmic.
+        """
+        cut = middle_slice(self.box, axes).holding(at)
+        picture = comparison_picture(self, kind, cut, self.noise.critical)
+        return figure_of(picture, greys, picture.checked_viewport(view, log))
+
+    def __repr__(self) -> str:
+        return "Comparison(left={!r}, right={!r})".format(*self.names)
+
+    def _repr_html_(self) -> str:
+        return image_of(self.plot(), "Where each side does better") + as_html(
+            [self.verdict(self.noise)]
+        )
+
+
+class ShownExplanation(Explanation):
+    """An `Explanation` that can be plotted, and shows itself in a notebook."""
+
+    __slots__ = ()
+
+    def table(self) -> Table:
+        return Table(self.header, self.rows)
+
+    @checked
+    def plot(self, page: int = 1, *, greys: bool = False) -> Any:
+        """Return a matplotlib figure. A page has up to 8 parameters, by importance."""
+        if not 1 <= page <= len(self.diagrams):
+            pages = f"Give a page from 1 to {len(self.diagrams)}." if self.diagrams else self.text
+            raise InputError(f"There is nothing to plot. {pages}")
+        return figure_of(self.diagrams[page - 1], greys)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        image = image_of(self.plot(), self.text) if self.diagrams else ""
+        return image + as_html([self.text, self.table()])
+
+
+def figure_of(plot: Plot, greys: bool = False, viewport: Viewport | None = None) -> Any:
+    from frontrace.figures.render.figure import to_figure  # Importing matplotlib is slow.
+
+    return to_figure(plot, viewport, palette=GREYS if greys else LIGHT)
+
+
+def image_of(figure: Any, description: str) -> str:
+    figure.savefig(image := BytesIO(), format="png", dpi=120)
+    source = f"data:image/png;base64,{b64encode(image.getvalue()).decode()}"
+    return f'<img src="{source}" alt="{escape(description)}">'
 
 
 def shown(kind: type[T], result: Any) -> T:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from frontrace.configurators.protocol import Entry
-from frontrace.errors import InputError, StrPath
+from frontrace.errors import InputError
 from frontrace.metrics.mean_tests import Gain, paired_gain
 from frontrace.progress import Work
 from frontrace.results.entries import fresh_entries
@@ -20,7 +20,7 @@ from frontrace.running.calls import Calls
 from frontrace.running.resources import Resources
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.space import Space, Values
-from frontrace.storage.access import edit_archive
+from frontrace.storage.access import Location, edit_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run
 from frontrace.tuning.driver import open_driver
@@ -66,7 +66,7 @@ class Ablation:
     instances: tuple[str, ...]
 
 
-def ablate(path: StrPath, resources: Resources, runs: int | None = None) -> Work[Ablation]:
+def ablate(path: Location, resources: Resources, runs: int | None = None) -> Work[Ablation]:
     """Make the runs that the path still needs: this many for each configuration tried."""
     if runs is not None and not 1 <= runs <= MOST_RUNS:
         raise InputError(f"Cannot ablate with {runs} runs. Give 1 to {MOST_RUNS}.")

@@ -8,7 +8,7 @@ import numpy as np
 from frontrace.figures.marks import Dots
 from frontrace.figures.picture import Picture
 from frontrace.figures.viewport import Viewport
-from frontrace.preferences.scoring import Area, Choice, Sight
+from frontrace.preferences.answers import Area, Choice, Sight
 from frontrace.results.captions import describe_instance
 from frontrace.results.comparing import Compared, difference_of
 from frontrace.results.pictures import Slice, comparison_picture, middle_slice

@@ -16,11 +16,12 @@ from frontrace.figures.render.figure import to_png
 from frontrace.metrics.catalogue import describe_metric
 from frontrace.reports.choice_picture import choice_pictures
 from frontrace.reports.citations import citations
-from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Table, Text
+from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Text
 from frontrace.results.captions import boxes_of, corner, on_instances
 from frontrace.results.evidence import TALLY, numbered, tally
 from frontrace.results.measure import measure_of
-from frontrace.results.scoring import costs_of, metric_of, standings
+from frontrace.results.ranking import standings
+from frontrace.results.scoring import costs_of, metric_of
 from frontrace.results.trade_offs import describe_scales
 from frontrace.results.tuning_result import pareto_table, tuning_result
 from frontrace.results.validating import stored_validation
@@ -30,6 +31,7 @@ from frontrace.running.command_line import quote
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
+from frontrace.table import Table
 
 _MOST_ROWS = 25
 _MOST_ELITES = 4
@@ -91,7 +93,7 @@ def _winner(contents: Contents) -> Iterator[Block]:
     if best.test_cost is not None:
         tests = (None if e.test_cost is None else measure.shown(e.test_cost) for e in elites)
         rows.append((f"Mean {measure.name} in the test", *tests))
-    yield Table(rows, ("Parameter", f"{best.name} (winner)", *(e.name for e in elites[1:])))
+    yield Table(("Parameter", f"{best.name} (winner)", *(e.name for e in elites[1:])), rows)
     yield from map(Text, describe_scales(contents))
     if result.pareto:
         header, members = pareto_table(result.pareto[:_MOST_ROWS])
@@ -100,7 +102,7 @@ def _winner(contents: Contents) -> Iterator[Block]:
             f"Configurations that no other beats in every indicator: {len(result.pareto):,}. "
             f"Lower is better in every column. The rest of this report is about {best.name}."
         )
-        yield Table([row[:-1] for row in members], header[:-1])
+        yield Table(header[:-1], [row[:-1] for row in members])
         yield Code("\n".join(f"{row[0]}: {row[-1]}" for row in members))
 
 
@@ -113,7 +115,7 @@ def _validation(contents: Contents, validation: Validation | None) -> Iterator[B
         return
     yield from map(Text, validation.findings())
     header, rows = validation.summary()
-    yield Table(rows, [heading.capitalize() for heading in header])
+    yield Table([heading.capitalize() for heading in header], rows)
     if len(validation.boxes) > 1:
         yield _boxes(validation.boxes)
     for each in contrasts(validation):
@@ -122,7 +124,7 @@ def _validation(contents: Contents, validation: Validation | None) -> Iterator[B
 
 def _boxes(boxes: Mapping[str, Box]) -> Table:
     rows = [(name, corner(box.ideal), corner(box.ref)) for name, box in boxes.items()]
-    return Table(rows, ("Instance", "Ideal point", "Reference point"))
+    return Table(("Instance", "Ideal point", "Reference point"), rows)
 
 
 def _set_up(contents: Contents) -> Iterator[Block]:
@@ -149,7 +151,7 @@ def _set_up(contents: Contents) -> Iterator[Block]:
         if has_conditional_fronts(contents):
             yield Text("Where a name counts designs, its fronts were sampled from a model of them.")
         named = _some([name for name in contents.instances if name])
-        yield Table([*facts, ("Instances", named or "one, without a name")])
+        yield Table((), [*facts, ("Instances", named or "one, without a name")])
         return
     target, tuning, calls = scenario.target, scenario.tuning, Calls(scenario)
     budget = contents.stages[-1].budget if contents.stages else tuning.time_budget or tuning.budget
@@ -169,7 +171,7 @@ def _set_up(contents: Contents) -> Iterator[Block]:
         ("Budget", budget and f"{budget:,.10g} {'s' if tuning.time_budget else 'runs'}"),
         ("Other settings", _some([f"{k} = {v}" for k, v in settings.items()])),
     ]
-    yield Table([fact for fact in facts if fact[1]])
+    yield Table((), [fact for fact in facts if fact[1]])
     yield Heading("Parameters")
     yield Code(scenario.parameters.strip())
 
@@ -203,7 +205,7 @@ def _configurations(contents: Contents) -> Iterator[Block]:
         f"By their means{where}, corrected for the instances' difficulty. The order is not "
         f"tested for noise.{cut}"
     )
-    yield Table(rows, ("Configuration", *columns))
+    yield Table(("Configuration", *columns), rows)
     if boxes := boxes_of(contents, metric_of(contents), contents.runs):
         yield _boxes(boxes)
 
@@ -242,7 +244,7 @@ def _explanations(contents: Contents) -> Iterator[Block]:
         cut = " Only the most important parameters are drawn." * (len(found.diagrams) > 1)
         yield Image(to_png(found.diagrams[0], size=_FIGURE, dpi=DPI), found.text + cut)
         if name == "ablation":
-            yield Table(found.rows, [heading.capitalize() for heading in found.header])
+            yield Table([heading.capitalize() for heading in found.header], found.rows)
 
 
 def _failures(contents: Contents) -> Iterator[Block]:
@@ -277,17 +279,18 @@ def _provenance(contents: Contents) -> Iterator[Block]:
     ]
     software = (f"{name} {number}" for name, number in contents.header.software.items())
     yield Table(
+        (),
         [
             *(seeds if seed is not None else ()),
             ("Runs", ", ".join(f"{count:,} {purpose}" for purpose, count in purposes.items())),
             ("Archive last written with", ", ".join(software)),
             ("Report written with", f"frontrace {version('frontrace')}"),
-        ]
+        ],
     )
 
 
 def _citations(contents: Contents) -> Iterator[Block]:
-    yield Table(citations(contents))
+    yield Table((), citations(contents))
 
 
 def _some(names: Sequence[str]) -> str:

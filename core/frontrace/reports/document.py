@@ -1,10 +1,10 @@
 """What a report is made of, whatever its format. All text is plain."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from struct import unpack
 
 from frontrace.spaces.parameter import Value
+from frontrace.table import Table
 
 DPI = 300
 
@@ -22,24 +22,6 @@ class Heading:
 @dataclass(frozen=True, slots=True)
 class Code:
     text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """Without a header, each row is a name and its value."""
-
-    rows: Sequence[Sequence[Value]]
-    header: Sequence[str] = ()
-
-    @property
-    def cells(self) -> list[list[str]]:
-        return [[_written(value) for value in row] for row in self.rows]
-
-    @property
-    def numeric(self) -> list[bool]:
-        """Which columns align to the right."""
-        columns = zip(*self.rows, strict=True)
-        return [bool(self.header) and not any(isinstance(v, str) for v in c) for c in columns]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +46,11 @@ class Document:
     title: str
     subtitle: str
     sections: dict[str, list[Block]]
+
+
+def cells(table: Table) -> list[list[str]]:
+    """Return a table's rows as a report writes them."""
+    return [[_written(value) for value in row] for row in table.rows]
 
 
 def _written(value: Value) -> str:

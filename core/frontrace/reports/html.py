@@ -6,7 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 
 from frontrace.figures.palette import LIGHT
-from frontrace.reports.document import Document
+from frontrace.reports.document import Document, cells
 
 
 def html_bytes(document: Document) -> bytes:
@@ -14,6 +14,7 @@ def html_bytes(document: Document) -> bytes:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda content: b64encode(content).decode()
+    environment.filters["cells"] = cells
     environment.filters["kind"] = lambda block: type(block).__name__
     template = (files("frontrace.reports") / "report.html.jinja").read_text(encoding="utf-8")
     page = environment.from_string(template).render(document=document, colours=LIGHT)

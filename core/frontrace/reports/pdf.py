@@ -21,7 +21,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from frontrace.figures.palette import LIGHT
-from frontrace.reports.document import Block, Code, Document, Heading, Image, Table, Text
+from frontrace.reports.document import Block, Code, Document, Heading, Image, Text, cells
+from frontrace.table import Table
 
 _MARGIN, _PADDING = 50, 6
 _SHORT_TABLE = 5  # Rows.
@@ -110,13 +111,13 @@ def _table(table: Table) -> platypus.Flowable:
     if not table.header:
         body[0] = _style(8, colour=LIGHT.muted)
     headers = [list(table.header)] * bool(table.header)
-    rows = headers + table.cells
+    rows = headers + cells(table)
     # Short columns get what they need, and the long ones share the rest.
     needs = np.max([[pdfmetrics.stringWidth(c, _BOLD, 8) + 14 for c in row] for row in rows], 0)
     widths = np.minimum(needs, _WIDTH / len(needs))
     wants = needs - widths if (needs > widths).any() else needs
     widths += (_WIDTH - widths.sum()) * wants / wants.sum()
-    cells = [
+    paragraphs = [
         list(map(_paragraph, row, head if number < len(headers) else body))
         for number, row in enumerate(rows)
     ]
@@ -126,7 +127,7 @@ def _table(table: Table) -> platypus.Flowable:
         *[("LINEBELOW", (0, 0), (-1, 0), 0.6, LIGHT.muted)] * len(headers),
     ]
     return platypus.Table(
-        cells,
+        paragraphs,
         widths.tolist(),
         style=style,
         repeatRows=len(headers),

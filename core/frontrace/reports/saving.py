@@ -8,7 +8,7 @@ import msgspec
 from frontrace.errors import InputError
 from frontrace.figures.table import csv_bytes
 from frontrace.outputs import check_output, write_file
-from frontrace.reports.tables import TABLES
+from frontrace.reports.tables import TABLES, rows_of
 from frontrace.storage.contents import Contents
 
 
@@ -28,14 +28,12 @@ def save_report(contents: Contents, path: Path) -> None:
 def save_tables(contents: Contents, path: Path, table: str | None = None) -> None:
     """Write one of `TABLES`. By default a `.csv` file gets the runs, and a `.json` file all."""
     kind = _format(path, ("csv", "json"))
-    if table is not None and table not in TABLES:
-        raise InputError(f"There is no table {table!r}. Use one of: {', '.join(TABLES)}.")
     if kind == "csv":
-        write_file(path, csv_bytes(TABLES[table or "runs"](contents)))
+        write_file(path, csv_bytes(rows_of(contents, table or "runs")))
         return
     tables = {}
     for name in [table] if table else TABLES:
-        header = next(rows := TABLES[name](contents))
+        header = next(rows := rows_of(contents, name))
         encoded = (msgspec.json.encode(dict(zip(header, row, strict=True))) for row in rows)
         tables[name] = msgspec.Raw(b"[" + b",\n".join(encoded) + b"]")
     write_file(path, msgspec.json.encode(tables) + b"\n")

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import isnan
 
+from frontrace.errors import InputError
 from frontrace.explanations.observations import run_costs
 from frontrace.results.captions import boxes_of
 from frontrace.results.evidence import numbered, tally
 from frontrace.results.scoring import metric_of
+from frontrace.running.binding import Binding
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run
+from frontrace.table import Table
 
 Rows = Iterator[Sequence[Value]]
 _RUN = ("run", "configuration", "instance", "seed")
@@ -22,7 +25,8 @@ def _runs(contents: Contents) -> Rows:
     if any(len(box.ideal) > len(axes) for box in boxes.values()):
         axes.insert(0, "time")
     corners = [f"{axis}_{end}" for end in ("ideal", "ref") for axis in axes]
-    yield _distinct([*_RUN, "purpose", "stage", "status", *measures, *corners])
+    names, values = _parameters(contents)
+    yield _distinct([*_RUN, "purpose", "stage", "status", *measures, *corners, *names])
     for number, cost in enumerate(run_costs(contents).tolist()):
         run = contents.runs[number]
         outcome, box = run.outcome, boxes.get(contents.instances[run.instance])
@@ -39,18 +43,18 @@ def _runs(contents: Contents) -> Rows:
             len(contents.points(number)),
             outcome.problem,
             *(box.ideal + box.ref if box else [None] * len(corners)),
+            *values[run.configuration],
         )
 
 
 def _configurations(contents: Contents) -> Rows:
-    names = contents.scenario.space.names if contents.scenario else ()
+    names, values = _parameters(contents)
     ranks = {elite: rank for rank, elite in enumerate(contents.elites, 1)}
     yield _distinct(["configuration", "runs", "failed", "elite", *names, "timed_out"])
     for number, configuration in enumerate(contents.configurations):
         runs = contents.by_configuration.get(number, [])
         count, failed, timed_out = tally(contents, numbered(contents, runs))
-        values = configuration.values or (None,) * len(names)
-        yield configuration.name, count, failed, ranks.get(number), *values, timed_out
+        yield configuration.name, count, failed, ranks.get(number), *values[number], timed_out
 
 
 def _points(contents: Contents) -> Rows:
@@ -100,6 +104,31 @@ TABLES: dict[str, Callable[[Contents], Rows]] = {
     "choices": _choices,
     "preference": _preference,
 }
+
+
+def make_table(contents: Contents, name: str) -> Table:
+    """Return one of `TABLES`."""
+    header, *rows = rows_of(contents, name)
+    return Table(list(map(str, header)), rows)
+
+
+def rows_of(contents: Contents, name: str) -> Rows:
+    if name not in TABLES:
+        raise InputError(f"There is no table {name!r}. Use one of: {', '.join(TABLES)}.")
+    return TABLES[name](contents)
+
+
+def _parameters(contents: Contents) -> tuple[Sequence[str], list[Sequence[Value]]]:
+    """Return the parameters' names, and each configuration's values."""
+    if not (scenario := contents.scenario):
+        return (), [() for _ in contents.configurations]
+    space, given = scenario.space, Binding.stored_in(scenario).values
+    return space.names, [
+        list(
+            given(space.as_dict(each.values)).values() if each.values else [None] * len(space.names)
+        )
+        for each in contents.configurations
+    ]
 
 
 def _identity(contents: Contents, number: int) -> tuple[Value, ...]:

@@ -8,7 +8,8 @@ import numpy as np
 from frontrace.metrics.anytime import anytime_hypervolume
 from frontrace.runs import Outcome
 from frontrace.studies.lab import Lab, example, fresh_seeds, setting
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
+from frontrace.table import Table
 
 ALGORITHMS = ("nsga2", "spea2", "ibea")
 MEASURES = ("anytime hypervolume", "hypervolume at 20%", "hypervolume at the end")

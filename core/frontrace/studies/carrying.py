@@ -8,8 +8,9 @@ from frontrace.algorithms.bqap import format_instance, uniform_instance
 from frontrace.outputs import write_file
 from frontrace.studies.approaches import CONTROL
 from frontrace.studies.lab import Lab, example, fresh_seeds
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
 from frontrace.studies.wrots import judges, sides
+from frontrace.table import Table
 
 # Facilities, and the correlation between the flows. The choice is made on (30, −0.5).
 SHAPES = ((20, -0.5), (25, -0.25), (30, -0.75))

@@ -7,8 +7,9 @@ from frontrace.algorithms import wrots
 from frontrace.arrays import Floats
 from frontrace.studies.approaches import PAIRS, satisfactions, winners
 from frontrace.studies.lab import Configuration, Lab, example
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
 from frontrace.studies.wrots import judges, sides
+from frontrace.table import Table
 
 KINDS = ("goal", "exponential")
 

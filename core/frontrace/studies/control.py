@@ -12,7 +12,8 @@ from frontrace.arrays import Floats
 from frontrace.metrics.rank_tests import significant_ranks
 from frontrace.outputs import write_file
 from frontrace.studies.lab import Configuration, Lab, example
-from frontrace.studies.tables import Table, Trial, averages
+from frontrace.studies.tables import Trial, averages
+from frontrace.table import Table
 
 # Jobs and machines, and the seed of Taillard's first instance. The larger instances are our own.
 SEEDS = {

@@ -8,7 +8,8 @@ from frontrace.configurators.diversity import diversity
 from frontrace.storage.access import read_archive
 from frontrace.studies.ert_auc import ert, scenario_of
 from frontrace.studies.lab import Lab
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
+from frontrace.table import Table
 
 RULES = ("best", "random", "entropy", "gower")
 

@@ -8,7 +8,8 @@ import numpy as np
 from frontrace.algorithms.ga import PROBLEMS
 from frontrace.metrics.anytime import expected_running_time
 from frontrace.studies.lab import Configuration, Lab, example, fresh_seeds
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
+from frontrace.table import Table
 
 # The study's targets for 100 bits, in the order of the problems.
 _TARGETS = (100, 100, 5050, 50, 90, 33, 100, 51, 100, 100, 50, 90, 33, 7, 51, 100, 100)

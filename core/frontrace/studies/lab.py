@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import tomli_w
 
 import frontrace
-from frontrace.api.functions import Observer, Workers
+from frontrace.api.handle import Observer, Workers
 from frontrace.arrays import Floats
 from frontrace.errors import InputError, WorkError
 from frontrace.outputs import write_file

@@ -14,7 +14,8 @@ from frontrace.attainment.box import Box
 from frontrace.metrics.criteria import spread
 from frontrace.preferences.hypervolume import hypervolume
 from frontrace.studies.lab import Configuration, Lab, example, fresh_seeds, setting
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
+from frontrace.table import Table
 
 CONVERGENCE, SPREAD, BOTH = "best 1 − hypervolume", "best spread", "trade-off area"
 MULTI, SINGLE, WEIGHTED = "MO-ParamILS", "ParamILS, hypervolume", "ParamILS, weighted sum"

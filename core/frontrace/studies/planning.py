@@ -10,7 +10,8 @@ import frontrace
 from frontrace.preferences.simulated import SimulatedDM
 from frontrace.studies.approaches import APPROACHES, CONTROL, ONE, PAIRS, satisfactions, winners
 from frontrace.studies.lab import Lab, example
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
+from frontrace.table import Table
 from frontrace.text import read_text
 
 MAXIMISE = (True, False)
@@ -60,8 +61,8 @@ def tune_for_goals(lab: Lab, name: str, scenario: Path, approaches: Sequence[str
         averages(f"Share of each manager's goal attained, with {name}", trials),
         contrasts(trials, [(own, *pair) for own in GOALS for pair in pairs]),
         Table(
-            "Repetitions in which both managers' own planners serve them better than the other's",
             ("both", "of"),
             [(both, len(trials))],
+            "Repetitions in which both managers' own planners serve them better than the other's",
         ),
     ]

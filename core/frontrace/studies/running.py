@@ -4,13 +4,15 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal
 
-from frontrace.api.functions import Observer, Workers
+from frontrace.api.checking import checked
+from frontrace.api.handle import Observer, Workers
 from frontrace.errors import InputError, StrPath, checked_path
 from frontrace.studies.catalogue import STUDIES
 from frontrace.studies.lab import Lab
-from frontrace.studies.tables import Table
+from frontrace.table import Table
 
 
+@checked
 def study(
     name: str,
     folder: StrPath,
@@ -23,8 +25,6 @@ def study(
     """Run whatever a study still lacks in `folder`/NAME-SCALE, and return its tables."""
     if name not in STUDIES:
         raise InputError(f"There is no study {name!r}. Choose from: {', '.join(STUDIES)}.")
-    if scale not in ("quick", "published"):
-        raise InputError(f"There is no scale {scale!r}. Use 'quick' or 'published'.")
     if repetitions is not None and repetitions < 1:
         raise InputError(f"Cannot make {repetitions} repetitions. Give 1 or more.")
     home = checked_path(Path(folder, f"{name}-{scale}")).absolute()

@@ -2,7 +2,8 @@
 
 from frontrace.studies.lab import Lab, example
 from frontrace.studies.mo_paramils import BOTH, CONVERGENCE, SPREAD, compare
-from frontrace.studies.tables import Table, averages, contrasts
+from frontrace.studies.tables import averages, contrasts
+from frontrace.table import Table
 
 SINGLE = "one stage"
 # The example, and its file of parameters.

@@ -2,18 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean, median
-from typing import NamedTuple
 
 from frontrace.metrics.ranks import paired_gaps, signed_rank_p
+from frontrace.table import Table
 
 Trial = Mapping[str, Mapping[str, float]]
 """The figures of one repetition, by approach and then by measure."""
-
-
-class Table(NamedTuple):
-    title: str
-    header: tuple[str, ...]
-    rows: list[tuple[str | float, ...]]
 
 
 def averages(title: str, trials: Sequence[Trial], *, medians: bool = False) -> Table:
@@ -25,7 +19,7 @@ def averages(title: str, trials: Sequence[Trial], *, medians: bool = False) -> T
         for approach in trials[0]
     ]
     kind = "medians" if medians else "means"
-    return Table(f"{title} ({kind} of {len(trials)})", ("approach", *measures), rows)
+    return Table(("approach", *measures), rows, f"{title} ({kind} of {len(trials)})")
 
 
 def contrasts(trials: Sequence[Trial], wanted: Iterable[tuple[str, str, str]]) -> Table:
@@ -36,4 +30,4 @@ def contrasts(trials: Sequence[Trial], wanted: Iterable[tuple[str, str, str]]) -
         counts = int((gaps > 0).sum()), int((gaps < 0).sum())
         rows.append((measure, *pair, *counts, float(f"{signed_rank_p(gaps):.2g}")))
     header = ("measure", "first", "second", "first higher", "second higher", "p")
-    return Table("Paired comparisons (Wilcoxon's signed-rank test, two-sided)", header, rows)
+    return Table(header, rows, "Paired comparisons (Wilcoxon's signed-rank test, two-sided)")

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import frontrace
 from frontrace.arrays import Floats
-from frontrace.preferences.scoring import KINDS, Side
+from frontrace.preferences.answers import KINDS, Side
 from frontrace.preferences.simulated import SimulatedDM
 from frontrace.studies.lab import Lab, example, fresh_seeds
-from frontrace.studies.tables import Table, Trial, averages, contrasts
+from frontrace.studies.tables import Trial, averages, contrasts
+from frontrace.table import Table
 
 RUNS = 30
 CONTROL = "plain hypervolume"

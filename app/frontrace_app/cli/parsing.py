@@ -1,15 +1,53 @@
-"""Value types and options that several commands take."""
+"""The parser, and the value types and options that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, NoReturn, Protocol
 
-SIDES = ("left", "right")
+import frontrace
+from frontrace.errors import InputError
+
+if TYPE_CHECKING:
+    from frontrace.api.handle import Running
+
+Handler = Callable[[Namespace], int | None]
+# A negative number that argparse would take for an option, such as -1e6.
+_UNUSUAL_NUMBER = re.compile(r"(?!-\d*\.?\d+$)-\.?\d")
+
+
+class Parser(ArgumentParser):
+    def read(self, words: Iterable[str]) -> Namespace:
+        """Parse the words. A leading space hides negative numbers from argparse meanwhile."""
+        words = [f" {word}" if _UNUSUAL_NUMBER.match(word) else word for word in words]
+        return Namespace(**{k: _unhidden(v) for k, v in vars(self.parse_args(words)).items()})
+
+    def error(self, message: str) -> NoReturn:
+        message = message.replace("' -", "'-")
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def _unhidden(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_unhidden, value))
+    if isinstance(value, str | Path) and str(value)[:1] == " ":
+        return type(value)(str(value)[1:]) if _UNUSUAL_NUMBER.match(str(value)[1:]) else value
+    return value
 
 
 class AddCommand(Protocol):
-    def __call__(self, name: str, handler: str, summary: str, *paths: str) -> ArgumentParser:
-        """Add a command with `--json` and positional paths. `handler` is "module:function"."""
+    def __call__(self, name: str, handler: Handler, summary: str, *paths: str) -> ArgumentParser:
+        """Add a command with `--json` and positional paths."""
+
+
+def archive_of(path: Path) -> "frontrace.Archive":
+    """Return a handle that makes no file unless a command succeeds."""
+    return frontrace.Archive(path, create=False)
+
+
+def resources(arguments: Namespace) -> "Running":
+    return {"workers": arguments.workers, "scheduler": arguments.scheduler}
 
 
 def texts(text: str) -> tuple[str, ...]:

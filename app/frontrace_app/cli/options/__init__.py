@@ -1,1 +1,0 @@
-"""Each command's options, apart from its handler so that start-up imports nothing heavy."""
