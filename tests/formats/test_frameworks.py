@@ -106,7 +106,7 @@ def test_objectives_are_matched_by_name_across_files(tmp_path):
 def test_pisa_files_with_their_directions(tmp_path):
     files = {"dtlz_spea2.200": "1 9\n4 3\nnext\n2 7\n", "hyp_param.txt": "dim 2\nobj - +\n"}
     results = read_results([write(tmp_path, files | {"pisa_ini": "3\n0 1 9\nEND\n"})])
-    assert counts(results) == {("dtlz_spea2.200", ""): 2}
+    assert counts(results) == {("spea2", "dtlz"): 2}
     assert [objective.maximise for objective in results.objectives] == [False, True]
 
 
@@ -174,7 +174,7 @@ def test_an_optuna_study_is_one_run_of_its_completed_trials(tmp_path):
     [
         ("a.mat", "", "writematrix"),
         ("a.pkl", "", "numpy.save"),
-        ("a.dat", "% f evaluations | best noise-free fitness\n1 2 3\n", "not a bbob-biobj log"),
+        ("a.mdat", "% instance = 1\n", "recommendations or restarts"),
         ("ini", "3\n0 1 9\nEND\n", "PISA exchange file"),
         ("a.json", "[1, 2]", "not an IOHprofiler index"),
         ("a.xlsx", "1 2", "cannot be read as a workbook"),

@@ -5,6 +5,7 @@ import numpy as np
 from frontrace.editing.importing import add_results
 from frontrace.formats.results import ImportedRun, Results
 from frontrace.objectives import Objective
+from frontrace.runs import Outcome
 
 # A synthetic target: the longer it waits for its one improvement, the larger that is.
 _SOLVER = """import numpy as np
@@ -43,9 +44,9 @@ def patient_project(folder):
 def archive_of(path, traces, maximise=False):
     """Import {configuration: [trace, ...]}, and return the archive's contents."""
     runs = tuple(
-        ImportedRun(name, "", np.array(trace, float)[-1:, 1:], np.array(trace, float))
+        ImportedRun(name, "", Outcome(front=trace[-1:, 1:], trace=trace))
         for name, each in traces.items()
-        for trace in each
+        for trace in (np.array(rows, float) for rows in each)
     )
     objectives = tuple(Objective(f"f{k + 1}", maximise) for k in range(runs[0].front.shape[1]))
     return add_results(path, Results(objectives, runs))[0]

@@ -16,15 +16,16 @@ from frontrace.editing.importing import add_results, merge_objectives, results_o
 from frontrace.errors import InputError, StrPath, refusing_odd_paths
 from frontrace.formats.columns import find_column
 from frontrace.formats.files import open_file
+from frontrace.formats.grid import Grid
 from frontrace.formats.grouping import SUMMARY
+from frontrace.formats.interface import File
 from frontrace.formats.options import Column, ImportOptions
 from frontrace.formats.results import digests
-from frontrace.formats.sources import Source
-from frontrace.formats.table import Table
 from frontrace.objectives import Objective
 from frontrace.progress import Progress, Work
-from frontrace.storage.access import read_archive
+from frontrace.storage.access import Location, read_archive
 from frontrace.storage.contents import Contents
+from frontrace.storage.memory import Memory
 
 DESIGNS = range(3, 1001)
 VARIABLES, OBJECTIVES = range(1, 51), range(2, 11)
@@ -97,13 +98,13 @@ def read_designs(
 
 
 def add_conditional_fronts(
-    path: StrPath, designs: Designs, models: Sequence[Model], samples: int, seed: int
+    path: Location, designs: Designs, models: Sequence[Model], samples: int, seed: int
 ) -> Work[Contents]:
     """Add a configuration for each model, whose runs are the fronts sampled from it."""
     _require(samples, SAMPLES, "samples")
     _require(len(models), MODELS, "models")
     names = {f"{model.name} ({len(designs.values)} designs)": model for model in models}
-    if Path(path).exists():
+    if isinstance(path, Memory) or Path(path).exists():
         held = read_archive(path)
         merged = merge_objectives(held, designs.objectives, "the table")
         for k, (old, new) in enumerate(zip(merged, designs.objectives, strict=True), 1):
@@ -134,7 +135,7 @@ def has_conditional_fronts(contents: Contents) -> bool:
     return any(re.search(r" \(\d+ designs\)$", each.name) for each in contents.configurations)
 
 
-def _refuse_summaries(table: Table, numbers: Floats) -> None:
+def _refuse_summaries(table: Grid, numbers: Floats) -> None:
     """Spreadsheets often end in totals or means, and one such row would ruin the model."""
     last = range(max(len(table) - _MOST_SUMMARIES, 2), len(table))
     columns = [table.labels(column) for column in range(len(table.header))]
@@ -150,9 +151,10 @@ def _refuse_summaries(table: Table, numbers: Floats) -> None:
             raise table.error(f"{title!r} looks like a summary. {remedy}", row)
 
 
-def _only_table(path: Path, options: ImportOptions) -> Table:
-    found = open_file(path, options)
-    tables = [] if isinstance(found, Source) else [table for table in found if len(table)]
+def _only_table(path: Path, options: ImportOptions) -> Grid:
+    tables = [
+        each for each in open_file(File(path), options) if isinstance(each, Grid) and len(each)
+    ]
     if len(tables) != 1:
         problem = f"it holds {len(tables)} tables. Give a file with one, and a design in each row."
         raise InputError.at(path, None, problem)

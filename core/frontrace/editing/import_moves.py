@@ -37,7 +37,10 @@ def relocated(contents: Contents, results: Results) -> list[Source]:
 
 def _with_project(contents: Contents, results: Results) -> list[Source]:
     """Follow files that were moved or copied together with the archive."""
-    home, sources = contents.path.resolve().parent, list(contents.header.sources)
+    sources = list(contents.header.sources)
+    if not isinstance(contents.location, Path):
+        return sources
+    home = contents.location.resolve().parent
     known = {source.path for source in sources}
     offered = {
         path.relative_to(home).parts: digest

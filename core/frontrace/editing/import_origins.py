@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,12 +10,13 @@ from frontrace.editing.import_moves import relocated
 from frontrace.errors import InputError
 from frontrace.formats.naming import family, file_title, spells, without_number
 from frontrace.formats.results import ImportedRun, Results
+from frontrace.formats.sources import counted
 from frontrace.runs import Outcome
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Source
 
 Place = tuple[str, str]  # A configuration and an instance.
-Key = tuple[Place, bytes, bytes]
+Key = tuple[Place, bytes, bytes, bytes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,27 +75,36 @@ def plan_import(contents: Contents, results: Results) -> Plan:
     ]
     if outdated:
         files = changed[0] if len(changed) == 1 else f"{len(changed):,} files"
-        notes.append(f"Replaced {_runs(len(outdated))} of an earlier import of {files}.")
+        notes.append(f"Replaced {counted(len(outdated), 'run')} of an earlier import of {files}.")
     if skipped := len(held) - held.count(None):
-        notes.append(f"Skipped {_runs(skipped)} that the archive already holds.")
+        notes.append(f"Skipped {counted(skipped, 'run')} that the archive already holds.")
     return Plan(runs, held, outdated, [s for s in stock.sources if s not in renewed], notes)
 
 
-def _runs(count: int) -> str:
-    return "1 run" if count == 1 else f"{count:,} runs"
-
-
-def _key(place: Place, run: ImportedRun | Outcome) -> Key:
-    return place, run.front.tobytes(), run.trace.tobytes()
+def _key(place: Place, outcome: Outcome) -> Key:
+    violations = outcome.violations
+    broken = violations.tobytes() if violations is not None and violations.any() else b""
+    return place, outcome.front.tobytes(), outcome.trace.tobytes(), broken
 
 
 def _offered_key(run: ImportedRun) -> Key:
-    return _key((run.configuration, run.instance), run)
+    return _key((run.configuration, run.instance), run.outcome)
 
 
 def _claim(index: dict[Key, list[int]], runs: Iterable[ImportedRun]) -> list[int | None]:
     """Pair runs with equal stored ones, using up each of those."""
     return [equal.pop() if (equal := index.get(_offered_key(run))) else None for run in runs]
+
+
+class _Labels:
+    """The names in an archive, which a file may spell in another letter case."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = set(names)
+        self._folded = {name.casefold(): name for name in sorted(self._names)}
+
+    def spelt(self, name: str) -> str:
+        return name if name in self._names else self._folded.get(name.casefold(), name)
 
 
 class _Stock:
@@ -115,6 +124,8 @@ class _Stock:
                 self._holders[place[0]].add(path)
                 if not place[0].endswith(key[-1]) and key != (bare := without_number(key)):
                     self._numbered[bare].add(place)
+        self._instances = _Labels(contents.instances)
+        self._names = _Labels(each.name for each in contents.configurations)
         traced = {number for source in sources for number in source.runs}
         self._untraced = [
             number
@@ -164,6 +175,8 @@ class _Stock:
             # A tuning gives its own instance's name to runs that had none.
             if own or (self._contents.scenario and "" not in self._contents.instances):
                 runs = [replace(run, instance=instance) for run in runs]
+        if not results.instance:
+            runs = [replace(run, instance=self._instances.spelt(run.instance)) for run in runs]
         if results.configuration:
             return runs
         names = {
@@ -177,7 +190,7 @@ class _Stock:
     ) -> str:
         name, parts = run.configuration, run.parts
         if parts is None:
-            return self._with_variant(name, run.variant) if run.variant else name
+            return self._with_variant(name, run.variant) if run.variant else self._names.spelt(name)
         for places in (own, kin):
             if fitting := [each for each, _ in places if spells(each, key, parts)]:
                 return max(sorted(fitting), key=len)
@@ -204,14 +217,11 @@ class _Stock:
 
     @cached_property
     def _variants(self) -> dict[Path, str]:
-        """What IOHprofiler's indexes, if still there, say of the algorithm in each data file."""
-        from frontrace.formats.iohprofiler import is_index, read_index
+        """What the files, if still there, say of the algorithm in each."""
+        from frontrace.formats.catalogue import FORMATS
 
-        variants: dict[Path, str] = {}
-        for index in filter(is_index, (Path(source.path) for source in self.sources)):
-            with suppress(InputError):
-                variants |= {entry.path.resolve(): entry.variant for entry in read_index(index)}
-        return variants
+        paths = [Path(source.path) for source in self.sources]
+        return {path: v for kind in FORMATS.values() for path, v in kind.variants(paths).items()}
 
     def _is_taken(self, name: str, parts: tuple[str, ...]) -> bool:
         """Whether other files, or their sheets, gave their name to a configuration."""

@@ -10,12 +10,12 @@ from msgspec import structs
 from frontrace.attainment.points import Runs, as_points, check_sizes, directions
 from frontrace.editing.import_origins import Plan, plan_import
 from frontrace.errors import InputError, StrPath
-from frontrace.formats.logs import front_and_trace
+from frontrace.formats.logs import outcome_of
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.results import ImportedRun, Results
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
-from frontrace.storage.access import edit_archive
+from frontrace.storage.access import Location, Writer, edit_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run, Source
 
@@ -34,15 +34,15 @@ def results_of_arrays(
             f"There are {len(flags)} objectives but {len(names)} names. Name each one."
         )
     runs = (
-        ImportedRun(str(name), instance, as_points(run, len(flags), f"A run of {name!r}").copy())
+        ImportedRun(str(name), instance, Outcome(front=front.copy()))
         for name, runs in configurations.items()
-        for run in runs
+        for front in (as_points(run, len(flags), f"A run of {name!r}") for run in runs)
     )
     return Results(tuple(map(Objective, names, flags)), tuple(runs), directed=maximise is not None)
 
 
 def import_files(
-    path: StrPath, files: Sequence[StrPath], options: ImportOptions
+    path: Location, files: Sequence[StrPath], options: ImportOptions
 ) -> tuple[Contents, list[str]]:
     """Read files and folders, and add their runs to an archive."""
     from frontrace.formats.reading import read_results
@@ -50,16 +50,17 @@ def import_files(
     return add_results(path, read_results([Path(file) for file in files], options))
 
 
-def add_results(path: StrPath, results: Results) -> tuple[Contents, list[str]]:
+def add_results(path: Location, results: Results) -> tuple[Contents, list[str]]:
     """Add runs to an archive, creating it if need be. Return it, with notes for the user."""
     with edit_archive(path, create=True) as archive:
         objectives, plan = prepare(archive.contents, results)
-        numbers = defaultdict(list)
+        numbers, held = defaultdict(list), archive.contents.runs
         for run, number in zip(plan.runs, plan.held, strict=True):
             if number is None:
                 place = archive.configuration(run.configuration), archive.instance(run.instance)
-                outcome = Outcome(front=run.front, trace=run.trace)
-                number = archive.add("runs", Run(*place, 0, Purpose.IMPORTED, outcome))
+                number = archive.add("runs", Run(*place, 0, Purpose.IMPORTED, run.outcome))
+            else:
+                _renew_solutions(archive, number, held[number], run.outcome)
             numbers[run.file].append(number)
         new = [Source(str(f), digest, tuple(numbers[f])) for f, digest in results.files.items()]
         renewed = {source.path for source in new}
@@ -67,6 +68,16 @@ def add_results(path: StrPath, results: Results) -> tuple[Contents, list[str]]:
         archive.update_header(objectives=objectives, sources=(*kept, *new))
         archive.remove_runs(plan.outdated)
     return archive.contents, [*results.notes, *plan.notes]
+
+
+def _renew_solutions(archive: Writer, number: int, held: Run, offered: Outcome) -> None:
+    """Give a run that is there already the solutions that its files have now."""
+    old = held.outcome
+    if offered.solutions is not None and (
+        old.variables != offered.variables
+        or any(old.solution(row) != offered.solution(row) for row in range(old.row_count))
+    ):
+        archive.put("runs", number, structs.replace(held, outcome=offered))
 
 
 def prepare(contents: Contents, results: Results) -> tuple[tuple[Objective, ...], Plan]:
@@ -116,10 +127,10 @@ def with_objectives(results: Results, objectives: Sequence[Objective], order: li
 
     def turned(run: ImportedRun) -> ImportedRun:
         if run.log is None:
-            return replace(run, front=run.front.take(order, axis=1))
-        log = run.log.take([0, *(column + 1 for column in order)], axis=1)
-        front, trace = front_and_trace(log, maximise)
-        return replace(run, front=front, trace=trace, log=log)
+            front = run.outcome.front.take(order, axis=1)
+            return replace(run, outcome=structs.replace(run.outcome, front=front))
+        log = run.log._replace(values=run.log.values.take(order, axis=1))
+        return replace(run, outcome=outcome_of(log, maximise), log=log)
 
     return replace(results, objectives=tuple(objectives), runs=tuple(map(turned, results.runs)))
 
@@ -137,16 +148,16 @@ def check_results(
     held: Iterable[tuple[str, Outcome]] = (),
 ) -> None:
     """Refuse values that cannot be measured, together with those held on the same instance."""
-    outcomes: defaultdict[str, list[ImportedRun | Outcome]] = defaultdict(list)
+    outcomes: defaultdict[str, list[Outcome]] = defaultdict(list)
     for run in runs:
-        outcomes[run.instance].append(run)
+        outcomes[run.instance].append(run.outcome)
     for instance, outcome in held:
         if instance in outcomes:
             outcomes[instance].append(outcome)
     names = [objective.name for objective in objectives]
     for found in outcomes.values():
-        check_sizes([each.front for each in found], names)
-        check_sizes([each.trace for each in found], ["time", *names])
+        check_sizes([each.feasible_front for each in found], names)
+        check_sizes([each.feasible_trace for each in found], ["time", *names])
 
 
 def merge_objectives(

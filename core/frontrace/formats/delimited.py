@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.arrays import Flags, Floats
+from frontrace.formats.grid import SAMPLE_ROWS, Grid
 from frontrace.formats.layout import (
     COMMENT_MARKS,
     FILLING,
@@ -21,10 +22,15 @@ from frontrace.formats.layout import (
     is_blank_or_comment,
     split_cells,
 )
-from frontrace.formats.numerals import fitting_marks, is_gap, is_number, parse_number
+from frontrace.formats.numerals import (
+    fitting_marks,
+    is_gap,
+    is_number,
+    parse_number,
+    parse_number_or_gap,
+)
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import describe
-from frontrace.formats.table import SAMPLE_ROWS, Table
 
 # Text is handled in pieces of this many characters, so that other threads get their turn.
 _PIECE = 200_000
@@ -45,7 +51,7 @@ class Chunk(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class TextTable(Table):
+class TextGrid(Grid):
     """numpy parses each chunk. One that it refuses is read cell by cell, to cope or to explain."""
 
     layout: Layout
@@ -58,7 +64,7 @@ class TextTable(Table):
         rows = (split_cells(line, self.layout.separator) for line in islice(lines, SAMPLE_ROWS))
         return [(row + [""] * width)[:width] for row in rows]
 
-    def where(self, keep: Flags) -> Table:
+    def where(self, keep: Flags) -> Grid:
         chunks, count = [], 0
         for start, text in self.chunks:
             if lines := list(compress(text.split("\n"), keep[start:])):
@@ -66,10 +72,10 @@ class TextTable(Table):
                 count += len(lines)
         return replace(self, chunks=tuple(chunks), lines=self.lines[keep], breaks=())
 
-    def _texts(self, column: int) -> Iterable[list[str]]:
+    def texts(self, column: int) -> Iterable[list[str]]:
         return (self._cells(chunk, [column])[0] for chunk in self.chunks)
 
-    def _values(self, columns: Sequence[int]) -> Floats:
+    def values(self, columns: Sequence[int], *, gaps: bool = False) -> Floats:
         decimal = self.decimal or self._find_decimal(columns)
         values = np.empty((len(self), len(columns)))
         for chunk in self.chunks:
@@ -77,12 +83,12 @@ class TextTable(Table):
             plain = chunk.text if decimal == "." else chunk.text.replace(".", "!").replace(",", ".")
             quick = decimal == "." or self.layout.separator != ","
             loaded = self._load(plain, columns, float) if quick else None
-            parsed = loaded or self._parse_slowly(chunk, columns, decimal)
+            parsed = loaded or self._parse_slowly(chunk, columns, decimal, gaps)
             values[chunk.start : chunk.start + len(parsed[0])] = np.transpose(parsed)
         return values
 
     def _load(self, text: str, columns: Sequence[int], kind: type) -> list[NDArray[Any]] | None:
-        width = len(self.header)
+        width = max(columns) + 1 if self.layout.ragged else len(self.header)
         fields = np.dtype([(str(k), kind if k in columns else "U1") for k in range(width)])
         lines = text.split("\n")
         if text.isspace():
@@ -115,7 +121,7 @@ class TextTable(Table):
             raise self.error(f"over {LONGEST_LINE:,} characters. Put one point on a line.", row)
         width, separator = len(self.header), self.layout.separator
         cells = split_cells(line, separator)
-        too_few = separator is None or any(self.numeric[len(cells) :])
+        too_few = (separator is None and not self.layout.ragged) or any(self.numeric[len(cells) :])
         if (len(cells) < width and too_few) or (any(cells[width:]) and not self.layout.ragged):
             remedy = "Correct it, or start it with # to skip it."
             if all(self.numeric) and not any(map(is_number, cells[:1])):
@@ -124,10 +130,12 @@ class TextTable(Table):
             raise self.error(f"{problem} {remedy}", row)
         return cells + [""] * (width - len(cells))
 
-    def _parse_slowly(self, chunk: Chunk, columns: Sequence[int], decimal: str) -> Floats:
-        rows = []
+    def _parse_slowly(
+        self, chunk: Chunk, columns: Sequence[int], decimal: str, gaps: bool
+    ) -> Floats:
+        rows, parse = [], parse_number_or_gap if gaps else parse_number
         for row, cells in enumerate(zip(*self._cells(chunk, columns), strict=True), chunk.start):
-            rows.append([parse_number(cell.strip(), decimal) for cell in cells])
+            rows.append([parse(cell.strip(), decimal) for cell in cells])
             if None in rows[-1]:
                 k = rows[-1].index(None)
                 cell = cells[k].strip()
@@ -170,7 +178,7 @@ def parse_table(
     options: ImportOptions,
     parts: tuple[str, ...] = (),
     layout: Layout | None = None,
-) -> TextTable:
+) -> Grid:
     """Find the rows of a text. Its cells are converted later, once their roles are known."""
     layout = layout or find_layout(describe(path, parts), first_lines(text), options)
     heading = layout.header_line.strip(FILLING)
@@ -195,7 +203,7 @@ def parse_table(
             numbers.append(seen + 1 + np.flatnonzero(keep))
         count += int(keep.sum())
         seen += len(lines)
-    return TextTable(
+    return TextGrid(
         path=path,
         parts=parts,
         header=layout.header,
@@ -203,6 +211,8 @@ def parse_table(
         numeric=layout.numeric,
         lines=np.concatenate(numbers),
         breaks=tuple(breaks),
+        top=layout.top,
+        commented=layout.commented,
         layout=layout,
         decimal=options.decimal,
         chunks=tuple(chunks),

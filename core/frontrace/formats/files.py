@@ -8,39 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from frontrace.errors import InputError
-from frontrace.formats import coco, iohprofiler, jmetal, optuna, pisa
-from frontrace.formats.columns import Mapping, map_columns
-from frontrace.formats.datasets import SAVE_RECIPE, read_hdf5, read_numpy
-from frontrace.formats.delimited import first_lines, parse_table
+from frontrace.formats.catalogue import FORMATS
+from frontrace.formats.delimited import parse_table
+from frontrace.formats.grid import Grid
 from frontrace.formats.grouping import split_runs
-from frontrace.formats.headings import Role
+from frontrace.formats.interface import File, Found
 from frontrace.formats.naming import natural_order
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import SIZE_LIMIT, NoResultsError, RawRun, Source
-from frontrace.formats.table import Table
-from frontrace.formats.workbooks import read_sheets
-from frontrace.text import read_text
+from frontrace.formats.sources import NoResultsError, RawRun, Source
 
 MOST_FILES = 200_000
 
-_BINARY_READERS = {
-    **dict.fromkeys((".xlsx", ".xlsm"), read_sheets),
-    **dict.fromkeys((".npy", ".npz"), read_numpy),
-    **dict.fromkeys((".h5", ".hdf5", ".hdf"), read_hdf5),
-}
-_REFUSALS = {
-    ".mat": (
-        "PlatEMO keeps its populations as MATLAB objects, which only MATLAB can open. There, for "
-        "each run: load('file.mat'); writematrix(result{end,2}.objs, 'run1.csv')"
-    ),
-    **dict.fromkeys(
-        (".pkl", ".pickle", ".dill", ".joblib"),
-        f"a pickle can run code, so it is never opened. {SAVE_RECIPE}",
-    ),
-    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save this workbook as .xlsx or CSV."),
-    **dict.fromkeys((".zip", ".gz", ".bz2", ".7z", ".tar", ".tgz"), "unpack this file first."),
-    **dict.fromkeys((".rdata", ".rds"), "save this table from R with write.csv."),
-}
 # Never results, so not even opened when they lie in a folder.
 _CLUTTER = {
     *(".md", ".rst", ".tex", ".html", ".pdf", ".docx", ".png", ".jpg", ".jpeg", ".svg", ".eps"),
@@ -49,7 +27,27 @@ _CLUTTER = {
 }
 
 
-def list_folder(folder: Path) -> list[Path]:
+def list_files(paths: Sequence[Path]) -> tuple[list[File], list[str]]:
+    """Return each file that holds runs once, with its companions, and notes on those left out."""
+    if not paths:
+        raise InputError("There is nothing to import. Name a file or a folder.")
+    found: dict[Path, File] = {}
+    for path in map(Path, paths):
+        if not path.is_dir():
+            found[path.resolve()] = File(path)
+        elif inside := _list_folder(path):
+            for each in inside:
+                found.setdefault(each.resolve(), File(each, len(each.relative_to(path).parts) - 1))
+        else:
+            raise InputError.at(path, None, "this folder holds no result files. Check the path.")
+    files, notes = list(found.values()), []
+    for kind in FORMATS.values():
+        files, more = kind.select(files)
+        notes += more
+    return files, notes
+
+
+def _list_folder(folder: Path) -> list[Path]:
     """Return the files in and below a folder that may hold results, in natural order."""
 
     def refuse(error: OSError) -> None:
@@ -66,53 +64,58 @@ def list_folder(folder: Path) -> list[Path]:
     return sorted(wanted, key=lambda path: natural_order(str(path)))
 
 
-def read_file(path: Path, options: ImportOptions) -> Sequence[Source]:
-    """Return the runs in any file but an IOHprofiler index."""
-    found = open_file(path, options)
-    if isinstance(found, Source):
-        return [found]
-    if jmetal.is_front(path):
-        options = replace(options, run_breaks=options.run_breaks or "none")
+def read_file(file: File, options: ImportOptions) -> list[Source]:
+    found = [
+        each
+        for whole in open_file(file, options)
+        for each in (recognised(whole, file, options) if isinstance(whole, Grid) else [whole])
+    ]
     sources = [
-        split_runs(*mapped(table, options), options) if len(table) else None for table in found
+        each if isinstance(each, Source) else split_runs(each, options) if len(each) else None
+        for each in found
     ]
     model = next((source for source in sources if source), None)
     if model is None:
-        raise NoResultsError.at(path, None, "holds no points. Give a file with one point a line.")
+        problem = "holds no points. Give a file with one point a line."
+        raise NoResultsError.at(file.path, None, problem)
     # An array without rows is a run that found nothing, and it counts.
     nothing = (RawRun("", "", np.empty((0, model.objective_count))),)
     return [
-        source or Source(path, nothing, table.parts, notes=table.notes)
-        for source, table in zip(sources, found, strict=True)
+        _placed(source or Source(file.path, nothing, each.parts, notes=each.notes), file)
+        for source, each in zip(sources, found, strict=True)
     ]
 
 
-def open_file(path: Path, options: ImportOptions) -> Source | list[Table]:
+def open_file(file: File, options: ImportOptions) -> Found:
     """Return the runs of a format whose columns are fixed, or else the tables to be mapped."""
-    suffix = path.suffix.lower()
-    if not path.is_file():
-        raise InputError.at(path, None, "there is no such file. Check the path.")
-    if suffix in _REFUSALS:
-        raise NoResultsError.at(path, None, _REFUSALS[suffix])
-    if suffix in _BINARY_READERS:
-        return _BINARY_READERS[suffix](path, options)
-    text = read_text(path, SIZE_LIMIT)
-    lines = first_lines(text)
-    if coco.is_coco(path, lines):
-        return coco.read_coco(path, text, lines, options)
-    if iohprofiler.is_log(lines):
-        return iohprofiler.read_log(path, text, options)
-    pisa.refuse_exchange_file(path, text, lines)
-    if pisa.is_monitor_file(path):
-        options = replace(options, run_breaks=options.run_breaks or "text")
-    return [parse_table(path, text, options)]
+    if not file.path.is_file():
+        raise InputError.at(file.path, None, "there is no such file. Check the path.")
+    file = replace(file)  # So that the text is let go afterwards.
+    for kind in FORMATS.values():
+        if (found := kind.read(file, options)) is not None:
+            return found
+    return [parse_table(file.path, file.text, options)]
 
 
-def mapped(table: Table, options: ImportOptions) -> tuple[Table, Mapping]:
-    """Return the rows of a table that count, and the roles of its columns."""
-    preset = None
-    if optuna.is_study(table):
-        table, preset = optuna.completed_trials(table)
-    elif jmetal.is_front(table.path) and not any(table.header):
-        preset = {column: Role.OBJECTIVE for column, yes in enumerate(table.numeric) if yes}
-    return table, map_columns(table, options, preset)
+def recognised(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
+    """Return what the formats make of a table."""
+    tables = [table]
+    for kind in FORMATS.values() if len(table) else ():
+        tables = [new for old in tables for new in kind.recognise(old, file, options) or [old]]
+    return tables
+
+
+def _placed(source: Source, file: File) -> Source:
+    """Add what the file's name, its folders and its companions say."""
+    if file.maximise and len(file.maximise) == source.objective_count:
+        source = replace(source, maximise=source.maximise or file.maximise)
+    if not file.configuration:
+        return source
+    runs = tuple(
+        run._replace(
+            configuration=run.configuration or file.configuration,
+            instance=run.instance or file.instance,
+        )
+        for run in source.runs
+    )
+    return replace(source, runs=runs, variant=file.variant)

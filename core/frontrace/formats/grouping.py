@@ -1,50 +1,76 @@
 """Cutting a table into runs."""
 
 import re
-from itertools import product
+from collections.abc import Sequence
+from itertools import pairwise, product, starmap
 
 import moocore
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.formats.columns import Mapping
+from frontrace.formats.columns import Mapping, map_columns
+from frontrace.formats.grid import Grid
 from frontrace.formats.headings import Role
 from frontrace.formats.layout import FILLING
+from frontrace.formats.naming import first_spellings
 from frontrace.formats.numerals import is_gap, parse_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import RawRun, Source, describe
-from frontrace.formats.table import Table
+from frontrace.formats.variables import read_solutions, read_violations
 
 SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def read_columns(table: Table, mapping: Mapping) -> tuple[Floats, Floats | None]:
-    """Return the objective values of every row, and their times if there is a time axis."""
+def read_rows(table: Grid, mapping: Mapping, options: ImportOptions) -> RawRun:
+    """Return all the rows, as if they were one run."""
     if mapping.question:
         raise table.error(mapping.question)
-    count = len(mapping.objectives)
+    count, preset = len(mapping.objectives), table.preset
     numbers = table.numbers([*mapping.objectives, *mapping.columns(Role.TIME)])
-    return numbers[:, :count], numbers[:, count] if numbers.shape[1] > count else None
+    times = preset.times if options.time_column is None else None
+    solutions, variables, violations = preset.solutions, preset.variables, preset.violations
+    if solutions is None and (columns := mapping.columns(Role.VARIABLE)):
+        solutions, variables = read_solutions(table, columns)
+    if violations is None and (columns := mapping.columns(Role.CONSTRAINT)):
+        violations = read_violations(table, columns)
+    if numbers.shape[1] > count:
+        times = numbers[:, count]
+    return RawRun("", "", numbers[:, :count], times, solutions, variables, violations)
 
 
-def objective_names(table: Table, mapping: Mapping) -> tuple[str, ...] | None:
+def runs_from(
+    table: Grid, options: ImportOptions, starts: Sequence[int], instances: Sequence[str]
+) -> Source:
+    """Return the runs that begin at given rows. One may be empty."""
+    mapping = map_columns(table, options)
+    rows = read_rows(table, mapping, options)
+    spans = starmap(slice, pairwise([*starts, len(table)]))
+    runs = (rows.take(span, instance=name) for span, name in zip(spans, instances, strict=True))
+    return Source(table.path, tuple(runs), names=objective_names(table, mapping), notes=table.notes)
+
+
+def objective_names(table: Grid, mapping: Mapping) -> tuple[str, ...] | None:
     names = tuple(table.header[column] for column in mapping.objectives)
     distinct = len(set(names)) == len(names)
     return names if distinct and all(names) and not "".join(names).isdigit() else None
 
 
-def split_runs(table: Table, mapping: Mapping, options: ImportOptions) -> Source:
+def split_runs(table: Grid, options: ImportOptions) -> Source:
     """Group rows by configuration, instance and run, in order of first appearance."""
-    values, times = read_columns(table, mapping)
+    mapping = map_columns(table, options)
+    whole = read_rows(table, mapping, options)
+    _refuse_other_orders(table)
     configurations, configuration_names = _keys(table, mapping, Role.CONFIGURATION)
     instances, instance_names = _keys(table, mapping, Role.INSTANCE)
+    configurations, respelt = _in_one_case(configurations, configuration_names)
+    instances, also = _in_one_case(instances, instance_names)
     numbered = bool(mapping.columns(Role.RUN))
     runs = _keys(table, mapping, Role.RUN)[0] if numbered else np.zeros_like(instances)
-    notes = table.notes
-    if not numbered and options.run_breaks != "none":
+    notes, run_breaks = table.notes + respelt + also, options.run_breaks or table.preset.run_breaks
+    if not numbered and run_breaks != "none":
         starts = table.blocks()[1:]
-        if options.run_breaks is None:
-            starts, assumed = _run_starts(table, values, _changes(configurations, instances))
+        if run_breaks is None:
+            starts, assumed = _run_starts(table, whole.values, _changes(configurations, instances))
             notes += assumed
         runs[starts] = 1
         runs = np.cumsum(runs)
@@ -53,24 +79,44 @@ def split_runs(table: Table, mapping: Mapping, options: ImportOptions) -> Source
     groups = np.split(order, _changes(configurations[order], instances[order], runs[order]))
     groups.sort(key=lambda rows: int(rows[0]))
     found = tuple(
-        RawRun(
-            configuration_names[configurations[rows[0]]],
-            instance_names[instances[rows[0]]],
-            values.take(rows, axis=0),
-            None if times is None else times[rows],
+        whole.take(
+            rows, configuration_names[configurations[rows[0]]], instance_names[instances[rows[0]]]
         )
         for rows in groups
     )
-    return Source(table.path, found, table.parts, objective_names(table, mapping), notes=notes)
+    return Source(
+        table.path,
+        found,
+        table.parts,
+        objective_names(table, mapping),
+        notes=notes,
+        tentative=table.commented,
+        titled=table.preset.titled,
+    )
+
+
+def _in_one_case(keys: Integers, names: list[str]) -> tuple[Integers, tuple[str, ...]]:
+    spelling, notes = first_spellings(names)
+    if not notes:
+        return keys, ()
+    return np.array([names.index(spelling[name]) for name in names])[keys], notes
+
+
+def _refuse_other_orders(table: Grid) -> None:
+    """Stop at a comment between runs that names the same columns in another order."""
+    names = re.findall(r"\w+", " ".join(table.header).casefold())
+    for row, text in table.breaks if names else ():
+        words = re.findall(r"\w+", text.casefold())
+        if 0 < row < len(table) and words != names and sorted(words) == sorted(names):
+            problem = f"'{text.strip()[:60]}' changes the order of the columns. Split the file."
+            raise table.error(problem, row)
 
 
 def _changes(*keys: Integers) -> Integers:
     return np.flatnonzero(np.logical_or.reduce([key[1:] != key[:-1] for key in keys])) + 1
 
 
-def _run_starts(
-    table: Table, values: Floats, changes: Integers
-) -> tuple[Integers, tuple[str, ...]]:
+def _run_starts(table: Grid, values: Floats, changes: Integers) -> tuple[Integers, tuple[str, ...]]:
     """Return the breaks that start a run, and a note on how that was decided.
 
     In a spreadsheet an empty row may be mere spacing. It is, if the rows around it make one front;
@@ -107,7 +153,7 @@ def _are_fronts(blocks: list[Floats]) -> bool:
     )
 
 
-def _keys(table: Table, mapping: Mapping, role: Role) -> tuple[Integers, list[str]]:
+def _keys(table: Grid, mapping: Mapping, role: Role) -> tuple[Integers, list[str]]:
     """Return each row's index into the distinct names that the columns of a role give together."""
     keys, names = np.zeros(len(table), dtype=np.int64), [""]
     for column in mapping.columns(role):

@@ -12,9 +12,13 @@ class Role(StrEnum):
     CONFIGURATION = "configuration"
     INSTANCE = "instance"
     TIME = "time"
+    VARIABLE = "variable"
+    CONSTRAINT = "constraint"
     IGNORED = "ignored"
     UNSURE = "unsure"
 
+
+LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE)
 
 _ID = r"(id|name|no|nr|num|number|idx|index)?"
 # Matched against a heading in lower case, without blanks or punctuation.
@@ -26,7 +30,11 @@ _HEADINGS = {
     Role.TIME: r"(n|function)?(evals?|evaluations?|fes?|iter|iterations?|gen|generations?)",
     Role.IGNORED: (
         r"unnamed\d+|id|idx|index|(row|point|solution)(id|no|index)?|notes?|comments?|remarks?"
-        r"|date|datetime|timestamp|(x|var)\d+"
+        r"|date|datetime|timestamp"
+    ),
+    Role.VARIABLE: r"(x|dv|dec|var|variable|decision(variable)?)\d+",
+    Role.CONSTRAINT: (
+        r"cv\d*|(g|con)\d+|constr(aint)?\d*|(constr(aint)?|total)?violations?\d*|(is)?feasible"
     ),
     # Each of these may be an objective, or may say when a point was found.
     Role.UNSURE: r"(cpu|wall|run|elapsed)?(time|seconds)(s|ms|sec)?|elapsed",
@@ -37,3 +45,8 @@ def role_of(heading: str) -> Role | None:
     """Return the role that a heading usually has, or None for an unfamiliar one."""
     bare = re.sub(r"[\W_]", "", heading.casefold())
     return next((role for role, known in _HEADINGS.items() if re.fullmatch(known, bare)), None)
+
+
+def is_verdict(heading: str) -> bool:
+    """Whether a constraint's column says yes or no, rather than by how much it is broken."""
+    return "feasible" in heading.casefold()

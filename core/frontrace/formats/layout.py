@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from frontrace.errors import InputError
+from frontrace.formats.grid import SAMPLE_ROWS
 from frontrace.formats.headings import Role, role_of
 from frontrace.formats.numerals import is_gap, is_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import NoResultsError
-from frontrace.formats.table import SAMPLE_ROWS
 
 # A line of nothing but these is blank, and one whose first other character is a mark is a comment.
 FILLING = " \t,;|\x1a\u00a0\ufeff"
@@ -24,6 +24,14 @@ _RULE = re.compile(r"[-=*_~]{3,}")
 # Not comments: a spreadsheet's #N/A or #DIV/0!, and a first cell such as #1.
 _HASHED_CELL = re.compile(r"#(N/[AV]|NV\b|[A-Z/0]+[!?]|\d+[,;])")
 _RUN_TITLE = re.compile(r"(run|set|trial|seed|generation|end)s?(\b|\d|_)", re.IGNORECASE)
+_CAPTION = re.compile(r"^(columns?|objectives?|fields?|names?|header)\s*[:=]", re.IGNORECASE)
+_UNIT = re.compile(r"[^\s(\[]+ ?[(\[][^)\]]*[)\]]\S*|\S+")
+_REMARK = re.compile(
+    r"\W+|.*[:=].*|.*[.!]|an|the|my|our|of|for|from|by|with|on|in|and|is|all|final|last|best|initial"
+    r"|results?|output|data|(pareto.?)?(fronts?|sets?)|pareto|points?|solutions?|population|values"
+    r"|objectives?|non.?dominated|approximation|reference|generated|created|search|experiment|test",
+    re.IGNORECASE,
+)
 
 Row = list[str]
 
@@ -43,7 +51,9 @@ class Layout:
     titles
         The other lines of text above the first row.
     ragged
-        Rows may have further cells, which are ignored.
+        Rows may have further cells, which are ignored, or lack their last cells of text.
+    top, commented
+        As in `Grid`.
     """
 
     separator: str | None
@@ -53,6 +63,8 @@ class Layout:
     header_line: str = ""
     titles: tuple[str, ...] = ()
     ragged: bool = False
+    top: tuple[tuple[int, list[str]], ...] = ()
+    commented: bool = False
 
 
 def split_cells(line: str, separator: str | None) -> Row:
@@ -110,6 +122,8 @@ def find_layout(
         numeric=(*numeric, *[False] * (width - len(numeric))),
         header_line=header_line,
         titles=tuple(lines[indices[k]] for k in range(first) if k != heading),
+        top=tuple((indices[k] + 1, rows[k]) for k in range(len(rows))[: first + 1][-4:]),
+        commented=heading is None and not any(map(role_of, header)),
     )
 
 
@@ -221,9 +235,26 @@ def _commented_header(above: Sequence[str], separator: str | None, numeric: Sequ
     last = next((line for line in reversed(above) if line.strip(FILLING)), "").strip()
     if last[:1] not in COMMENT_MARKS or not last:
         return []
-    for row in split_cells(last[1:].strip(), separator), split_cells(last, separator):
-        fits = len(row) == len(numeric) and _is_header(row, numeric)
-        known = [role_of(cell) not in (None, Role.IGNORED) for cell in row]
-        if fits and (separator or all(known) or (len(row) > 2 and any(known))):
+    text = _CAPTION.sub("", last.lstrip(COMMENT_MARKS).strip()).strip()
+    # `savetxt` writes its header as given, whatever separates the numbers.
+    marks = (mark for mark in (separator, *",;|\t") if mark and mark in text)
+    readings = [split_cells(text, mark) for mark in marks]
+    if separator:
+        readings.append(split_cells(last, separator))
+    for row in readings:
+        if len(row) == len(numeric) and _is_header(row, numeric):
+            return row
+    for row in split_cells(text, None), _UNIT.findall(text), split_cells(last, None):
+        if len(row) == len(numeric) and _is_header(row, numeric) and _are_names(row):
             return row
     return []
+
+
+def _are_names(words: Row) -> bool:
+    """Whether the words of a comment head columns, unlike `Pareto front` or `problem ZDT1`."""
+    roles = [role_of(word) for word in words]
+    known = [role not in (None, Role.IGNORED) for role in roles]
+    if all(known) or (len(words) > 2 and any(known)):
+        return True
+    plain = all(role in (None, Role.OBJECTIVE, Role.UNSURE, Role.CONSTRAINT) for role in roles)
+    return plain and not any(map(_REMARK.fullmatch, words))

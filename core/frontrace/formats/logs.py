@@ -5,7 +5,10 @@ from collections.abc import Sequence
 import moocore
 import numpy as np
 
-from frontrace.arrays import Floats
+from frontrace.arrays import Floats, Integers
+from frontrace.formats.sources import RawRun
+from frontrace.outcome_checks import with_solutions
+from frontrace.runs import NO_POINTS, Outcome
 
 
 def front_and_trace(log: Floats, maximise: Sequence[bool]) -> tuple[Floats, Floats]:
@@ -21,12 +24,42 @@ def front_and_trace(log: Floats, maximise: Sequence[bool]) -> tuple[Floats, Floa
     front, trace
         The front has no duplicates, and the trace is in time order.
     """
+    front, trace = _best_rows(log, maximise)
+    return log[front, 1:], log[trace]
+
+
+def outcome_of(run: RawRun, maximise: Sequence[bool]) -> Outcome:
+    """Return what is stored of a run. Solutions that an archive cannot hold are left out.
+
+    A log keeps its feasible front or, if nothing is feasible, the point that came nearest.
+    """
+    trace = NO_POINTS
+    if run.times is not None:
+        if run.violations is not None and (run.violations > 0).any():
+            feasible = np.flatnonzero(run.violations <= 0)
+            if not len(feasible):
+                nearest = run.take(np.array([run.violations.argmin()]))
+                return outcome_of(nearest._replace(times=None), maximise)
+            return outcome_of(run.take(feasible), maximise)
+        log = np.column_stack([run.times, run.values])
+        front, improvements = _best_rows(log, maximise)
+        run, trace = run.take(front), log[improvements]
+    outcome = Outcome(front=np.ascontiguousarray(run.values), trace=trace)
+    solutions: object = run.solutions if len(run.values) else None
+    if run.solutions is not None and run.solutions.dtype == object:
+        solutions = run.solutions.tolist() or None
+    elif run.solutions is not None and np.isnan(run.solutions).any():
+        solutions = [None if np.isnan(row[0]) else row for row in run.solutions]
+    whole = with_solutions(outcome, solutions, run.violations, run.variables)
+    return with_solutions(outcome, None, run.violations) if whole.failed else whole
+
+
+def _best_rows(log: Floats, maximise: Sequence[bool]) -> tuple[Integers, Integers]:
     if not len(log):
-        return log[:, 1:], log
+        return np.arange(0), np.arange(0)
     # With time as one more objective, an improvement is simply a nondominated row.
-    trace = log[moocore.is_nondominated(log, maximise=[False, *maximise])]
-    trace = trace[np.argsort(trace[:, 0], kind="stable")]
-    points = trace[:, 1:]
+    trace = np.flatnonzero(moocore.is_nondominated(log, maximise=[False, *maximise]))
+    trace = trace[np.argsort(log[trace, 0], kind="stable")]
     if len(maximise) == 1:
-        return points[-1:].copy(), trace
-    return points[moocore.is_nondominated(points, maximise=list(maximise))], trace
+        return trace[-1:], trace
+    return trace[moocore.is_nondominated(log[trace, 1:], maximise=list(maximise))], trace

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from frontrace.formats.sources import Source
@@ -28,6 +28,18 @@ def file_title(path: Path) -> str:
 def natural_order(name: str) -> list[str]:
     """Sort key that puts run2 before run10."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def first_spellings(labels: Iterable[str]) -> tuple[dict[str, str], tuple[str, ...]]:
+    """Map each label to the first that differs from it only in letter case, with notes on that."""
+    first: dict[str, str] = {}
+    spelling = {label: first.setdefault(label.casefold(), label) for label in labels}
+    notes = (
+        f"Took {label!r} to be {used!r}, as they differ only in letter case."
+        for label, used in spelling.items()
+        if label != used
+    )
+    return spelling, tuple(notes)
 
 
 def family(path: Path) -> Key:
@@ -72,7 +84,8 @@ def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list
         keys = [tuple(p for p in s.parts if not FRONT_NAME.fullmatch(p)) for s in members]
         if len(set(keys)) < len(keys):  # Such as F beside front: two things, not two runs.
             keys = [source.parts for source in members]
-        keys = _without_runs(keys, [len(s.runs) == 1 for s in members], [True] * len(keys), 0)
+        loose = [not source.titled for source in members]
+        keys = _without_runs(keys, [len(s.runs) == 1 for s in members], loose, 0)
         for source, key in zip(members, keys, strict=True):
             inner[id(source)] = key if len(set(keys)) > 1 else ()
         one_run[path] = all(len({run.instance for run in s.runs}) == len(s.runs) for s in members)

@@ -35,6 +35,12 @@ def parse_number(cell: str, decimal: str) -> float | None:
     return None
 
 
+def parse_number_or_gap(cell: str, decimal: str) -> float | None:
+    if is_gap(cell):
+        return float(cell if "inf" in cell.lower() else "nan")
+    return parse_number(cell, decimal)
+
+
 def fitting_marks(cell: str) -> str:
     """Return the decimal marks under which a cell is a number: none, one or both."""
     return "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(cell))

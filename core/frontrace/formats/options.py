@@ -5,6 +5,7 @@ from typing import Literal
 
 # A header name, in any letter case, or a number counted from 1 (as an integer or as digits).
 Column = str | int
+RunBreaks = Literal["none", "blank", "text"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,7 +48,7 @@ class ImportOptions:
     instance: str | None = None
     decimal: Literal[".", ","] | None = None
     header: Literal["yes", "no"] | None = None
-    run_breaks: Literal["none", "blank", "text"] | None = None
+    run_breaks: RunBreaks | None = None
     transpose: bool = False
 
 

@@ -8,17 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from frontrace.errors import InputError, refusing_odd_paths
-from frontrace.formats import coco, iohprofiler, jmetal, pisa
-from frontrace.formats.files import list_folder, mapped, open_file, read_file
+from frontrace.formats.columns import map_columns
+from frontrace.formats.files import list_files, open_file, read_file, recognised
+from frontrace.formats.grid import Grid
 from frontrace.formats.headings import Role
-from frontrace.formats.logs import front_and_trace
-from frontrace.formats.naming import configuration_names
+from frontrace.formats.interface import File
+from frontrace.formats.logs import outcome_of
+from frontrace.formats.naming import configuration_names, first_spellings
 from frontrace.formats.options import NO_OPTIONS, ImportOptions
 from frontrace.formats.results import ImportedRun, Results, digests
-from frontrace.formats.sources import NoResultsError, Source, describe
+from frontrace.formats.sources import NoResultsError, Source, counted, describe
 from frontrace.objectives import Objective
-from frontrace.runs import NO_POINTS
-from frontrace.text import NotTextError
+from frontrace.outcome_checks import SOLUTIONS_LIMIT
+from frontrace.text import MEGABYTE, NotTextError
 
 __all__ = ["ImportOptions", "Preview", "Role", "preview_table", "read_results"]
 
@@ -52,21 +54,26 @@ def read_results(paths: Sequence[Path], options: ImportOptions = NO_OPTIONS) -> 
     InputError
         If a file is malformed or ambiguous, or the files disagree about their objectives.
     """
-    depths = _list_files(paths)
-    sources, guides, notes = _read_files(depths, options)
-    sources = _name_runs(sources, depths, options)
+    files, skipped = list_files(paths)
+    sources, used, refused = _read_files(files, options)
+    if not sources:
+        problem = "holds no results. Give the files with the points as well."
+        raise refused[0] if refused else InputError.at(paths[0], None, problem)
+    sources = _name_runs(sources, {file.path for file in files if not file.named}, options)
     names, sources = _align_objectives(sources, options)
     stated = _directions(sources, len(names), options)
     maximise = stated or (False,) * len(names)
-    notes = list(dict.fromkeys([*(note for source in sources for note in source.notes), *notes]))
+    runs = tuple(run for source in sources for run in _finish(source, maximise))
+    notes = [*_losses(sources, runs), *(note for source in sources for note in source.notes)]
+    notes = list(dict.fromkeys([*notes, *skipped, *(f"Skipped {error}" for error in refused)]))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES} more such notes."]
     return Results(
         tuple(map(Objective, names, maximise)),
-        tuple(run for source in sources for run in _finish(source, maximise)),
+        runs,
         tuple(notes),
         directed=stated is not None,
-        files=digests(dict.fromkeys([*(source.path for source in sources), *guides])),
+        files=digests(dict.fromkeys(used)),
         configuration=options.configuration or "",
         instance=options.instance or "",
     )
@@ -77,24 +84,23 @@ def preview_table(path: Path, options: ImportOptions = NO_OPTIONS) -> Preview | 
 
     Ambiguous contents raise nothing here: see `Preview.question`.
     """
-    if path.is_dir():
-        files = list_folder(path)
-        beside = jmetal.companions(files)
-        for file in files:
-            try:
-                if file not in beside:
-                    return preview_table(file, options)
-            except (NoResultsError, NotTextError):
-                continue
-        return None
-    if iohprofiler.is_index(path):
-        return None
-    found = open_file(path, replace(options, header=options.header or "no"))
-    if isinstance(found, Source):
-        return None
-    table = next((table for table in found if len(table)), found[0])
+    for file in list_files([path])[0]:
+        try:
+            found = open_file(file, replace(options, header=options.header or "no"))
+        except (NoResultsError, NotTextError):
+            if file.named:
+                raise
+        else:
+            tables = [each for each in found if isinstance(each, Grid)]
+            filled = next(filter(len, tables), None)
+            return None if filled is None else _preview(filled, file, options)
+    return None
+
+
+def _preview(table: Grid, file: File, options: ImportOptions) -> Preview:
     try:
-        mapping = mapped(table, options)[1]
+        table = recognised(table, file, options)[0]
+        mapping = map_columns(table, options)
         roles, question = mapping.roles, mapping.question
     except InputError as error:
         roles, question = (Role.UNSURE,) * len(table.header), str(error)
@@ -102,95 +108,65 @@ def preview_table(path: Path, options: ImportOptions = NO_OPTIONS) -> Preview | 
     return Preview(columns, tuple(map(tuple, table.sample())), roles, question)
 
 
-def _list_files(paths: Sequence[Path]) -> dict[Path, int | None]:
-    """Return each file once, with its depth in the folder given, or None if it was named itself."""
-    if not paths:
-        raise InputError("There is nothing to import. Name a file or a folder.")
-    found: dict[Path, tuple[Path, int | None]] = {}
-    for path in map(Path, paths):
-        if not path.is_dir():
-            found[path.resolve()] = path, None
-        elif files := list_folder(path):
-            for file in files:
-                found.setdefault(file.resolve(), (file, len(file.relative_to(path).parts) - 1))
-        else:
-            raise InputError.at(path, None, "this folder holds no result files. Check the path.")
-    return dict(found.values())
-
-
 def _read_files(
-    depths: dict[Path, int | None], options: ImportOptions
-) -> tuple[list[Source], list[Path], list[str]]:
-    """Return the runs, the files that describe them, and notes."""
-    beside = jmetal.companions(list(depths))
-    notes = [f"Skipped {len(beside)} jMetal files that are not runs."] if beside else []
-    directions = {path: found for path in depths if (found := pisa.read_directions(path))}
-    files = [path for path in depths if path not in beside and path not in directions]
+    files: list[File], options: ImportOptions
+) -> tuple[list[Source], list[Path], list[InputError]]:
+    """Return the runs, every file that went into them, and why others in folders gave none."""
     sources: list[Source] = []
-    refusals = []
-    done, guides = set(), list(directions)
-    for path in sorted(files, key=lambda path: not iohprofiler.is_index(path)):
+    used: list[Path] = []
+    refused: list[InputError] = []
+    for file in files:
         try:
-            if iohprofiler.is_index(path):
-                entries = iohprofiler.read_index(path)
-                sources += [iohprofiler.read_entry(entry, options) for entry in entries]
-                done |= {entry.path.resolve() for entry in entries}
-                guides.append(path)
-            elif not done or path.resolve() not in done:
-                sources += read_file(path, options)
+            sources += read_file(file, options)
+            used += [file.path, *file.companions]
         except (NoResultsError, NotTextError) as error:
-            if depths[path] is None:
+            if file.named:
                 raise
-            refusals.append(error)
-    if len(kept := coco.without_repeats(sources)) < len(sources):
-        notes.append("Skipped COCO's _hyp.dat curves. Import those into an archive of their own.")
-        sources = kept
-    if not sources:
-        problem = "holds no results. Give the files with the points as well."
-        raise refusals[0] if refusals else InputError.at(next(iter(depths)), None, problem)
-    for path, maximise in directions.items():
-        near = len(directions) == 1
-        sources = [
-            replace(source, maximise=source.maximise or maximise)
-            if (near or source.path.parent == path.parent)
-            and source.objective_count == len(maximise)
-            else source
-            for source in sources
-        ]
-    return sources, guides, notes + [f"Skipped {error}" for error in refusals]
+            refused.append(error)
+    return sources, used, refused
 
 
-def _name_runs(
-    sources: list[Source], depths: dict[Path, int | None], options: ImportOptions
-) -> list[Source]:
+def _name_runs(sources: list[Source], in_folder: set[Path], options: ImportOptions) -> list[Source]:
+    runs = [run for source in sources for run in source.runs]
+    labels, respelt = first_spellings(run.configuration for run in runs)
+    instances, also = first_spellings(run.instance for run in runs)
     variants = defaultdict(set)
     for source in sources:
-        variants[source.runs[0].configuration].add(source.variant)
-    in_folder = {path for path, depth in depths.items() if depth is not None}
+        variants[labels[source.runs[0].configuration]].add(source.variant)
     named = []
     for source, (name, parts) in zip(sources, configuration_names(sources, in_folder), strict=True):
-        instance = ""
-        if len(sources) > 1 or source.path in in_folder:
-            place = jmetal.place_in_study(source.path, depths.get(source.path) or 0)
-            name, instance = place or (name, "")
-        clash = source.variant and len(variants[source.runs[0].configuration]) > 1
+        clash = source.variant and len(variants[labels[source.runs[0].configuration]]) > 1
         suffix = f" ({source.variant})" if clash else ""
-        runs = tuple(
+        own = tuple(
             run._replace(
-                configuration=options.configuration or (run.configuration or name) + suffix,
-                instance=options.instance or run.instance or instance,
-                parts=None if options.configuration or run.configuration or instance else parts,
+                configuration=options.configuration or (labels[run.configuration] or name) + suffix,
+                instance=options.instance or instances[run.instance],
+                parts=None if options.configuration or run.configuration else parts,
             )
             for run in source.runs
         )
-        named.append(replace(source, runs=runs))
+        named.append(replace(source, runs=own, notes=source.notes + respelt + also))
     return named
+
+
+def _without_remarks(sources: list[Source]) -> list[Source]:
+    """Drop the names from comments that have no word in common with another file's names."""
+    words = [frozenset(name.casefold() for name in source.names or ()) for source in sources]
+    kinds = set(filter(None, words))
+    note = "The comments above the columns differ between files, so they were not taken as names."
+    return [
+        replace(source, names=None, notes=(*source.notes, note))
+        if source.tentative and own and any(own.isdisjoint(kind) for kind in kinds)
+        else source
+        for source, own in zip(sources, words, strict=True)
+    ]
 
 
 def _align_objectives(
     sources: list[Source], options: ImportOptions
 ) -> tuple[tuple[str, ...], list[Source]]:
     """Return the names of the objectives, and the sources with their columns in that order."""
+    sources = _without_remarks(sources)
     model = next((source for source in sources if source.names), sources[0])
     count, other = model.objective_count, describe(model.path, model.parts)
     wanted = [name.casefold() for name in model.names or ()]
@@ -245,10 +221,22 @@ def _directions(
 def _finish(source: Source, maximise: tuple[bool, ...]) -> Iterator[ImportedRun]:
     file = source.path.resolve()
     for run in source.runs:
-        front, trace, log = np.ascontiguousarray(run.values), NO_POINTS, None
-        if run.times is not None:
-            log = np.column_stack([run.times, run.values])
-            front, trace = front_and_trace(log, maximise)
+        outcome, log = outcome_of(run, maximise), None if run.times is None else run
         yield ImportedRun(
-            run.configuration, run.instance, front, trace, log, file, run.parts, source.variant
+            run.configuration, run.instance, outcome, log, file, run.parts, source.variant
         )
+
+
+def _losses(sources: list[Source], runs: Sequence[ImportedRun]) -> Iterator[str]:
+    raw = [run for source in sources for run in source.runs]
+    if count := sum(int(np.sum(run.violations > 0)) for run in raw if run.violations is not None):
+        yield f"Left {counted(count, 'infeasible point')} out of the fronts."
+    if count := sum(
+        rows.solutions is not None
+        and run.outcome.solutions is None
+        and len(run.outcome.front) > 0
+        and (rows.solutions.dtype == object or not np.isnan(rows.solutions).any())
+        for rows, run in zip(raw, runs, strict=True)
+    ):
+        limit = f"the {SOLUTIONS_LIMIT // MEGABYTE} MB that a run may keep"
+        yield f"Left out the solutions of {counted(count, 'run')}, which take more than {limit}."

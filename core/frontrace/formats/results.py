@@ -7,8 +7,9 @@ from pathlib import Path
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
+from frontrace.formats.sources import RawRun
 from frontrace.objectives import Objective
-from frontrace.runs import NO_POINTS
+from frontrace.runs import Outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,12 +20,10 @@ class ImportedRun:
     ----------
     instance
         Empty when the file names none.
-    front
-        Shape (points, objectives). For an evaluation log, its nondominated points.
-    trace
-        Shape (improvements, 1 + objectives), where the file has a time axis.
+    outcome
+        For an evaluation log, its front holds the nondominated points.
     log
-        Every row that the front and the trace were drawn from, in the trace's columns.
+        Every row that the front and the trace of a log were drawn from.
     file
         Its resolved path.
     parts
@@ -35,12 +34,21 @@ class ImportedRun:
 
     configuration: str
     instance: str
-    front: Floats
-    trace: Floats = field(default_factory=lambda: NO_POINTS)
-    log: Floats | None = None
+    outcome: Outcome
+    log: RawRun | None = None
     file: Path | None = None
     parts: tuple[str, ...] | None = None
     variant: str = ""
+
+    @property
+    def front(self) -> Floats:
+        """The feasible points, of shape (points, objectives)."""
+        return self.outcome.feasible_front
+
+    @property
+    def trace(self) -> Floats:
+        """Shape (improvements, 1 + objectives), where the file has a time axis."""
+        return self.outcome.feasible_trace
 
 
 @dataclass(frozen=True, slots=True)

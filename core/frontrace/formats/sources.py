@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from frontrace.arrays import Floats
+from numpy.typing import NDArray
+
+from frontrace.arrays import Floats, Integers
 from frontrace.errors import InputError
 from frontrace.text import MEGABYTE
 
@@ -25,6 +27,10 @@ class RawRun(NamedTuple):
         Shape (rows, objectives).
     times
         Shape (rows,), where the rows are a log.
+    solutions
+        Shape (rows, variables), with a row of NaN for none; or a text for each row.
+    violations
+        Shape (rows,). Above 0 is infeasible.
     parts
         As in `ImportedRun`, once the run is named.
     """
@@ -33,7 +39,21 @@ class RawRun(NamedTuple):
     instance: str
     values: Floats
     times: Floats | None = None
+    solutions: NDArray[Any] | None = None
+    variables: tuple[str, ...] = ()
+    violations: Floats | None = None
     parts: tuple[str, ...] | None = None
+
+    def take(self, rows: Integers | slice, configuration: str = "", instance: str = "") -> "RawRun":
+        """Return some of the rows, under other names if any are given."""
+        return self._replace(
+            configuration=configuration or self.configuration,
+            instance=instance or self.instance,
+            values=self.values[rows] if isinstance(rows, slice) else self.values.take(rows, axis=0),
+            times=None if self.times is None else self.times[rows],
+            solutions=None if self.solutions is None else self.solutions[rows],
+            violations=None if self.violations is None else self.violations[rows],
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +68,10 @@ class Source:
         Of the objectives, where the file states them.
     variant
         Tells apart algorithms that have the same name.
+    tentative
+        The names come from a comment, which may be a mere remark.
+    titled
+        The last part names a configuration, even if it ends in a number.
     """
 
     path: Path
@@ -57,10 +81,16 @@ class Source:
     maximise: tuple[bool, ...] | None = None
     variant: str = ""
     notes: tuple[str, ...] = ()
+    tentative: bool = False
+    titled: bool = False
 
     @property
     def objective_count(self) -> int:
         return int(self.runs[0].values.shape[1])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def describe(path: Path, parts: tuple[str, ...]) -> str:

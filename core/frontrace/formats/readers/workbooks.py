@@ -5,25 +5,34 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from frontrace.errors import InputError
-from frontrace.formats.datasets import check_unpacked_size
+from frontrace.formats.columns import find_column
 from frontrace.formats.delimited import first_lines, parse_table
+from frontrace.formats.grid import Grid, cell_text
+from frontrace.formats.interface import File, Format
 from frontrace.formats.layout import find_layout
 from frontrace.formats.options import ImportOptions
+from frontrace.formats.readers.datasets import check_unpacked_size
 from frontrace.formats.sources import NoResultsError, describe
-from frontrace.formats.table import Table, cell_text
 
 MOST_CELLS = 50_000_000
+_SIDE_SHEET = re.compile(
+    r"(scratch|notes?|te?mp|calc(ulation)?s?|summary|stat(istic)?s|read ?me|about|info|settings"
+    r"|param(eter)?s|pivot|charts?|plots?)([ _]?(pad|sheet|\d+))?",
+    re.IGNORECASE,
+)
 _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 
 
-def read_sheets(path: Path, options: ImportOptions) -> list[Table]:
+def _read(file: File, options: ImportOptions) -> list[Grid] | None:
     """Return the table on each visible sheet that has one. Formulas give their stored values."""
+    if file.suffix not in (".xlsx", ".xlsm"):
+        return None
+    path = file.path
     try:
         _check_size(path)
         with CalamineWorkbook.from_path(path) as book:
@@ -36,7 +45,7 @@ def read_sheets(path: Path, options: ImportOptions) -> list[Table]:
         problem = f"cannot be read as a workbook ({error}). Save it again as .xlsx, unprotected."
         raise InputError.at(path, None, problem) from error
 
-    tables: list[Table] = []
+    tables: list[Grid] = []
     skipped = []
     for name, text in texts.items():
         try:
@@ -48,7 +57,46 @@ def read_sheets(path: Path, options: ImportOptions) -> list[Table]:
     if not tables:
         problem = "no sheet holds a table of numbers. Give a workbook with one point a row."
         raise NoResultsError.at(path, None, problem)
-    return [replace(tables[0], notes=tuple(skipped)), *tables[1:]]
+    faults = [_fault(table, options) for table in tables]
+    sound = [table for table, fault in zip(tables, faults, strict=True) if not fault]
+    main = max(
+        sound, key=lambda t: (not _is_side_name(t), any(t.header), len(t)), default=tables[0]
+    )
+    kept = []
+    for table, fault in zip(tables, faults, strict=True):
+        if sound and (why := fault or _unlike(table, main)):
+            skipped.append(f"Skipped {describe(path, table.parts)}: {why}.")
+        else:
+            kept.append(table)
+    return [kept[0].noting(*skipped), *kept[1:]]
+
+
+def _fault(table: Grid, options: ImportOptions) -> str:
+    """Say why a sheet can hold no results."""
+    for column in options.columns or ():
+        try:
+            find_column(table, column, "--columns")
+        except InputError:
+            return f"it has no column '{column}'"
+    return (
+        "it has only one column of numbers"
+        if sum(table.numeric) < 2 and not options.columns
+        else ""
+    )
+
+
+def _unlike(table: Grid, main: Grid) -> str:
+    """Say why a sheet is taken for rough work beside the main one."""
+    own, usual = ({name.casefold() for name in each.header} - {""} for each in (table, main))
+    named_aside = _is_side_name(table) and not _is_side_name(main)
+    other_shape = bool(usual) and sum(table.numeric) != sum(main.numeric)
+    if (named_aside and not (usual and own >= usual)) or (other_shape and own.isdisjoint(usual)):
+        return f"its columns are not those of {main.parts[0]}"
+    return ""
+
+
+def _is_side_name(table: Grid) -> bool:
+    return _SIDE_SHEET.fullmatch(table.parts[0]) is not None
 
 
 def _as_csv(sheet: CalamineSheet) -> str:
@@ -77,3 +125,6 @@ def _check_size(path: Path) -> None:
                         f"limit of {MOST_CELLS:,} cells. Copy the table into a new workbook."
                     )
                     raise InputError.at(path, None, problem)
+
+
+FORMAT = Format(read=_read)

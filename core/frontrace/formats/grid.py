@@ -2,8 +2,8 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from frontrace.arrays import Flags, Floats, Integers
 from frontrace.errors import InputError
+from frontrace.formats.headings import Role
+from frontrace.formats.options import RunBreaks
 from frontrace.formats.sources import describe
 
 SAMPLE_ROWS = 60
@@ -20,7 +22,33 @@ CHUNK_ROWS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Table(ABC):
+class Preset:
+    """What a format knows of a grid. The user's options come first.
+
+    Attributes
+    ----------
+    roles
+        In place of guesses. A column that is not listed is ignored.
+    question
+        Why the grid cannot be read unless the objectives are named.
+    times, solutions, variables, violations
+        As in `RawRun`, for all rows, where no column holds them plainly.
+    titled
+        As in `Source`.
+    """
+
+    roles: Mapping[int, Role] | None = None
+    question: str = ""
+    run_breaks: RunBreaks | None = None
+    times: Floats | None = None
+    solutions: NDArray[Any] | None = None
+    variables: tuple[str, ...] = ()
+    violations: Floats | None = None
+    titled: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Grid(ABC):
     """Columns are counted from 0, and converted only when asked for.
 
     Attributes
@@ -37,6 +65,10 @@ class Table(ABC):
         The line number of each row.
     breaks
         For each line that lies between rows: the index of the next row, and the line's text.
+    top
+        The number and the cells of the last few lines of headings, and of the first row.
+    commented
+        The header is a comment, with nothing to show that it is more than a remark.
     """
 
     path: Path
@@ -46,7 +78,10 @@ class Table(ABC):
     numeric: tuple[bool, ...]
     lines: Integers
     breaks: tuple[tuple[int, str], ...] = ()
+    top: tuple[tuple[int, list[str]], ...] = ()
+    commented: bool = False
     notes: tuple[str, ...] = ()
+    preset: Preset = field(default_factory=Preset)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -56,18 +91,27 @@ class Table(ABC):
         """Return the first rows, as text."""
 
     @abstractmethod
-    def where(self, keep: Flags) -> "Table":
+    def where(self, keep: Flags) -> "Grid":
         """Return the table with some of its rows, and no breaks."""
 
     @abstractmethod
-    def _values(self, columns: Sequence[int]) -> Floats: ...
+    def values(self, columns: Sequence[int], *, gaps: bool = False) -> Floats:
+        """Return shape (rows, columns). With `gaps`, an empty cell is NaN and not an error."""
 
     @abstractmethod
-    def _texts(self, column: int) -> Iterable[list[str]]: ...
+    def texts(self, column: int) -> Iterable[list[str]]:
+        """Yield a column's cells, some thousands at a time."""
+
+    def knowing(self, **known: Any) -> "Grid":
+        """Return the grid with more in its preset."""
+        return replace(self, preset=replace(self.preset, **known))
+
+    def noting(self, *notes: str) -> "Grid":
+        return replace(self, notes=(*self.notes, *notes))
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """Return finite values, of shape (rows, columns)."""
-        values = self._values(columns)
+        values = self.values(columns)
         if not (finite := np.isfinite(values)).all():
             row, column = np.argwhere(~finite)[0]
             raise self.error(
@@ -81,7 +125,7 @@ class Table(ABC):
         """Return each row's index into the column's distinct texts, and those texts."""
         found: dict[str, int] = {}
         pieces = [np.empty(0, dtype=np.int64)]
-        for cells in self._texts(column):
+        for cells in self.texts(column):
             codes = {c: found.setdefault(_tidy(c), len(found)) for c in dict.fromkeys(cells)}
             pieces.append(np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells)))
         return np.concatenate(pieces), list(found)
@@ -101,15 +145,22 @@ class Table(ABC):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ArrayTable(Table):
-    """A table whose columns are arrays already."""
+class ArrayGrid(Grid):
+    """A table whose columns are arrays already.
+
+    Attributes
+    ----------
+    shape
+        (points,) of the matrix that it came from, or (runs, points) of the stack.
+    """
 
     columns: tuple[NDArray[Any], ...]
+    shape: tuple[int, ...] = ()
 
     @classmethod
     def of(
         cls, path: Path, parts: tuple[str, ...], named: Sequence[tuple[str, NDArray[Any]]]
-    ) -> "ArrayTable":
+    ) -> "ArrayGrid":
         columns = tuple(column for _, column in named)
         return cls(
             path=path,
@@ -124,17 +175,17 @@ class ArrayTable(Table):
         texts = (_as_text(column[:SAMPLE_ROWS]) for column in self.columns)
         return [list(row) for row in zip(*texts, strict=True)]
 
-    def where(self, keep: Flags) -> Table:
+    def where(self, keep: Flags) -> Grid:
         columns = tuple(column[keep] for column in self.columns)
         return replace(self, columns=columns, lines=self.lines[keep], breaks=())
 
-    def _values(self, columns: Sequence[int]) -> Floats:
+    def values(self, columns: Sequence[int], *, gaps: bool = False) -> Floats:
         for column in columns:
             if not self.numeric[column]:
                 raise self.error(f"{self.title(column)} holds no numbers. Check --columns.")
         return np.column_stack([self.columns[column].astype(np.float64) for column in columns])
 
-    def _texts(self, column: int) -> Iterable[list[str]]:
+    def texts(self, column: int) -> Iterable[list[str]]:
         for start in range(0, len(self), CHUNK_ROWS):
             yield _as_text(self.columns[column][start : start + CHUNK_ROWS])
 

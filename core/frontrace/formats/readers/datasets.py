@@ -11,18 +11,22 @@ from typing import Any
 
 import h5py
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 from numpy.typing import NDArray
 
 from frontrace.errors import InputError
+from frontrace.formats.grid import ArrayGrid, Grid
 from frontrace.formats.headings import Role, role_of
+from frontrace.formats.interface import File, Format
 from frontrace.formats.naming import FRONT_NAME, natural_order
 from frontrace.formats.options import ImportOptions
+from frontrace.formats.pairs import find_pairs, holds, with_companion
 from frontrace.formats.sources import SIZE_LIMIT, NoResultsError, describe
-from frontrace.formats.table import ArrayTable, Table
 from frontrace.hdf5 import open_checked
 from frontrace.text import MEGABYTE
 
-Arrays = dict[tuple[str, ...], NDArray[Any]]
+Parts = tuple[str, ...]
+Arrays = dict[Parts, NDArray[Any]]
 
 SAVE_RECIPE = "In Python, save each run's objective values with numpy.save('run1.npy', res.F)."
 MOST_RUNS = 200_000
@@ -31,7 +35,15 @@ _LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
 _VARIABLES = re.compile(r"x|g|cv|vars?|variables|solutions|params|parameters", re.IGNORECASE)
 
 
-def read_numpy(path: Path, options: ImportOptions) -> list[Table]:
+def _read(file: File, options: ImportOptions) -> list[Grid] | None:
+    if file.suffix in (".npy", ".npz"):
+        return _tables(file.path, load_numpy(file.path), options)
+    if file.suffix in (".h5", ".hdf5", ".hdf"):
+        return _tables(file.path, _load_hdf5(file.path), options)
+    return None
+
+
+def load_numpy(path: Path) -> Arrays:
     try:
         with path.open("rb") as file:
             loaded = np.load(file, allow_pickle=False)
@@ -46,10 +58,10 @@ def read_numpy(path: Path, options: ImportOptions) -> list[Table]:
         else:
             problem = f"cannot be read as a numpy file ({error}). Save it again."
         raise InputError.at(path, None, problem) from error
-    return _tables(path, arrays, options)
+    return arrays
 
 
-def read_hdf5(path: Path, options: ImportOptions) -> list[Table]:
+def _load_hdf5(path: Path) -> Arrays:
     arrays: Arrays = {}
 
     def visit(name: str, item: Any) -> None:
@@ -63,7 +75,7 @@ def read_hdf5(path: Path, options: ImportOptions) -> list[Table]:
             raise NoResultsError.at(path, None, "is a Frontrace archive already. Open it instead.")
         file.visititems(visit)
     names = sorted(arrays, key=lambda parts: natural_order("/".join(parts)))
-    return _tables(path, {parts: arrays[parts] for parts in names}, options)
+    return {parts: arrays[parts] for parts in names}
 
 
 def check_unpacked_size(path: Path, archive: zipfile.ZipFile) -> None:
@@ -72,24 +84,30 @@ def check_unpacked_size(path: Path, archive: zipfile.ZipFile) -> None:
         raise InputError.at(path, None, problem)
 
 
-def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Table]:
+def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Grid]:
     groups: defaultdict[tuple[str, ...], Arrays] = defaultdict(dict)
     for parts, array in arrays.items():
         found_nothing = array.shape == (0,) and any(map(str.isdigit, "".join(parts)))
         groups[parts[:-1]][parts] = np.empty((0, 1)) if found_nothing else array
     has_fronts = any(_is_table(array) for array in arrays.values())
-    tables: list[Table] = []
+    tables: list[Grid] = []
     skipped = []
     for group, members in groups.items():
         vectors = {p: a for p, a in members.items() if p and a.ndim == 1 and not _is_table(a)}
         fronts = {p: a for p, a in members.items() if _is_table(a)}
+        pairs = _pairs(members, fronts)
+        paired = {parts for each in pairs.values() for parts in each}
+        fronts = {p: a for p, a in fronts.items() if p not in paired}
         if len(fronts) > 1:
             fronts = {p: a for p, a in fronts.items() if FRONT_NAME.fullmatch(p[-1])} or {
                 p: a for p, a in fronts.items() if not _VARIABLES.fullmatch(p[-1])
             }
-        used = set(fronts)
+        if len(fronts) == 1 and not pairs:
+            others = [p for p in members if p not in fronts and holds(p[-1])]
+            pairs = {next(iter(fronts)): {p: holds(p[-1]) for p in others}}
+        used = {*fronts, *(p for parts in fronts for p in pairs.get(parts, ()))}
         if not has_fronts and len(vectors) > 1 and len(set(map(len, vectors.values()))) == 1:
-            tables.append(ArrayTable.of(path, group, [(p[-1], a) for p, a in vectors.items()]))
+            tables.append(ArrayGrid.of(path, group, [(p[-1], a) for p, a in vectors.items()]))
             used |= set(vectors)
         for parts, array in fronts.items():
             array = array.T if options.transpose else array
@@ -100,7 +118,11 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Table]:
                 if len(a) == len(array) and role_of(p[-1].removesuffix("s")) in _LABELS
             }
             used |= set(labels)
-            tables += _unstack(path, parts, array, labels, options)
+            for table in _unstack(path, parts, array, labels, options):
+                for other, kind in pairs.get(parts, {}).items():
+                    rows = rows_beside(table, members[other], options)
+                    table = with_companion(table, kind, "/".join(other), rows)
+                tables.append(table)
         skipped += ["/".join(parts) for parts in members if parts not in used]
     if not any(map(len, tables)):
         problem = "holds no points in an array of shape (points, objectives). " + SAVE_RECIPE
@@ -111,6 +133,24 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Table]:
     return tables
 
 
+def _pairs(members: Arrays, fronts: Arrays) -> dict[Parts, dict[Parts, str]]:
+    found = find_pairs({parts: parts[-1] for parts in members if parts})
+    return {parts: others for parts, others in found.items() if parts in fronts}
+
+
+def rows_beside(table: Grid, array: NDArray[Any], options: ImportOptions) -> NDArray[Any]:
+    """Return the rows of another array that go with those of a table, if it has as many."""
+    if array.dtype.names:
+        array = structured_to_unstructured(array)
+    array = np.atleast_1d(array.T if options.transpose else array)
+    shape = table.shape if isinstance(table, ArrayGrid) and table.shape else (len(table),)
+    if array.shape[: len(shape)] != shape:
+        return array[:0]
+    if len(shape) > 1:
+        array = array[int(table.parts[-1].removeprefix("run ")) - 1]
+    return array[table.lines - 1] if isinstance(table, ArrayGrid) else array
+
+
 def _is_table(array: NDArray[Any]) -> bool:
     if array.dtype.names:
         return array.ndim == 1 and not any(array.dtype[name].shape for name in array.dtype.names)
@@ -119,11 +159,11 @@ def _is_table(array: NDArray[Any]) -> bool:
 
 def _unstack(
     path: Path, parts: tuple[str, ...], array: NDArray[Any], labels: Arrays, options: ImportOptions
-) -> Iterator[Table]:
+) -> Iterator[Grid]:
     """Yield the table in a matrix or record array, or one for each run of a 3-D stack."""
     extra = [(name[-1].removesuffix("s"), column) for name, column in labels.items()]
     if array.dtype.names:
-        yield ArrayTable.of(path, parts, [*((n, array[n]) for n in array.dtype.names), *extra])
+        yield ArrayGrid.of(path, parts, [*((n, array[n]) for n in array.dtype.names), *extra])
         return
     points, width = array.shape[-2:]
     wide = width > 5 and 1 < points < width and not options.transpose and not options.columns
@@ -138,6 +178,10 @@ def _unstack(
     )
     for name, matrix in stack.items():
         columns = [(f"f{k}" if extra else "", column) for k, column in enumerate(matrix.T, 1)]
-        table = ArrayTable.of(path, (*parts, *name), [*columns, *extra])
+        table = ArrayGrid.of(path, (*parts, *name), [*columns, *extra])
+        table = replace(table, shape=array.shape[:-1])
         padding = np.isnan(matrix).all(axis=1)
         yield table.where(~padding) if padding.any() else table
+
+
+FORMAT = Format(read=_read)

@@ -1,0 +1,33 @@
+"""The file formats, in the order in which they are asked."""
+
+from frontrace.formats.interface import Format
+from frontrace.formats.readers import (
+    coco,
+    companion_files,
+    datasets,
+    iohprofiler,
+    jmetal,
+    moea_framework,
+    nsga2,
+    optuna,
+    pisa,
+    side_by_side,
+    unreadable,
+    workbooks,
+)
+
+FORMATS: dict[str, Format] = {
+    # Binary files come first, since those below look at the text.
+    "unreadable": unreadable.FORMAT,
+    "workbook": workbooks.FORMAT,
+    "arrays": datasets.FORMAT,
+    "COCO": coco.FORMAT,
+    "IOHprofiler": iohprofiler.FORMAT,
+    "MOEA Framework": moea_framework.FORMAT,
+    "NSGA-II": nsga2.FORMAT,
+    "X beside F": companion_files.FORMAT,
+    "jMetal": jmetal.FORMAT,
+    "PISA": pisa.FORMAT,
+    "Optuna": optuna.FORMAT,
+    "side by side": side_by_side.FORMAT,
+}

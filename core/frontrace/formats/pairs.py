@@ -1,0 +1,80 @@
+"""Variables and constraints that lie beside the objectives: X and CV beside F, VAR beside FUN."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frontrace.formats.grid import Grid
+from frontrace.formats.sources import describe
+from frontrace.formats.variables import total_violation
+
+T = TypeVar("T", bound=Hashable)
+
+VARIABLES = "variables"
+_OBJECTIVES, _EQUALITIES, _ALPHABET = "objectives", "equalities", "alphabet"
+KINDS = (VARIABLES, "constraints", _EQUALITIES)
+_HOLDS = {
+    word: kind
+    for kind, words in {
+        _OBJECTIVES: "f fun obj objs objective objectives fitness front pf",
+        VARIABLES: "x var vars variable variables dec decs params parameters solutions ps",
+        "constraints": "g cv con cons constraints violations",
+        _EQUALITIES: "h",
+        _ALPHABET: "e",  # Beside E, the letters F, G and H merely name algorithms.
+    }.items()
+    for word in words.split()
+}
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_TOLERANCE = 1e-4  # pymoo's, for equalities.
+
+
+def holds(name: str) -> str:
+    """Return what an array of this name holds for the points beside it, or an empty text."""
+    kind = _HOLDS.get(name.lower(), "")
+    return kind if kind in KINDS else ""
+
+
+def find_pairs(names: Mapping[T, str]) -> dict[T, dict[T, str]]:
+    """Return, for each item with objectives, those whose name differs by one telling word."""
+    groups: defaultdict[tuple[str, str], dict[T, str]] = defaultdict(dict)
+    for item, name in names.items():
+        # The last folder may say it too, as in F/seed1 and X/seed1.
+        for word in _WORD.finditer(name, name.rfind("/", 0, name.rfind("/")) + 1):
+            if kind := _HOLDS.get(word[0].lower()):
+                groups[name[: word.start()], name[word.end() :]][item] = kind
+    pairs: dict[T, dict[T, str]] = {}
+    for group in groups.values():
+        others = {item: kind for item, kind in group.items() if kind != _OBJECTIVES}
+        if others and _ALPHABET not in others.values():
+            pairs |= {item: others for item in group if item not in others}
+    return pairs
+
+
+def with_companion(
+    table: Grid, kind: str, name: str, rows: NDArray[Any], variables: tuple[str, ...] = ()
+) -> Grid:
+    """Give each point its row of the variables or constraints that are called `name`."""
+    if rows.dtype.kind in "SU":
+        rows = np.array([" ".join(np.atleast_1d(row).astype(str)) for row in rows], dtype=object)
+    if not len(table) or 0 in rows.shape[1:]:  # An unconstrained problem's G has no columns.
+        return table
+    fits = len(rows) == len(table) and rows.dtype.kind in ("biufO" if kind == VARIABLES else "biuf")
+    if fits and rows.dtype != object:
+        rows = rows.reshape(len(rows), -1)
+    if kind == VARIABLES:
+        if fits and (rows.dtype == object or not np.isinf(rows).any()):
+            return table.knowing(solutions=rows, variables=variables)
+        where = describe(table.path, table.parts)
+        return table.noting(f"{where}: skipped {name}, which lacks a solution for each point.")
+    if not fits:
+        problem = f"{name} lacks a row of numbers for each point. Correct it, or leave it out."
+        raise table.error(problem)
+    rows = rows.astype(float)
+    total = total_violation(np.abs(rows) - _TOLERANCE if kind == _EQUALITIES else rows)
+    # CV is the sum of G and H, so adding them up would count twice.
+    before = table.preset.violations
+    return table.knowing(violations=total if before is None else np.maximum(before, total))

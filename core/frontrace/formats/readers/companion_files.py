@@ -1,0 +1,96 @@
+"""Files of variables or constraints beside a file of objectives, as pymoo and jMetal leave them."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from frontrace.errors import InputError
+from frontrace.formats.delimited import parse_table
+from frontrace.formats.grid import Grid
+from frontrace.formats.headings import LABELS, role_of
+from frontrace.formats.interface import File, Format, Selection
+from frontrace.formats.layout import is_blank_or_comment
+from frontrace.formats.naming import file_title
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.pairs import KINDS, VARIABLES, find_pairs, with_companion
+from frontrace.formats.readers.datasets import load_numpy, rows_beside
+from frontrace.formats.variables import read_solutions
+
+# These may hold whole runs, whatever they are called.
+_CONTAINERS = (".npz", ".h5", ".hdf5", ".hdf", ".xlsx", ".xlsm", ".json", ".info")
+
+Rows = tuple[NDArray[Any], tuple[str, ...]]
+
+
+def _select(files: list[File]) -> Selection:
+    names = {
+        file.path: (file.path.absolute().parent / file_title(file.path)).as_posix()
+        for file in files
+        if file.suffix not in _CONTAINERS and not file.companions
+    }
+    pairs = find_pairs(names)
+    beside = {path: kind for others in pairs.values() for path, kind in others.items()}
+    kept = [
+        replace(file, companions=pairs[file.path]) if file.path in pairs else file
+        for file in files
+        if file.path not in beside
+    ]
+    examples = {kind == VARIABLES: path.name for path, kind in reversed(beside.items())}
+    return kept, [
+        f"Read {name} and its like as {'solutions' if variables else 'violations'}, not as runs."
+        for variables, name in examples.items()
+    ]
+
+
+def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
+    for path, kind in file.companions.items():
+        if kind not in KINDS:
+            continue
+        try:
+            rows, names = _rows(table, path, kind, options)
+        except InputError as error:
+            if kind != VARIABLES:
+                raise
+            table = table.noting(f"Skipped {error}")
+        else:
+            table = with_companion(table, kind, path.name, rows, names)
+    return [table]
+
+
+def _rows(table: Grid, path: Path, kind: str, options: ImportOptions) -> Rows:
+    if path.suffix.lower() == ".npy":
+        return rows_beside(table, load_numpy(path)[()], options), ()
+    text = File(path).text
+    if not text.strip():
+        return np.empty((0, 0)), ()
+    if kind != VARIABLES:
+        other, columns = _table(path, text, options)
+        return other.values(columns), ()
+    with suppress(InputError):
+        other, columns = _table(path, text, options)
+        if len(other) == len(table):
+            return read_solutions(other, columns)
+    # Such as truth values, or tours of different lengths.
+    lines = [line.strip() for line in text.splitlines() if not is_blank_or_comment(line)]
+    words = np.array([line.lower().replace(",", " ").split() for line in lines], dtype=object)
+    if words.ndim == 2 and set(words.flat) <= {"true", "false"}:
+        return words == "true", ()
+    return np.array(lines, dtype=object), ()
+
+
+def _table(path: Path, text: str, options: ImportOptions) -> tuple[Grid, list[int]]:
+    """Return a table, and its columns but for labels, an index and an empty last one."""
+    table = parse_table(path, text, options)
+    first, sample = int(any(table.header) and not table.header[0]), table.sample()
+    return table, [
+        column
+        for column in range(first, len(table.header))
+        if role_of(table.header[column]) not in LABELS and any(row[column] for row in sample)
+    ]
+
+
+FORMAT = Format(select=_select, recognise=_recognise)

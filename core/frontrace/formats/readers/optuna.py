@@ -1,0 +1,149 @@
+"""Tables of trials from Optuna and its dashboard. A study is one run, and trials are its time."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise, zip_longest
+
+import numpy as np
+
+from frontrace.arrays import Flags, Floats
+from frontrace.formats.grid import Grid
+from frontrace.formats.headings import LABELS, Role, role_of
+from frontrace.formats.interface import File, Format
+from frontrace.formats.numerals import is_number
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.sources import counted, describe
+from frontrace.formats.variables import read_solutions, total_violation
+
+_VALUES = re.compile(r"(values?)(?:[_ ](.+))?", re.IGNORECASE)
+_PARAMETER = re.compile(r"(?:params[_ ]|param )(.+)", re.IGNORECASE)
+_OTHER = re.compile(
+    r"(user|system)[_ ]attrs.*|userattribute .*|datetime[_ ](start|complete)", re.IGNORECASE
+)
+_CONSTRAINTS = re.compile(r"system[_ ]attrs[_ ]constraints(:.*)?", re.IGNORECASE)
+_OWN_CONSTRAINTS = re.compile(r"(user[_ ]attrs[_ ]|userattribute )constraints?", re.IGNORECASE)
+_STATE = re.compile(r"(TrialState\.)?(COMPLETE|(FAIL|PRUNED|RUNNING|WAITING))\w*", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
+_GROUPS = {"value", "values", "params", "user_attrs", "system_attrs", "intermediate_values"}
+
+
+def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | None:
+    flat = _with_one_header(table)
+    objectives = _objectives(flat)
+    if not objectives:
+        return None
+    table, names = flat, [name.casefold() for name in flat.header]
+    roles = {k: role for k, name in enumerate(names) if (role := role_of(name)) in LABELS}
+    parameters = {k: m[1] for k, name in enumerate(table.header) if (m := _PARAMETER.match(name))}
+    roles |= dict.fromkeys(parameters, Role.VARIABLE) | dict.fromkeys(objectives, Role.OBJECTIVE)
+
+    keep, notes = _usable_trials(table, list(objectives))
+    times = None
+    if "number" in names:
+        roles[names.index("number")] = Role.TIME
+    elif not names[0] and all(row[0].isdigit() for row in table.sample()):
+        roles[0] = Role.TIME
+    else:
+        times = np.flatnonzero(keep).astype(float)
+    table = table.where(keep)
+    table = _renamed(table, objectives).knowing(
+        roles=roles, times=times, violations=_violations(table)
+    )
+    if parameters:
+        solutions, variables = read_solutions(_renamed(table, parameters), list(parameters))
+        table = table.knowing(solutions=solutions, variables=variables)
+    if options.maximise is None:
+        notes.append("Optuna's tables store no directions.")
+    return [table.noting(*notes)]
+
+
+def _renamed(table: Grid, names: dict[int, str]) -> Grid:
+    return replace(table, header=tuple(names.get(k, old) for k, old in enumerate(table.header)))
+
+
+def _with_one_header(table: Grid) -> Grid:
+    """Join the two rows of headings that `multi_index=True` gives."""
+    for (_, upper), (line, lower) in pairwise(table.top):
+        groups = [cell.casefold() for cell in upper]
+        if not {"value", "values"} & set(groups) or len(lower) > len(table.header):
+            continue
+        # In a workbook, a heading over several columns is written once.
+        for k in range(1, len(groups)):
+            groups[k] = groups[k] or groups[k - 1]
+        pairs = list(zip_longest(groups, lower, fillvalue=""))
+        nested = [cell for group, cell in pairs if group in _GROUPS]
+        named = "values" in groups or not any(map(is_number, nested))
+        if named and any(nested) and not any(cell for g, cell in pairs if g not in _GROUPS):
+            names = ["_".join(filter(None, pair)) for pair in pairs]
+            header = (*names, *[""] * len(table.header))[: len(table.header)]
+            return replace(table.where(table.lines > line), header=header)
+    return table
+
+
+def _objectives(table: Grid) -> dict[int, str]:
+    """Return the objectives' columns and names, or nothing if this is no table of trials."""
+    names = [name.casefold() for name in table.header]
+    found = {k: match for k, name in enumerate(table.header) if (match := _VALUES.fullmatch(name))}
+    if not found and names[:2] != ["number", "state"]:
+        return {}
+    stated = "state" in names and any(
+        _STATE.fullmatch(row[names.index("state")]) for row in table.sample()
+    )
+    own = {k for k, name in enumerate(names) if _PARAMETER.match(name) or _OTHER.match(name)}
+    if (
+        stated
+        and names[:2] == ["number", "state"]
+        and not any(n.startswith("values") for n in names)
+    ):
+        # The dashboard heads an objective with its bare name.
+        columns = range(2, min(own, default=len(names)))
+        return {k: table.header[k] for k in columns if names[k] and role_of(names[k]) not in LABELS}
+    strangers = [
+        k
+        for k, name in enumerate(names)
+        if table.numeric[k] and k not in found and name not in ("", "number") and not role_of(name)
+    ]
+    plural = any(name.startswith("values") for name in names)
+    if not (stated or own or ("number" in names and (plural or not strangers))):
+        return {}
+    return {k: m[2] if m[2] and not m[2].isdigit() else m[0] for k, m in found.items()}
+
+
+def _usable_trials(table: Grid, objectives: list[int]) -> tuple[Flags, list[str]]:
+    names = [name.casefold() for name in table.header]
+    if "state" in names:
+        codes, states = table.labels(names.index("state"))
+        finished = np.array([not ((m := _STATE.match(each)) and m[3]) for each in states])[codes]
+    else:
+        finished = ~np.all(np.isnan(table.values(objectives, gaps=True)), axis=1)
+    keep = finished.copy()
+    keep[finished] = ~np.isinf(table.where(finished).values(objectives, gaps=True)).any(axis=1)
+    if not keep.any():
+        raise table.error("holds no completed trial. Export the study once it has some.")
+    where, notes = describe(table.path, table.parts), []
+    if count := int(np.sum(~finished)):
+        notes.append(f"{where}: left out {counted(count, 'unfinished trial')}.")
+    if count := int(np.sum(finished & ~keep)):
+        notes.append(f"{where}: left out {counted(count, 'trial')} with an infinite value.")
+    return keep, notes
+
+
+def _violations(table: Grid) -> Floats | None:
+    """A cell holds one constraint or a list. As in Optuna, a trial without any is feasible."""
+    columns = [k for k, name in enumerate(table.header) if _CONSTRAINTS.fullmatch(name)]
+    if not columns and table.header[:2] == ("Number", "State"):
+        # The dashboard leaves out what the sampler stored, but not the attribute that it read.
+        columns = [k for k, name in enumerate(table.header) if _OWN_CONSTRAINTS.fullmatch(name)]
+    total = np.zeros(len(table))
+    for column in columns:
+        codes, cells = table.labels(column)
+        if any(cell.endswith((")", "]")) for cell in cells):
+            lists = (np.array([_NUMBER.findall(cell)], dtype=float) for cell in cells)
+            total += np.concatenate(list(map(total_violation, lists)))[codes]
+        else:
+            given = np.array(list(map(bool, cells)))[codes]
+            total += np.where(given, total_violation(table.values([column], gaps=True)), 0)
+    return total if columns else None
+
+
+FORMAT = Format(recognise=_recognise)
