@@ -104,7 +104,9 @@ def _objectives(table: Grid) -> dict[int, str]:
         if table.numeric[k] and k not in found and name not in ("", "number") and not role_of(name)
     ]
     plural = any(name.startswith("values") for name in names)
-    if not (stated or own or ("number" in names and (plural or not strangers))):
+    if not (
+        stated or own or "values_0" in names or ("number" in names and (plural or not strangers))
+    ):
         return {}
     return {k: m[2] if m[2] and not m[2].isdigit() else m[0] for k, m in found.items()}
 
