@@ -14,6 +14,15 @@ class NotTextError(InputError):
     """A file is binary."""
 
 
+def decode(data: bytes) -> str:
+    """Return the text of UTF-8 or Windows-1252 bytes, or of any with a byte-order mark."""
+    from bs4.dammit import UnicodeDammit  # Slow to import, and not needed at start-up.
+
+    if data in _EMPTY:  # The library takes an empty result for a failure.
+        return ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+
+
 def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
     """Return the text of a UTF-8, UTF-16 or Windows-1252 file, which may be `.xz`-compressed.
 
@@ -22,8 +31,6 @@ def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
     limit
         The most bytes to accept, after decompression.
     """
-    from bs4.dammit import UnicodeDammit  # Slow to import, and not needed at start-up.
-
     checked_path(path)
     try:
         with lzma.open(path) if path.suffix.lower() == ".xz" else path.open("rb") as file:
@@ -34,11 +41,6 @@ def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
         raise InputError.at(path, None, "this .xz file is damaged. Compress it again.") from error
     if len(data) > limit:
         raise InputError.at(path, None, f"larger than the limit of {limit // MEGABYTE} MB.")
-    if data in _EMPTY:
-        return ""
-    # A byte-order mark decides, or else the first encoding that fits. Detectors that guess from
-    # statistics mistake short UTF-8 for Windows-1252.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
-    if text is None or text.count("\0", 0, 4096) > 1:
+    if "\0" in (text := decode(data)):
         raise NotTextError.at(path, None, "this is not a text file. Save it as UTF-8 text.")
     return text

@@ -2,6 +2,8 @@
 
 Every tool tunes the same irace project, whose target does nothing but print a number. The overhead
 is wall time, start-up included, less that of a bare loop that launches the target as often.
+
+With --optuna, a function that does next to nothing is tuned in memory, beside Optuna.
 """
 
 import argparse
@@ -26,6 +28,45 @@ library(irace)
 invisible(irace(readScenario("scenario.txt", scenario = list(quiet = TRUE))))
 cat(sum(!is.na(read_logfile("irace.Rdata")$experiments)), file = "count")
 """
+# Each prints its CPU seconds a run. A short tuning comes first, so that imports are left out.
+IN_MEMORY = """
+import sys, time
+def cost(values):
+    return sum((x - 0.3) ** 2 for x in values)
+{}
+tune(60)
+began = time.process_time()
+runs = tune(int(sys.argv[1]))
+print((time.process_time() - began) / runs)
+"""
+OURS = """
+import frontrace
+def tune(runs):
+    space = frontrace.Space({name: frontrace.Real(0, 1) for name in "abcde"})
+    run = lambda parameters, instance, seed: cost(parameters.values()) + seed % 100 / 1e4
+    return frontrace.Archive().tune(run, space, budget=runs, seed=1).runs
+"""
+OPTUNA = """
+import optuna, random
+optuna.logging.set_verbosity(optuna.logging.ERROR)
+def tune(runs):
+    study = optuna.create_study()
+    run = lambda trial: cost(trial.suggest_float(n, 0, 1) for n in "abcde") + random.random() / 100
+    study.optimize(run, n_trials=runs)
+    return runs
+"""
+
+
+def beside_optuna(python):
+    for runs in (300, 3000):
+        ours, theirs = (
+            float(subprocess.check_output([program, "-c", IN_MEMORY.format(code), str(runs)]))
+            for program, code in ((sys.executable, OURS), (python, OPTUNA))
+        )
+        print(
+            f"{runs} runs in memory: {1e3 * ours:.2f} ms CPU a run, "
+            f"which is {ours / theirs:.2f} of Optuna's {1e3 * theirs:.2f} ms"
+        )
 
 
 def timed(command, folder):
@@ -109,7 +150,11 @@ def main():
     parser.add_argument("--runs", type=int, default=10_000, help="for the comparison; 0 skips it")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--sizes", type=int, nargs="*", default=[10_000, 30_000, 100_000])
+    parser.add_argument("--optuna", help="a Python that has Optuna: compare with that alone")
     arguments = parser.parse_args()
+    if arguments.optuna:
+        beside_optuna(arguments.optuna)
+        return
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         options = f"parallel = {arguments.workers}", f"maxExperiments = {arguments.runs or 1000}"

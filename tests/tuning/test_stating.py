@@ -84,6 +84,6 @@ def test_a_goal_carries_to_other_instances_and_counts_as_the_newest_choice(tmp_p
 
 def test_two_scenarios_in_this_process_each_get_their_own_module(tmp_path):
     scenarios = [function_project(tmp_path / str(k), f"return {k}") for k in (1, 2)]
-    configuration = frontrace.tune(scenarios[0], tmp_path / "a.h5", workers="here").best
+    configuration = {"x": 1, "y": 2}
     runs = [frontrace.run(each, configuration, [1], workers="here") for each in 2 * scenarios]
     assert [run.cost for [run] in runs] == [1, 2, 1, 2]

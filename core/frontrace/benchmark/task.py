@@ -7,7 +7,7 @@ from math import isfinite
 from statistics import fmean
 
 from frontrace.configurators.methods import find_method
-from frontrace.configurators.protocol import Configurator, News, Problem, RaceEnded, Request
+from frontrace.configurators.protocol import Configurator, Problem, RaceEnded, RaceEvent, Request
 from frontrace.metrics.metric import ReportedCost
 from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import TuningSettings
@@ -52,7 +52,7 @@ class Task:
 
 def serve(
     configurator: Configurator, run: Callable[[Request], Outcome]
-) -> Iterator[Request | News]:
+) -> Iterator[Request | RaceEvent]:
     """Drive a configurator as a tuning does, without workers or an archive. Yield all it says."""
     waiting: deque[Request] = deque()
     while True:

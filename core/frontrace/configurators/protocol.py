@@ -63,11 +63,11 @@ class Ended:
     reason: str
 
 
-News = RaceBegan | Eliminated | RaceEnded | Ended
+RaceEvent = RaceBegan | Eliminated | RaceEnded | Ended
 
 
 class Configurator(Protocol):
-    def ask(self) -> Sequence[Request | News]:
+    def ask(self) -> Sequence[Request | RaceEvent]:
         """Return the runs that can start now, and what has been decided since the last call."""
 
     def tell(self, request: Request, outcome: Outcome) -> None: ...

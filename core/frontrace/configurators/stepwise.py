@@ -3,13 +3,13 @@
 from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
-from frontrace.configurators.protocol import Ended, News, Request
+from frontrace.configurators.protocol import Ended, RaceEvent, Request
 from frontrace.runs import Outcome
 
 T = TypeVar("T")
 
 # A list of runs waits until no run is out, a single run does not wait, and None waits for one.
-Steps = Generator[list[Request] | Request | News | None, None, T]
+Steps = Generator[list[Request] | Request | RaceEvent | None, None, T]
 
 
 class Stepwise:
@@ -20,8 +20,8 @@ class Stepwise:
         self._record = record
         self._out = self._allowed = 0
 
-    def ask(self) -> Sequence[Request | News]:
-        said: list[Request | News] = []
+    def ask(self) -> Sequence[Request | RaceEvent]:
+        said: list[Request | RaceEvent] = []
         while self._steps and self._out <= self._allowed:
             try:
                 step = next(self._steps)

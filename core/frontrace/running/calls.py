@@ -8,7 +8,7 @@ from frontrace.running.target import Call
 from frontrace.scenarios.scenario import Instance, Scenario
 from frontrace.spaces.space import Values
 from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.storage.records import Purpose, Run
 
 NO_INSTANCE = Instance(name="seeds only", words=())
 
@@ -62,6 +62,10 @@ class Calls:
         if values is None or not self.can_run_on(instance):
             return None
         return self.call(values, run.configuration, instance, run.seed, run.bound)
+
+    def scores(self, run: Run) -> bool:
+        """Whether a run's outcome holds the cost. With irace's evaluator, only its calls' do."""
+        return run.purpose is Purpose.EVALUATOR or not self.scenario.target.evaluator
 
     def describe(self, call: Call) -> str:
         """Return what to type, in the scenario's folder, to repeat a call."""

@@ -1,6 +1,5 @@
 """Reading what a target printed or returned."""
 
-import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from frontrace.arrays import Floats
 from frontrace.running.target import log_tail
 from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import OutputKind, Scenario
+from frontrace.text import decode
 
 # Each text matches in one way only, so a mismatch is found quickly. Possessive and atomic groups
 # would do the same, but Python 3.11.2 gets them wrong.
@@ -69,12 +69,11 @@ class Expected:
 
 def read_output(output: bytes, expected: Expected, errors: bytes = b"") -> Outcome:
     """Return the outcome that a target's standard output, or its output file, stands for."""
-    if output.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's files.
-        output = output.decode("utf-16", "replace").encode()
-    output = output.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not output.isascii():  # Java prints this minus in some locales.
+        output = decode(output).replace("−", "-").encode()
+    output = output.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if expected.cost_after:
         return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
-    output = output.replace("−".encode(), b"-")  # Java prints this minus in some locales.
     kind = expected.kind or _guess_kind(output, expected.objectives)
     if kind == "cost" and expected.irace:
         whole = _COST_AND_TIME.fullmatch(output + b"\n" + errors) or _COST_AND_TIME.fullmatch(

@@ -22,7 +22,7 @@ from frontrace.storage.contents import Contents
 _WIDTH_PER_WORKER, _USUAL_WORKERS = 4, 8
 
 
-def settle(scenario: Scenario, workers: int) -> Scenario:
+def with_defaults(scenario: Scenario, workers: int) -> Scenario:
     """Fix what a scenario leaves open, so that a resumed tuning replays the same way."""
     tuning = scenario.tuning
     method = tuning.method or default_method(scenario)
@@ -32,8 +32,10 @@ def settle(scenario: Scenario, workers: int) -> Scenario:
         tuned = sum(not parameter.fixed for parameter in scenario.space.parameters)
         budget = max(tuning.min_budget, Schedule(tuning, max(1, tuned)).least_budget())
     if not budget and not tuning.time_budget:
+        if scenario.target.callable:
+            raise InputError("There is no budget. Give a number of runs, such as budget=300.")
         raise InputError("The scenario has no budget. Set one in it, or give --budget.")
-    settled = structs.replace(
+    filled = structs.replace(
         tuning,
         method=method,
         budget=budget,
@@ -42,8 +44,8 @@ def settle(scenario: Scenario, workers: int) -> Scenario:
         width=tuning.width or _WIDTH_PER_WORKER * max(_USUAL_WORKERS, workers),
     )
     if method == "exhaustive":
-        whole_space(scenario.space, settled)
-    return structs.replace(scenario, tuning=settled)
+        whole_space(scenario.space, filled)
+    return structs.replace(scenario, tuning=filled)
 
 
 def with_indicators(scenario: Scenario, samples: Sequence[Outcome]) -> Scenario:
@@ -78,7 +80,7 @@ def check_attachable(contents: Contents, scenario: Scenario) -> None:
 
 
 def attach(archive: Writer, scenario: Scenario, samples: Sequence[Outcome] = ()) -> None:
-    """Store a settled scenario whose output and objectives are known.
+    """Store a scenario whose defaults, output and objectives are known.
 
     Parameters
     ----------

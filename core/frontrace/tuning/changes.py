@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import wait
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -13,16 +12,19 @@ from msgspec import structs
 
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Progress, Work
+from frontrace.running.binding import Binding
 from frontrace.running.calls import Calls
 from frontrace.running.resources import Resources
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.access import Writer, edit_archive, read_archive
+from frontrace.storage.access import Location, Writer, edit_archive, read_archive
 from frontrace.storage.contents import Contents
+from frontrace.storage.memory import Memory
 from frontrace.storage.records import Purpose, Run
 from frontrace.tuning.fingerprints import Fingerprints, TargetChanged, list_changes
 from frontrace.tuning.moving import follow_move, home_of, located
 from frontrace.tuning.stages import begin_stage
+from frontrace.tuning.trials import attempt
 from frontrace.tuning.warm_start import with_earlier_elites
 
 WayOn = Literal["set-aside", "accept"]
@@ -31,24 +33,35 @@ WayOn = Literal["set-aside", "accept"]
 _REPEATED_RUNS = 12
 
 
-def find_changes(contents: Contents) -> tuple[str, ...]:
+def find_changes(contents: Contents, binding: Binding | None = None) -> tuple[str, ...]:
     """Name the files that are no longer as the archive's runs had them."""
-    changes = Fingerprints(located(contents), contents.header.fingerprints).changes(contents)
+    prints = Fingerprints(located(contents), contents.header.fingerprints, binding)
+    changes = prints.changes(contents)
     return tuple(file for files in changes.values() for file in files)
 
 
-def go_on(path: StrPath, way: WayOn | None, ways: Sequence[WayOn] = get_args(WayOn)) -> Path | None:
+def go_on(
+    path: Location,
+    way: WayOn | None,
+    ways: Sequence[WayOn] = get_args(WayOn),
+    binding: Binding | None = None,
+) -> Path | None:
     """Take a way on if anything has changed. Return where the old runs are, if set aside."""
     if way is not None and way not in ways:
         raise InputError(f"on_change is {way!r}. Give {' or '.join(map(repr, ways))}.")
-    if way and (contents := read_archive(path)).scenario and find_changes(contents):
+    if way and (contents := read_archive(path)).scenario and find_changes(contents, binding):
         if way == "set-aside":
+            if isinstance(path, Memory):
+                problem = "it has no file to set aside. Save it first, or use a new Archive()."
+                raise InputError.at(path, None, problem)
             return set_aside(path)
-        accept_change(path)
+        accept_change(path, binding=binding)
     return None
 
 
-def accept_change(path: StrPath, outputs: Sequence[Path] = ()) -> None:
+def accept_change(
+    path: Location, outputs: Sequence[Path] = (), binding: Binding | None = None
+) -> None:
     """Let the stored runs stand for the files as they are now.
 
     Parameters
@@ -57,7 +70,7 @@ def accept_change(path: StrPath, outputs: Sequence[Path] = ()) -> None:
         Files that the target writes, which are not to be watched any more.
     """
     with edit_archive(path) as archive:
-        prints = Fingerprints(follow_move(archive), archive.header.fingerprints)
+        prints = Fingerprints(follow_move(archive), archive.header.fingerprints, binding)
         changed = prints.changes(archive.contents)
         for file in outputs:
             if not prints.ignore(file):
@@ -89,18 +102,20 @@ def start_afresh(contents: Contents) -> Path:
     return fresh
 
 
-def refuse_other_target(contents: Contents, scenario: Scenario) -> Fingerprints:
+def refuse_other_target(
+    contents: Contents, scenario: Scenario, binding: Binding | None = None
+) -> Fingerprints:
     """Return the fingerprints for a new tuning, unless the archive has runs of other files."""
     old = contents.scenario
     same = old is not None and (old.target.command, old.target.function) == (
         scenario.target.command,
         scenario.target.function,
     )
-    prints = Fingerprints(scenario, contents.header.fingerprints)
+    prints = Fingerprints(scenario, contents.header.fingerprints, binding)
     try:
         prints.refuse_changes(contents)
     except TargetChanged as error:
-        if same and find_changes(contents):
+        if same and find_changes(contents, binding):
             raise
         problem = f"its runs were made with other files than {list_changes(error.changes)}."
         remedy = "Name a new file, or use `frontrace changed ARCHIVE --set-aside`."
@@ -112,29 +127,24 @@ def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
     """Accept a change if some runs failed, and a sample of the others comes out as before."""
     scenario = follow_move(archive)
     contents, calls = archive.contents, Calls(scenario)
-    prints = Fingerprints(scenario, archive.header.fingerprints)
+    prints = Fingerprints(scenario, archive.header.fingerprints, resources.binding_for(scenario))
     changes = prints.changes(contents)
     own = [r for r in contents.runs if r.purpose is not Purpose.IMPORTED] if changes else []
     own = [run for run in own if calls.call_of(contents, run)]
     good = [run for run in own if not run.outcome.failed]
     if len(good) == len(own) or any(contents.instances[run.instance] in changes for run in good):
         return
-    scored = [
-        r for r in good if (r.purpose is Purpose.EVALUATOR) == bool(scenario.target.evaluator)
-    ]
-    sample = _sample(contents, scored)
+    sample = _sample(contents, [r for r in good if calls.scores(r)])
     with closing(resources.executor(scenario)) as executor:
         for done, run in enumerate(sample):
             call = calls.call_of(contents, run)
             assert call
-            evaluation = structs.replace(call, alive=(call.configuration_id,))
-            for step in (call, evaluation) if scenario.target.evaluator else (call,):
-                future = executor.submit(step)
-                while not wait([future], timeout=0.1).done:
-                    yield Progress("Checking the mended target", done, len(sample))
-            if not _is_repeated(run.outcome, future.result()):
+            progress = Progress("Checking the mended target", done, len(sample))
+            trial = yield from attempt(calls, executor, call, "", progress)
+            if not _is_repeated(run.outcome, trial.outcome):
                 return
     prints.edits(contents.instances, finished=False)
+    prints.note_written_objects()
     prints.save(archive)
     _outdate_validation(archive)
     archive.commit()

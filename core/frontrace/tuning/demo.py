@@ -12,7 +12,7 @@ from frontrace.progress import Work
 from frontrace.running.resources import Resources
 from frontrace.storage.access import edit_archive
 from frontrace.storage.contents import Contents
-from frontrace.tuning.attaching import attach, settle
+from frontrace.tuning.attaching import attach, with_defaults
 from frontrace.tuning.driver import open_driver
 from frontrace.tuning.extra_runs import run_top_up
 from frontrace.tuning.starting import load_scenario
@@ -35,7 +35,7 @@ def prepare_demo(path: Path | None, seed: int | None, resources: Resources) -> W
     with edit_archive(path, create=True) as archive:
         example = write_example("wrots", path.with_name(f"{path.stem}-scenario"))
         scenario = load_scenario(example, seed=1 if seed is None else seed)
-        attach(archive, settle(scenario, resources.worker_count(scenario)))
+        attach(archive, with_defaults(scenario, resources.worker_count(scenario)))
         with open_driver(archive, resources) as driver:
             space = driver.calls.space
             sides = [driver.configuration(space.values_of(values)) for values in scenario.initial]

@@ -2,6 +2,7 @@
 
 `Header.fingerprints` holds "SIZE:SHA-256 STAMP" for each file: under its label if it is the
 target's, and under "INSTANCE<tab>LABEL" otherwise. The stamp spares reading the file again.
+The digests of a callable and its objects are under "<Python><tab>LABEL".
 """
 
 import hashlib
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontrace.errors import InputError
+from frontrace.running.binding import Binding
 from frontrace.running.target_files import TARGET, TargetFiles
 from frontrace.running.target_modules import version_of
 from frontrace.scenarios.scenario import Scenario
@@ -26,6 +28,7 @@ Prints = dict[str, str]
 WRITTEN = "written"
 """In place of a fingerprint: the file is an output of the target, so changes are no edits."""
 
+_OBJECTS = "<Python>"
 # A key that is there once the target has been seen to run, so that its outputs are known.
 _TRIED = "\t"
 # A file younger than this many seconds could change again without getting a new time.
@@ -64,7 +67,10 @@ def list_changes(changes: tuple[str, ...]) -> str:
 class Fingerprints:
     """What an archive has recorded of a scenario's files. Large instances wait until used."""
 
-    def __init__(self, scenario: Scenario, stored: Mapping[str, str]) -> None:
+    def __init__(
+        self, scenario: Scenario, stored: Mapping[str, str], binding: Binding | None = None
+    ) -> None:
+        self._binding = binding
         self.files = TargetFiles(scenario)
         self.known: dict[str, Prints] = defaultdict(dict)
         self._folder, self._tried = scenario.folder, _TRIED in stored
@@ -127,7 +133,29 @@ class Fingerprints:
             self._unsaved |= new != old
             self.known[owner] = new
             self._watched.add(owner)
+        if self._binding:
+            old, new = self.known[_OBJECTS], self.read_objects()
+            found[_OBJECTS] = changed_objects(old, new) if made else []
+            self._unsaved |= new != old
+            self.known[_OBJECTS] = new
         return {owner: files for owner, files in found.items() if files}
+
+    def read_objects(self) -> Prints:
+        """Return the digests that the binding's objects have now."""
+        found = self._binding.digests().found if self._binding else {}
+        return found | {k: value for k, value in self.known[_OBJECTS].items() if value == WRITTEN}
+
+    def note_written_objects(self) -> bool:
+        """Stop watching what the runs themselves have changed, such as a counter or a cache."""
+        old, new = self.known[_OBJECTS], self.read_objects()
+        written = [label for label in new if new[label] != old.get(label, new[label])]
+        old.update(dict.fromkeys(written, WRITTEN))
+        self._unsaved |= bool(written)
+        return bool(written)
+
+    def objects_changed_since(self, earlier: "Fingerprints") -> list[str]:
+        """Name the objects that another archive has recorded differently."""
+        return changed_objects(earlier.known[_OBJECTS], self.known[_OBJECTS])
 
     def refuse_changes(self, contents: Contents) -> None:
         if changes := self.changes(contents):
@@ -260,6 +288,12 @@ def differences(old: Prints, new: Prints) -> list[str]:
         if before.get(label) != after.get(label)
         and (digest not in moved or (label in before and label in after))
     )
+
+
+def changed_objects(old: Prints, new: Prints) -> list[str]:
+    """Return the labels that differ. One that comes or goes shows in the code that reads it."""
+    both = (label for label in new if label in old and WRITTEN not in (old[label], new[label]))
+    return [label for label in both if old[label] != new[label]]
 
 
 def _folder_of(label: str) -> str:

@@ -118,6 +118,31 @@ def rebind(
     return Binding(run, levels, objects)
 
 
+def refuse_other_scenario(contents: Contents, given: Scenario) -> None:
+    """Refuse to continue an archive's tuning as another. The budget and workers may differ."""
+    old, usual = contents.require_scenario(), TuningSettings()
+    same = {
+        "target": old.target.callable
+        and given.target.output in (None, old.target.output)
+        and given.target.deterministic == old.target.deterministic,
+        "space": (old.parameters, old.level_literals, old.initial)
+        == (given.parameters, given.level_literals, given.initial),
+        "instances": (old.instances, old.instance_literals)
+        == (given.instances, given.instance_literals),
+        "objectives": given.objectives in ((), old.objectives),
+    }
+    for key, value in msgspec.structs.asdict(given.tuning).items():
+        if key not in ("budget", "min_budget", "time_budget", "workers"):
+            same[key] = value in (getattr(usual, key), getattr(old.tuning, key))
+    if given.tuning.budget or given.tuning.time_budget:
+        same["kind of budget"] = bool(given.tuning.time_budget) == bool(old.tuning.time_budget)
+    if different := ", ".join(key for key, agrees in same.items() if not agrees):
+        problem = (
+            f"it holds a tuning that differs in: {different}. Give the same, or a new archive."
+        )
+        raise InputError.at(contents.path, None, problem)
+
+
 def result_of_tuning(contents: Contents, binding: Binding | None = None) -> TuningResult:
     """Summarise a tuning, with values as they were given. Unbound objects appear by name."""
     result = tuning_result(contents)

@@ -1,27 +1,26 @@
-"""Running a tuning's current stage, from its beginning or from wherever it was cut off."""
+"""A tuning's stages: beginning one, what its method is given, and what it leaves on record."""
 
 import numpy as np
 from msgspec import structs
 
-from frontrace.configurators.methods import find_method
 from frontrace.configurators.protocol import (
     Eliminated,
     Ended,
     Entry,
-    News,
     Problem,
     RaceBegan,
     RaceEnded,
+    RaceEvent,
     Request,
 )
 from frontrace.configurators.stream import SEED_LIMIT
-from frontrace.progress import Work
+from frontrace.errors import InputError
 from frontrace.results.scoring import criteria_of, metric_of
+from frontrace.scenarios.scenario import LARGEST_INTEGER
 from frontrace.storage.access import Writer
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Race, Run, Stage, Verdict
-from frontrace.tuning.driver import Diverged, Driver, Meter
-from frontrace.tuning.ties import TieWatch
+from frontrace.tuning.numbering import Numbering
 
 
 def begin_stage(archive: Writer, budget: float, *, rescored: bool = False) -> None:
@@ -38,33 +37,22 @@ def begin_stage(archive: Writer, budget: float, *, rescored: bool = False) -> No
     archive.commit()
 
 
-def run_stage(driver: Driver) -> Work[None]:
-    """Finish the last stage, and any trainings after it.
+def update_stage(archive: Writer, budget: float | None = None) -> None:
+    """Begin a stage if the choices in force, or the total budget, are no longer the last one's."""
+    total = checked_budget(archive.contents, budget)
+    if not archive.contents.is_up_to_date or total != archive.contents.budget:
+        begin_stage(archive, total)
 
-    If a stage's runs no longer replay, a new stage builds on them.
-    """
-    while not (contents := driver.archive.contents).stages[-1].ending:
-        number, stage = len(contents.stages) - 1, contents.stages[-1]
-        if stage.training is None:
-            return
-        tuning = contents.require_scenario().tuning
-        least = tuning.min_time if tuning.time_budget else None
-        meter = Meter("Tuning", stage.budget, least, contents.spent(), contents.failed_in_tuning)
-        method = find_method(tuning.method or "")
-        if tuning.trainings:
-            meter.activity = f"Training {stage.training + 1} of {tuning.trainings}"
-        problem = _problem(driver, contents)
-        try:
-            yield from driver.drive(
-                TieWatch(method(problem), problem, contents),
-                meter,
-                Purpose.TUNING,
-                stage=number,
-                stored={run.order: run for run in contents.runs if run.stage == number},
-                hear=_Recorder(driver, contents).hear,
-            )
-        except Diverged:
-            begin_stage(driver.archive, stage.budget, rescored=True)
+
+def checked_budget(contents: Contents, budget: float | None) -> float:
+    total = contents.budget if budget is None else budget
+    if total > LARGEST_INTEGER:
+        raise InputError(f"A budget of {budget} is too large. Give at most {LARGEST_INTEGER}.")
+    spent = contents.spent()
+    if total != contents.budget and not 0 < total >= spent:
+        problem = f"it has already spent {spent:g}. The budget is the new total, so give more."
+        raise InputError.at(contents.path, None, problem)
+    return total
 
 
 def request_of(contents: Contents, run: Run) -> Request:
@@ -73,8 +61,8 @@ def request_of(contents: Contents, run: Run) -> Request:
     return Request(values, Entry(run.instance, run.seed), run.bound, alive)
 
 
-def _problem(driver: Driver, contents: Contents) -> Problem:
-    scenario, space = contents.require_scenario(), driver.calls.space
+def problem_of(numbering: Numbering, contents: Contents) -> Problem:
+    scenario, space = contents.require_scenario(), numbering.calls.space
     number, stage = len(contents.stages) - 1, contents.stages[-1]
     tuning = scenario.tuning
     if contents.metric(stage.scoring).name == "ert":  # Ranks would hide what a miss costs.
@@ -98,7 +86,7 @@ def _problem(driver: Driver, contents: Contents) -> Problem:
         space=space,
         settings=structs.replace(tuning, **budget),
         metric=metric_of(contents, stage.scoring, stage.first_run),
-        instances=driver.instances(driver.calls.training),
+        instances=numbering.instances(numbering.calls.training),
         deterministic=scenario.target.deterministic,
         evaluator=bool(scenario.target.evaluator),
         stage=number,
@@ -120,11 +108,11 @@ def _position(run: Run) -> tuple[int, int]:
     return run.stage, run.order
 
 
-class _Recorder:
-    """Stores a stage's news. On a replay it writes the same records to the same places."""
+class Recorder:
+    """Stores a stage's events. On a replay it writes the same records to the same places."""
 
-    def __init__(self, driver: Driver, contents: Contents) -> None:
-        self._driver, self._archive = driver, driver.archive
+    def __init__(self, numbering: Numbering, contents: Contents) -> None:
+        self._numbering, self._archive = numbering, numbering.archive
         self._number, self._stage = len(contents.stages) - 1, contents.stages[-1]
         self._races = sum(race.stage < self._number for race in contents.races)
         self._verdicts = sum(verdict.race < self._races for verdict in contents.verdicts)
@@ -132,9 +120,9 @@ class _Recorder:
         first = _first_stage(contents)
         self._earlier = sum(r.purpose is Purpose.TUNING and r.stage < first for r in contents.runs)
 
-    def hear(self, news: News) -> None:
-        archive, number_of = self._archive, self._driver.configuration
-        match news:
+    def record(self, event: RaceEvent) -> None:
+        archive, number_of = self._archive, self._numbering.configuration
+        match event:
             case RaceBegan(members, note):
                 self._race = Race(self._number, tuple(map(number_of, members)), note)
                 archive.put("races", self._races, self._race)
@@ -155,7 +143,7 @@ class _Recorder:
 
     def _follow_training(self) -> None:
         """Open the protocol's next stage in the same commit, so that it never looks finished."""
-        contents, tuning = self._archive.contents, self._driver.calls.scenario.tuning
+        contents, tuning = self._archive.contents, self._numbering.calls.scenario.tuning
         if tuning.trainings and self._stage.training is not None:
             following, budget = self._stage.training + 1, self._stage.budget
             if more := following < tuning.trainings:

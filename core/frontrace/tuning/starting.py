@@ -11,9 +11,9 @@ from frontrace.progress import Progress, Work
 from frontrace.results.tuning_result import TuningResult
 from frontrace.running.resources import Resources
 from frontrace.scenarios.reading import read_scenario
-from frontrace.scenarios.scenario import LARGEST_INTEGER, Scenario, TuningSettings
+from frontrace.scenarios.scenario import Scenario, TuningSettings
 from frontrace.storage.access import Location, Writer, edit_archive, read_archive
-from frontrace.tuning.attaching import attach, check_attachable, settle, with_indicators
+from frontrace.tuning.attaching import attach, check_attachable, with_defaults, with_indicators
 from frontrace.tuning.changes import accept_repair, refuse_other_target
 from frontrace.tuning.driver import open_driver
 from frontrace.tuning.extra_runs import retry_failed, run_tests
@@ -21,7 +21,8 @@ from frontrace.tuning.final_phases import run_final_phases
 from frontrace.tuning.moving import home_of
 from frontrace.tuning.preflight import check
 from frontrace.tuning.python_targets import result_of_tuning
-from frontrace.tuning.stages import begin_stage, run_stage
+from frontrace.tuning.stages import checked_budget, update_stage
+from frontrace.tuning.tuner import Tuner
 from frontrace.tuning.warm_start import inherit_runs, with_earlier_elites
 
 
@@ -51,13 +52,14 @@ def tune(
         An archive of the same target, whose runs and elites the tuning starts from.
     """
     source = None if earlier is None else read_archive(earlier)
-    scenario = settle(scenario, resources.worker_count(scenario))
+    scenario = with_defaults(scenario, resources.worker_count(scenario))
     with edit_archive(path, create=True) as archive:
         check_attachable(archive.contents, scenario)
-        prints = refuse_other_target(archive.contents, scenario)
+        prints = refuse_other_target(archive.contents, scenario, resources.binding_for(scenario))
         tried = [instance.name for instance in scenario.instances[:1]]
         prints.expect_outputs(tried)
         checked = yield from check(scenario, resources)
+        prints.note_written_objects()
         prints.edits(tried)  # Pre-flight's runs are not stored, but show what the target writes.
         prints.refuse_changes(archive.contents)
         archive.update_header(fingerprints=prints.stored(), home=home_of(archive.path))
@@ -95,21 +97,13 @@ def resume(
 def continue_tuning(
     archive: Writer, resources: Resources, budget: float | None = None, *, retry: bool = False
 ) -> Work[None]:
-    contents = archive.contents
-    total = contents.budget if budget is None else budget
-    if budget is not None and budget > LARGEST_INTEGER:
-        raise InputError(f"A budget of {budget} is too large. Give at most {LARGEST_INTEGER}.")
-    spent = contents.spent()
-    if total != contents.budget and not 0 < total >= spent:
-        problem = f"it has already spent {spent:g}. The budget is the new total, so give more."
-        raise InputError.at(contents.path, None, problem)
+    total = checked_budget(archive.contents, budget)
     if retry:
         yield from accept_repair(archive, resources)
     with open_driver(archive, resources) as driver:
         if retry:
             yield from retry_failed(driver)
-        if not archive.contents.is_up_to_date or total != contents.budget:
-            begin_stage(archive, total)
-        yield from run_stage(driver)
+        update_stage(archive, total)
+        yield from driver.drive(Tuner(driver))
         protocol = driver.calls.scenario.tuning.trainings
         yield from run_final_phases(driver) if protocol else run_tests(driver)

@@ -9,9 +9,9 @@ from frontrace.configurators.protocol import (
     Configurator,
     Ended,
     Entry,
-    News,
     Problem,
     RaceEnded,
+    RaceEvent,
     Request,
 )
 from frontrace.metrics.run_costs import has_result
@@ -45,13 +45,13 @@ class TieWatch:
         self._compared: set[Values] = set()
         self._examples: deque[tuple[int, Outcome]] = deque(maxlen=_EXAMPLES)
         self._differ = self._failures = self._ended = False
-        self._held: list[Request | News] = []
+        self._held: list[Request | RaceEvent] = []
         self._waiting, self._spent = 0, 0.0
         for request, outcome in problem.history:
             self._note(request, outcome)
         self._before = len(self._compared), self._spent
 
-    def ask(self) -> Sequence[Request | News]:
+    def ask(self) -> Sequence[Request | RaceEvent]:
         if self._ended:
             return []
         said, self._held = [*self._held, *map(self._checked, self._inner.ask())], []
@@ -71,7 +71,7 @@ class TieWatch:
         self._waiting -= 1
         self._note(request, outcome)
 
-    def _checked(self, said: Request | News) -> Request | News:
+    def _checked(self, said: Request | RaceEvent) -> Request | RaceEvent:
         if isinstance(said, RaceEnded) and self._is_tied():
             return replace(said, elites=(), cost=None)
         return Ended(self._explanation()) if isinstance(said, Ended) and self._is_tied() else said

@@ -14,6 +14,7 @@ from frontrace.runs import Outcome
 
 # Results with fewer significant digits, such as counts and rounded times, can be equal by chance.
 _FINE_DIGITS = 5
+_TRYING = Progress("Trying the target")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,19 +39,23 @@ class Trial:
         return f"Read as the cost {outcome.cost:g}{time}."
 
 
-def attempt(calls: Calls, executor: Executor, call: Call, instance: str) -> Work[Trial]:
+def attempt(
+    calls: Calls, executor: Executor, call: Call, instance: str, progress: Progress = _TRYING
+) -> Work[Trial]:
     """Make a run, and have the evaluator judge it if there is one."""
-    (outcome,) = yield from awaited([executor.submit(call)])
+    (outcome,) = yield from awaited([executor.submit(call)], progress)
     if calls.scenario.target.evaluator and not outcome.failed:
         call = structs.replace(call, alive=(call.configuration_id,))
-        (judged,) = yield from awaited([executor.submit(call)])
+        (judged,) = yield from awaited([executor.submit(call)], progress)
         outcome = structs.replace(judged, time=judged.time or outcome.time, seconds=outcome.seconds)
     return Trial(calls.describe(call), instance, outcome)
 
 
-def awaited(futures: Sequence[Future[Outcome]]) -> Work[list[Outcome]]:
+def awaited(
+    futures: Sequence[Future[Outcome]], progress: Progress = _TRYING
+) -> Work[list[Outcome]]:
     while wait(futures, 0.1).not_done:
-        yield Progress("Trying the target")
+        yield progress
     return [future.result() for future in futures]
 
 

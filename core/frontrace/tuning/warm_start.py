@@ -44,7 +44,10 @@ def inherit_runs(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
         return ""  # An earlier attempt was cut off after copying them.
     old = Fingerprints(located(earlier), earlier.header.fingerprints)
     new = Fingerprints(scenario, archive.header.fingerprints)
-    if changes := differences(old.recorded(TARGET), new.read(TARGET)):
+    changes = differences(old.recorded(TARGET), new.read(TARGET))
+    if bool(scenario.target.callable) != bool(earlier.require_scenario().target.callable):
+        changes = ["The target"]
+    if changes := changes + new.objects_changed_since(old):
         files = list_changes(tuple(changes))
         return f"{files} changed since {earlier.path}, so its elites are tried but no run is used."
     names = _matches(earlier, calls, old, new)
