@@ -191,6 +191,7 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
             rows = self.scored_rows()
             found = find_rows(trace[:, 1:], self.front[rows])
             solutions = [None if k < 0 else self.solution(rows[k]) for k in found]
+            solutions = solutions if (found >= 0).any() else None
         violations = None if self.violations is None else np.zeros(len(trace))
         return structs.replace(self, front=NO_POINTS, solutions=solutions, violations=violations)
 

@@ -50,7 +50,8 @@ def run(
     Returns
     -------
     Outcome
-        Its `trace` has a row for each improvement: evaluations so far, then the fitness.
+        Its `trace` has a row for each improvement: evaluations so far, then the fitness. Only
+        the last has a solution, its bits.
     """
     settings = Settings("The GA", {**parameters, "evaluations": evaluations})
     mu, children = settings.count("mu", 1, 10_000), settings.count("lambda", 1, 10_000)
@@ -64,14 +65,15 @@ def run(
 
     pool, fitness = np.zeros((mu + children, size), np.uint8), np.zeros(mu + children)
     search = _search(number, optimum, pool, fitness, mu, rate, crossover, budget, generator(seed))
-    trace, best = [], -math.inf
+    trace, best, bits = [], -math.inf, np.zeros(size, np.uint8)
     for spent, row in search:  # To its end: numba never frees an abandoned generator's arrays.
         if problem is not None:
             fitness[row] = problem(pool[row].tolist())
         if fitness[row] > best:
             best = fitness[row]
             trace.append((spent, best))
-    return Outcome(trace=np.array(trace))
+            bits[:] = pool[row]
+    return Outcome(trace=np.array(trace), solutions=[*(None for _ in trace[1:]), bits.tolist()])
 
 
 def _from_ioh(number: int, size: int) -> Any:

@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from frontrace.algorithms.evolution import nsga2, selection, variation
 from frontrace.algorithms.evolution.loop import Evolution, Selection
-from frontrace.algorithms.plant import JOBS, draw_downtimes, synthetic_plant
+from frontrace.algorithms.plant import JOB_NAMES, JOBS, draw_downtimes, synthetic_plant
 from frontrace.algorithms.settings import Settings, generator
 from frontrace.arrays import Floats
 from frontrace.runs import Outcome
@@ -53,6 +53,7 @@ def run(
     Outcome
         Its `front` has shape (plans, 2): mean profit, maximised, and the profit's standard
         deviation, minimised. Both are measured in 200 scenarios that are the same for every run.
+        A solution is a plan: the lots of each job.
     """
     settings = Settings("Planning", {**parameters, "simulations": simulations})
     size = settings.count("population", 2, 10_000)
@@ -80,8 +81,11 @@ def run(
         plant.repair(first, rng)
     evolution = Evolution(evaluate, select, vary, partial(nsga2.survive, size=size))
     plans, _ = evolution.run(first, evaluations, rng)
-    front = moocore.filter_dominated(_objectives(plans, _final_downtimes()))
-    return Outcome(front=front[np.argsort(front[:, 1])] * [-1, 1])
+    values = _objectives(plans, _final_downtimes())
+    best = np.flatnonzero(moocore.is_nondominated(values))
+    best = best[np.argsort(values[best, 1])]
+    lots = plans[best].astype(np.int64)
+    return Outcome(front=values[best] * [-1, 1], solutions=lots, variables=JOB_NAMES)
 
 
 def _objectives(plans: Floats, downtimes: Floats) -> Floats:

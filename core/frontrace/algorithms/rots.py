@@ -36,6 +36,7 @@ def advance(
     state
         Shape (n + 2, n), updated in place. Row i < n holds the iteration until which facility i may
         not return to each location. Row n is the current placement, and row n + 1 the best.
+        Any further rows, one for each iteration at least, receive the placement after each.
     costs
         Shape (1, 2) or (1 + iterations, 2). Row 0 receives the objectives of the best placement,
         and any others those of the placement after each iteration.
@@ -125,6 +126,9 @@ def advance(
                     best_place[i] = place[i]
         if len(costs) > 1:
             costs[step + 1, 0], costs[step + 1, 1] = _costs(distances, flows, place)
+        if len(state) > n + 2:
+            for i in range(n):
+                state[n + 2 + step, i] = place[i]
     costs[0, 0], costs[0, 1] = _costs(distances, flows, best_place)
 
 

@@ -48,6 +48,7 @@ def run(
     -------
     Outcome
         Its `trace` has a row for each incumbent: seconds, then the model's objective value.
+        Only the last has a solution, the values of the model's variables.
     """
     model = new_model()
     settings = Settings("SCIP", {**parameters, "seconds": seconds})
@@ -67,9 +68,16 @@ def run(
         model.optimize()
         if not trace:
             raise WorkError(f"SCIP found no solution. Its status is '{model.getStatus()}'.")
+        best, variables = model.getBestSol(), model.getVars()
+        values = [model.getSolVal(best, variable) for variable in variables]
+        names = tuple(variable.name for variable in variables)
     finally:
         model.free()  # Its event handler refers back to it, which would delay collection.
-    return Outcome(trace=np.array(trace))
+    return Outcome(
+        trace=np.array(trace),
+        solutions=[*(None for _ in trace[1:]), values],
+        variables=names if len(set(names)) == len(names) else (),
+    )
 
 
 def _read(model: Any, instance: str) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from frontrace.algorithms.bqap import Instance, read_instance
+from frontrace.algorithms.finds import Finds
 from frontrace.algorithms.rots import advance
 from frontrace.algorithms.settings import Settings, generator
 from frontrace.arrays import Floats
@@ -49,7 +50,8 @@ def run(
     -------
     Outcome
         Its `front` has shape (points, 2). Its `trace` has a row for each improvement of the
-        archive: iterations so far, then both objectives.
+        archive: iterations so far, then both objectives. A solution is the location of each
+        facility, counted from 0.
     """
     settings = Settings("W-RoTS", {**parameters, "iterations": iterations})
     length = settings.count("length")
@@ -60,9 +62,12 @@ def run(
         budget: float = settings.count("iterations")
     else:
         budget = math.inf if seconds else ITERATIONS_PER_FACILITY * problem.size
-    log = _search(problem, length * problem.size, seed, budget, seconds or math.inf, archive_all)
+    steps = length * problem.size
+    log, finds = _search(problem, steps, seed, budget, seconds or math.inf, archive_all)
     front, trace = front_and_trace(log, maximise=(False, False))
-    return Outcome(front=front[np.argsort(front[:, 0])], trace=trace)
+    front = front[np.argsort(front[:, 0])]
+    names = tuple(f"facility {k}" for k in range(problem.size))
+    return Outcome(front=front, trace=trace, solutions=finds.behind(front), variables=names)
 
 
 def weights() -> Iterator[float]:
@@ -74,16 +79,16 @@ def weights() -> Iterator[float]:
 
 def _search(
     problem: Instance, length: int, seed: int, budget: float, seconds: float, archive_all: bool
-) -> Floats:
-    """Return what the archive is offered, as rows of iterations and both objectives."""
+) -> tuple[Floats, Finds]:
+    """Return what the archive is offered: rows of iterations and both objectives, and layouts."""
     n = problem.size
     rng = generator(seed)
-    state = np.zeros((n + 2, n), dtype=np.int64)
+    state = np.zeros((n + 2 + (_SLICE if archive_all else 0), n), dtype=np.int64)
     best = np.empty((1, 2))
     # Load the compiled code before the clock starts.
     advance(problem.distances, problem.flows, 1.0, 0, np.zeros(n), state, best)
     deadline = time.perf_counter() + seconds
-    bests, visited = [], []
+    bests, visited, finds = [], [], Finds()
     spent, finished = 0, False
     for weight in weights():
         done = 0
@@ -95,13 +100,16 @@ def _search(
             if archive_all:
                 log = np.column_stack([spent + 1 + np.arange(steps), costs[1:]])
                 visited.append(front_and_trace(log, maximise=(False, False))[1])
+                rows = visited[-1][:, 0].astype(int) - spent - 1
+                finds.add(visited[-1][:, 1:], state[n + 2 + rows])
             done += steps
             spent += steps
             finished = spent >= budget or time.perf_counter() >= deadline
         bests.append((spent, costs[0, 0], costs[0, 1]))
+        finds.add(costs[:1], state[n + 1 : n + 2])
         if finished:
             break
-    return np.vstack([*visited, np.array(bests)])
+    return np.vstack([*visited, np.array(bests)]), finds
 
 
 def _load(instance: str) -> Instance:

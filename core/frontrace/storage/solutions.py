@@ -20,7 +20,8 @@ from frontrace.errors import InputError
 from frontrace.runs import DeferredSolutions, Solutions
 from frontrace.storage.records import Run
 
-ENCODINGS = ("none", "json", "<f8", "<i8", "|b1")
+_INTEGERS = ("|i1", "<i2", "<i4", "<i8")
+ENCODINGS = ("none", "json", "<f8", "|b1", *_INTEGERS)
 _BLOCK_BYTES = 2**22
 _JSON = msgspec.json.Decoder(list[str | list[bool | int | float] | None])
 
@@ -111,7 +112,10 @@ def _load(solutions: PackedSolutions) -> Solutions:
     data = solutions.data()
     try:
         if solutions.encoding != "json":
-            return np.frombuffer(data, solutions.encoding).reshape(solutions.rows, -1)
+            table = np.frombuffer(data, solutions.encoding).reshape(solutions.rows, -1)
+            table = table.astype(np.int64) if solutions.encoding in _INTEGERS else table
+            table.flags.writeable = False
+            return table
         if len(found := _JSON.decode(data)) != solutions.rows:
             raise ValueError("they do not match its points")
     except ValueError as error:
@@ -127,6 +131,9 @@ def pack(given: Solutions | None, *, in_memory: bool) -> PackedSolutions | None:
         source = given.data() if in_memory else given.source
         return PackedSolutions(given.encoding, given.rows, given.size, given.digest, source)
     if isinstance(given, np.ndarray):
+        if given.dtype.kind == "i":
+            largest = max(given.max(), ~given.min())
+            given = given.astype(next(t for t in _INTEGERS if largest <= np.iinfo(t).max))
         return PackedSolutions.of(given.dtype.str, len(given), given.tobytes())
     return PackedSolutions.of("json", len(given), msgspec.json.encode(given))
 

@@ -32,7 +32,7 @@ _FOLD_RATIO = 30
 # Solutions wait in memory for a fold, so one comes at once when they take this many bytes, or this
 # share of those in the file if that is more.
 WAITING_BYTES = 2**25
-_WAITING_SHARE = 1 / 16
+_WAITING_SHARE = 1 / 8
 
 
 class Store:

@@ -52,8 +52,9 @@ def run(
         )
         design = search(merit, rng.random((_BATCH, size)), rng)[None]
         designs, values = np.vstack([designs, design]), np.vstack([values, evaluate(design)])
-    front = moocore.filter_dominated(values)
-    return Outcome(front=front[front[:, 0].argsort()])
+    best = np.flatnonzero(moocore.is_nondominated(values))
+    best = best[values[best, 0].argsort()]
+    return Outcome(front=values[best], solutions=designs[best])
 
 
 def expected_gain(front: Floats, mean: Floats, spread: Floats) -> Floats:

@@ -10,7 +10,8 @@ improvements
     Otherwise the trace has a row for each of 100 checkpoints: evaluations, then the share of a
     fixed box that the archive does not dominate. All are minimised.
 
-The archive is unbounded, sees every evaluation, and does not influence the search.
+The archive is unbounded, sees every evaluation, and does not influence the search. It is the
+front, and each point's solution is its decision vector, scaled to the unit cube.
 """
 
 from collections.abc import Mapping
@@ -24,6 +25,7 @@ from frontrace.algorithms.evolution.loop import Evolution, Survival
 from frontrace.algorithms.evolution.problems import PROBLEMS
 from frontrace.algorithms.evolution.selection import binary_tournament
 from frontrace.algorithms.evolution.variation import polynomial_mutation, simulated_binary_crossover
+from frontrace.algorithms.finds import Finds
 from frontrace.algorithms.settings import Settings, generator, sized_problem
 from frontrace.arrays import Floats
 from frontrace.attainment.box import MARGIN, Box
@@ -114,20 +116,26 @@ def _run(
         settings.number("internalMutationProbability", 0, 1),
         settings.count("mutationDistrIndex", 0, 1000),
     )
-    rng, upper = generator(seed), np.ones(size)
+    rng, upper, finds = generator(seed), np.ones(size), Finds()
+
+    def evaluate(solutions: Floats) -> Floats:
+        values = PROBLEMS[name].evaluate(solutions)
+        finds.add(values, solutions)
+        return values
 
     def vary(children: Floats) -> None:
         simulated_binary_crossover(children, upper, *crossover, rng)
         polynomial_mutation(children, upper, *mutation, rng)
 
-    evolution = Evolution(PROBLEMS[name].evaluate, binary_tournament, vary, survive)
+    evolution = Evolution(evaluate, binary_tournament, vary, survive)
     _, log = evolution.run(rng.random((_population(settings), size)), budget, rng)
     if improvements:
         rows = np.column_stack((np.arange(1, budget + 1, dtype=float), log))
         front, trace = front_and_trace(rows, [False] * log.shape[1])
     else:
         front, trace = moocore.filter_dominated(log), _quality(bounds(name, size).to_unit(log))
-    return Outcome(front=front[np.argsort(front[:, 0])], trace=trace)
+    front = front[np.argsort(front[:, 0])]
+    return Outcome(front=front, trace=trace, solutions=finds.behind(front))
 
 
 def _quality(unit: Floats) -> Floats:

@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 
+from frontrace.algorithms.finds import within_limit
 from frontrace.algorithms.local_search import kernels
 from frontrace.algorithms.local_search.configuration import Configuration
 from frontrace.algorithms.local_search.kernels import (
@@ -103,11 +104,12 @@ class Search:
         return self.result.orders[self.result.keys[SLOT, : self.result.size[0]]]
 
     def outcome(self) -> Outcome:
-        """Return the front, and a trace of evaluations and objectives.
+        """Return the front with its solutions, and a trace of evaluations and objectives.
 
         The trace leaves out points that were found and beaten between two of its checkpoints.
         """
-        return Outcome(front=self.front(), trace=np.vstack([*self._trace, self._untraced()]))
+        trace = np.vstack([*self._trace, self._untraced()])
+        return Outcome(front=self.front(), trace=trace, solutions=within_limit(self.solutions()))
 
     def _quota(self, fraction: float) -> int:
         return self._evaluations if fraction == 1 else round(fraction * self._evaluations)
