@@ -1,31 +1,21 @@
 """The tuning methods' figures that `frontrace benchmark` does not give.
 
-python tests/benchmarks/guided.py overhead | capping | elites | choice METHOD RUNS | worst CSV
+python tests/benchmarks/guided.py overhead | capping | elites | worst CSV
 """
 
 import sys
 import threading
 import time
-from dataclasses import replace
-from functools import cache
 from math import exp
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-import frontrace
-from frontrace.algorithms import wrots
-from frontrace.algorithms.examples import write_example
 from frontrace.benchmark.catalogue import find_task
 from frontrace.benchmark.landscapes import landscape, quality
-from frontrace.benchmark.scores import read_scores
 from frontrace.benchmark.task import serve
 from frontrace.configurators.diversity import diversity
 from frontrace.configurators.methods import find_method
-from frontrace.configurators.protocol import Problem, RaceBegan, RaceEnded, Request
-from frontrace.metrics.front_metric import FrontMetric, Stated
-from frontrace.objectives import Objective
+from frontrace.configurators.protocol import RaceBegan, RaceEnded, Request
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Capping, TuningSettings
 
@@ -117,54 +107,5 @@ def elites():
             print(name, rule, "diversity", mean(spreads), "score", mean(scores))
 
 
-def choice(method, further):
-    """The share won on W-RoTS when 60 runs for hypervolume are followed by a choice of ℓ = 100."""
-    with TemporaryDirectory() as folder:
-        write_example("wrots", Path(folder, "wrots"))
-        space = frontrace.read_parameters(Path(folder, "wrots", "parameters.txt"))
-        instance = str(next(Path(folder, "wrots").glob("*.dat")))
-        solve = cache(lambda length, seed: wrots.run({"length": length}, instance, seed))
-        sides = [[solve(length, seed).front for seed in range(30)] for length in (1, 100)]
-        preference = frontrace.eaf_difference(*sides).prefer("right")
-        axes, shares = [Objective("f1"), Objective("f2")], []
-
-        def target(request):
-            return solve(request.values[0], request.entry.seed)
-
-        for seed in SEEDS:
-            settings = TuningSettings(budget=60, seed=seed)
-            first = Problem(space=space, settings=settings, metric=FrontMetric(axes, False))
-            history, _, ends = tune(method, first, target)
-            second = replace(
-                first,
-                settings=TuningSettings(budget=len(history) + int(further), seed=seed),
-                metric=FrontMetric(axes, False, [Stated(preference, 0, {})]),
-                stage=1,
-                initial=((100,),),
-                history=history,
-                elites=ends[-1].elites,
-            )
-            (length,) = tune(method, second, target)[2][-1].elites[0]
-            fronts = (solve(length, 100 * seed + k).front for k in range(40))
-            shares.append(np.mean([preference.share(front) for front in fronts]))
-            print(f"ℓ = {length}: {shares[-1]:.3f}", flush=True)
-        print(method, further, "further runs: share", mean(shares))
-
-
-def worst(path):
-    """How far guided's worst tuning trails race's, as a share of the gap from random to best."""
-    scores = read_scores(Path(path))
-    for name in dict.fromkeys(trial.target for trial in scores):
-        task, own = find_task(name), {t: s for t, s in scores.items() if t.target == name}
-        rows = np.random.default_rng(0).random((31, len(task.space.names))).tolist()
-        gap = np.median([task.score(task.space.from_unit(row)) for row in rows]) - min(own.values())
-        for budget in sorted({trial.budget for trial in own if trial.tuner == "guided"}):
-            guided, race = (
-                max((s for t, s in own.items() if t[1:3] == (tuner, budget)), default=np.nan)
-                for tuner in ("guided", "race")
-            )
-            print(name, budget, f"{(guided - race) / gap:+.1%}")
-
-
 if __name__ == "__main__":
-    {f.__name__: f for f in (overhead, capping, elites, choice, worst)}[sys.argv[1]](*sys.argv[2:])
+    {f.__name__: f for f in (overhead, capping, elites, worst)}[sys.argv[1]](*sys.argv[2:])

@@ -4,10 +4,9 @@ import pytest
 import oracles
 from frontrace.attainment.box import Box
 from frontrace.errors import InputError
-from frontrace.preferences.recency import contradiction
-from frontrace.preferences.recency import recency_weights
 from frontrace.preferences.comparison import eaf_difference
 from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.recency import contradiction, recency_weights
 
 
 @pytest.mark.parametrize(("objectives", "cases"), [(2, 150), (3, 30)])

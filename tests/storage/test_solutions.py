@@ -1,8 +1,10 @@
 """Solutions and violations stay with their points, wherever a run goes."""
 
 import pickle
+import re
 import shutil
 import tracemalloc
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -178,3 +180,17 @@ def test_writing_opening_and_editing_hold_few_solutions_in_memory(path, monkeypa
         assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 2
     finally:
         tracemalloc.stop()
+
+
+def test_the_guides_example_reads_every_solution(path, monkeypatch, capsys):
+    guide = (Path(__file__).parents[2] / "docs" / "archive.md").read_text("utf-8")
+    monkeypatch.chdir(path.parent)
+    exec(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[1], {})
+    assert capsys.readouterr().out.splitlines() == [repr(each) for each in SOLUTIONS if each]
+
+
+@pytest.mark.parametrize("value", [127, 128, -128, -129, 2**15, -(2**31) - 1, -(2**63)])
+def test_integers_of_any_size_come_back(value):
+    with edit_archive(Memory()) as archive:
+        add(archive, Outcome(cost=1.0, solutions=[value, 0]))
+        assert archive.run(0).outcome.solution(0) == [value, 0]

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.objectives import Objective
-from frontrace.preferences.scoring import Scoring
+from frontrace.preferences.answers import Scoring
 from frontrace.progress import finish
 from frontrace.running.resources import Resources
 from frontrace.runs import Outcome, Status

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import frontrace
 from frontrace.table import Table
@@ -152,7 +152,8 @@ def demo(arguments: Namespace) -> int | None:
 def _demo_in_terminal(arguments: Namespace) -> None:
     from frontrace.api.scenarios import DEMO_VALIDATION_RUNS, prepare_demo
 
-    side, where = arguments.choose or "right", resources(arguments)
+    side: Any = arguments.choose or "right"
+    where = resources(arguments)
     contents = follow(prepare_demo(arguments.output, arguments.seed, **where))
     archive, left, right = archive_of(contents.path), contents.name(0), contents.name(1)
     say(f"Left: {left}, many short searches. Right: {right}, a few long ones.")

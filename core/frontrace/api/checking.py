@@ -149,7 +149,7 @@ def _describe(hint: Any, plural: bool = False) -> str:
     if noun := _NOUNS.get(hint) or _NOUNS.get(kind):
         return noun[plural]
     if kind in (Union, UnionType):
-        is_path = PathLike in map(get_origin, parts)
+        is_path = any(get_origin(part) is PathLike for part in parts)
         kept = (p for p in parts if p is not NoneType and not (is_path and p is str))
         return " or ".join(_describe(part, plural) for part in kept)
     if kind is Literal:

@@ -1,6 +1,6 @@
 """An archive's methods that compare configurations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -205,7 +205,7 @@ class Comparing(Handle):
         usual_times, usual_targets = found.columns(log)
         when, what = np.array(times or usual_times), np.array(targets or usual_targets)
         summary = found.summary()
-        parts = (
+        parts: tuple[tuple[Iterable[str], Mapping[str, Iterable[float]]], ...] = (
             (next(iter(summary.values()), ()), {n: row.values() for n, row in summary.items()}),
             ([f"{time:g}" for time in when], found.fixed_budget(when)),
             ([f"{target:g}" for target in what], found.fixed_target(what)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Unpack, get_type_hints
 
@@ -62,7 +63,9 @@ class Importing(Handle):
 
 class ImportSteps(Runner):
     @step
-    def import_results(self, paths: StrPath | Sequence[StrPath], **options: Any) -> Work[Inventory]:
+    def import_results(
+        self, /, paths: StrPath | Sequence[StrPath], **options: Any
+    ) -> Work[Inventory]:
         """Add result files, or folders of them. Importing a file again adds only what is new.
 
         Parameters
@@ -85,7 +88,7 @@ class ImportSteps(Runner):
         for key in options.keys() - hints.keys():
             raise InputError(f"There is no import option {key!r}. Use: {', '.join(hints)}.")
         given = ImportOptions(**{key: check(key, v, hints[key]) for key, v in options.items()})
-        files = paths if isinstance(paths, list) else [paths]
+        files = [paths] if isinstance(paths, str | PathLike) else paths
         contents, notes = importing.import_files(self.location, files, given)
         for note in notes:
             yield Progress("Importing", notice=note)

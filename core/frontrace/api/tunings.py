@@ -42,6 +42,7 @@ class TuningSteps(Runner):
     @step
     def tune(
         self,
+        /,
         target: Target | StrPath | Scenario,
         space: Space | None = None,
         *,

@@ -5,7 +5,7 @@ from msgspec import structs
 
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
-from frontrace.preferences.scoring import Scoring
+from frontrace.preferences.answers import Scoring
 from frontrace.scenarios.checks import explain
 from frontrace.storage.contents import Contents
 

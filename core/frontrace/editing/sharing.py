@@ -11,7 +11,7 @@ from msgspec import structs
 
 from frontrace.editing.importing import merge_objectives
 from frontrace.errors import InputError, StrPath, checked_path
-from frontrace.storage.access import Writer, edit_archive, read_archive
+from frontrace.storage.access import Location, Writer, edit_archive, read_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run
 
@@ -32,7 +32,7 @@ def exporting_choices(contents: Contents, path: StrPath) -> Iterator[None]:
         yield
 
 
-def use_choices(path: StrPath, source: StrPath) -> Contents:
+def use_choices(path: Location, source: StrPath) -> Contents:
     """Add another archive's choices to an archive, which is created if need be."""
     contents = read_archive(source)
     with edit_archive(path, create=True) as archive:

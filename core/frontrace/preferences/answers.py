@@ -72,6 +72,23 @@ class Choice(Struct, frozen=True):
         return {"left": self.right, "right": self.left}.get(self.side)
 
 
+class Pending(Struct, frozen=True):
+    """The question that specialists were bred for, while `stages` and `answers` are this many.
+
+    Attributes
+    ----------
+    gain
+        The regret that one more answer can be expected to remove.
+    """
+
+    instance: int
+    left: int
+    right: int
+    gain: float
+    stages: int
+    answers: int
+
+
 class Statement(Struct, frozen=True):
     """A preference said directly. A goal and limits are in the units of `instance`.
 

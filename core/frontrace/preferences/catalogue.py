@@ -10,7 +10,7 @@ MODELS: dict[str, ModelMaker] = {
     "regions": RegionsModel,
     "published": PublishedModel,
 }
-DEFAULT_MODEL = "regions"
+DEFAULT_MODEL = "belief"
 
 
 def find_model(name: str) -> ModelMaker:

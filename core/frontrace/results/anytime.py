@@ -16,7 +16,7 @@ from frontrace.metrics.anytime import Trajectory, expected_running_time
 from frontrace.metrics.catalogue import written
 from frontrace.metrics.scales import Extent, Scale
 from frontrace.metrics.trace_metrics import TRACE_METRICS
-from frontrace.preferences.scoring import Scoring
+from frontrace.preferences.answers import Scoring
 from frontrace.results.captions import box_over_time
 from frontrace.results.curves import quality_name, time_name
 from frontrace.results.evidence import TALLY, numbered, tally

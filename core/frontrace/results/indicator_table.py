@@ -10,8 +10,8 @@ from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.errors import InputError
 from frontrace.figures.boxes import BoxPlot
-from frontrace.metrics.front_metric import box_of
 from frontrace.metrics.indicators import INDICATORS, indicators
+from frontrace.preferences.boxes import box_of
 from frontrace.results.captions import describe_boxes, describe_instance
 from frontrace.results.comparing import require_fronts
 from frontrace.results.evidence import TALLY, numbered, tally

@@ -11,8 +11,7 @@ from frontrace.attainment.difference import Difference
 from frontrace.errors import InputError
 from frontrace.figures.builders import PLOTS, weight_picture
 from frontrace.figures.picture import Picture
-from frontrace.preferences.answers import Area
-from frontrace.preferences.answers import Scoring
+from frontrace.preferences.answers import Area, Scoring
 from frontrace.results.comparing import Compared
 from frontrace.results.scoring import front_metric_of
 from frontrace.storage.contents import Contents

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from frontrace.preferences.answers import Pending
 from frontrace.preferences.belief.belief_model import BeliefModel
 from frontrace.preferences.model import PreferenceModel, Question
 from frontrace.results.comparing import ENOUGH_RUNS, Counter, compare, fresh_runs, fronts_to_pair
@@ -30,6 +31,21 @@ def trusted_configurations(contents: Contents, instance: int) -> set[int] | None
     return trusted if len(trusted) > 1 else None
 
 
+def moment(contents: Contents) -> tuple[int, int]:
+    """Return what a question depends on: the numbers of stages and of answers."""
+    return len(contents.stages), len(contents.scoring.entries)
+
+
+def pending_question(contents: Contents, instance: int) -> Pending | None:
+    pending = contents.header.pending
+    if pending and (pending.instance, pending.stages, pending.answers) == (
+        instance,
+        *moment(contents),
+    ):
+        return pending
+    return None
+
+
 def answered_pairs(
     contents: Contents, model: PreferenceModel, instance: int
 ) -> set[frozenset[int]]:
@@ -52,6 +68,10 @@ def questions(
     found = model.question_values(instance, runs, progress)
     found.sort(key=lambda question: (not question.value, frozenset(question[:2]) in answered))
     if isinstance(model, BeliefModel) and trusted:
+        if pending := pending_question(contents, instance):
+            pair = pending.left, pending.right
+            best = max(1e-12, *(question.value for question in found))
+            return [Question(*pair, best), *(q for q in found if {*q[:2]} != {*pair})]
         open_ = [q for q in found[:_MOST_TESTED] if q.value and frozenset(q[:2]) not in answered]
         clear = (q for q in open_ if compare(contents, q.left, q.right, instance).is_trade_off())
         return list(dict.fromkeys([*islice(clear, 1), *found]))

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field
-from functools import partial
 from numbers import Integral
 from threading import Event
 from typing import Literal
@@ -92,6 +91,3 @@ class Resources:
         from frontrace.running.cluster_executor import ClusterExecutor  # Needs the extra.
 
         return ClusterExecutor(scenario, self.worker_count(scenario), connection, packed)
-
-
-InProcess = partial(Resources, "here")

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from frontrace.objectives import Objective
-from frontrace.preferences.answers import Scoring
+from frontrace.preferences.answers import Pending, Scoring
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 
@@ -139,6 +139,8 @@ class Header(Struct, frozen=True):
         The digest of each thing that the target's runs depended on, by its label or path.
     kept, decision
         The solutions set aside, and the position among them of the one that was decided on.
+    pending
+        The question that specialists were last bred for.
     """
 
     objectives: tuple[Objective, ...] = ()
@@ -150,6 +152,7 @@ class Header(Struct, frozen=True):
     fingerprints: dict[str, str] = {}
     kept: tuple[KeptSolution, ...] = ()
     decision: int | None = None
+    pending: Pending | None = None
 
 
 # The lists of an archive, and what each holds. `header` has one item.

@@ -25,8 +25,8 @@ def without_runs(path: Path, tables: Tables, positions: Iterable[int]) -> Tables
     def renumbered(scoring: Scoring, where: str, remedy: str) -> Scoring:
         for number, choice in enumerate(scoring.choices, 1):
             if not gone.isdisjoint(choice.left_runs + choice.right_runs):
-                names = [tables["configurations"][c].name for c in (choice.chosen, choice.rejected)]
-                problem = f"choice {number}{where}, of {names[0]!r} over {names[1]!r}, rests on"
+                names = [tables["configurations"][c].name for c in (choice.left, choice.right)]
+                problem = f"choice {number}{where}, between {names[0]!r} and {names[1]!r}, rests on"
                 raise InputError.at(path, None, f"{problem} runs that would be removed. {remedy}")
         choices = tuple(
             replace(c, left_runs=kept(c.left_runs), right_runs=kept(c.right_runs))

@@ -6,13 +6,14 @@ import numpy as np
 
 from frontrace.configurators.guided.specialists import Specialists
 from frontrace.configurators.protocol import Entry
-from frontrace.preferences.belief.belief_model import BIT, BeliefModel
+from frontrace.preferences.belief.belief_model import BeliefModel
+from frontrace.preferences.belief.planning import Plan
+from frontrace.preferences.model import Question
 from frontrace.progress import Progress, Work
 from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs
 from frontrace.results.entries import fresh_entries
-from frontrace.results.questions import answered_pairs
+from frontrace.results.questions import answered_pairs, moment
 from frontrace.results.scoring import front_metric_of
-from frontrace.spaces.space import Values
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run
 from frontrace.tuning.driver import Driver
@@ -24,7 +25,7 @@ MOST_RUNS = 100
 _ROUNDS, _BROOD = 4, 12
 # A side first gets this many runs, to see whether it is what the model took it for.
 _TRIAL_RUNS = 4
-_MOST_LEARNT = 5000
+_MOST_LEARNT, _MOST_READY = 5000, 12
 _BREEDING_KEY, _TOP_UP_KEY = 40, 41
 
 
@@ -38,7 +39,7 @@ class Breeding:
     def __init__(self, driver: Driver, instance: int) -> None:
         self._driver, self._instance = driver, instance
         contents = driver.archive.contents
-        key = len(contents.stages), len(contents.scoring.entries), instance
+        key = *moment(contents), instance
         rounds = [
             fresh_entries(contents, [instance], 1, _BREEDING_KEY, *key, k) for k in range(_ROUNDS)
         ]
@@ -52,49 +53,49 @@ class Breeding:
         self._random = np.random.default_rng([scenario.tuning.seed or 0, 4, *key])
         self._specialists = Specialists(scenario.space, self._random)
 
-    def run(self) -> Work[None]:
+    def run(self) -> Work[Question | None]:
         for entry in self._rounds:
             yield Progress("Breeding specialists")
             contents, model = self._learn()
             taken = {contents.values_of(run.configuration) for run in self._runnable(contents)}
-            brood = self._specialists.breed(model.belief, _BROOD, taken)
+            bred = self._specialists.breed(model.belief, _BROOD, taken)
+            brood = list(map(self._driver.configuration, bred))
             yield from self._make(brood, [entry], Purpose.BREEDING, "Breeding specialists")
         doubtful: set[frozenset[int]] = set()
         while True:
             yield Progress("Choosing the question")
             contents, model = self._learn()
-            if not (pair := self._best_pair(contents, model, doubtful)):
-                return
-            if not any(lacking := [self._lacking(contents, side) for side in pair]):
+            if not (best := self._best_question(contents, model, doubtful)):
+                return None
+            pair = best.left, best.right
+            lacking = {side: self._lacking(contents, side) for side in pair}
+            if not any(lacking.values()):
                 if compare(contents, *pair, self._instance).is_trade_off():
-                    return
+                    return best
                 doubtful.add(frozenset(pair))
-            trial = max(lacking) == len(self._entries) > _TRIAL_RUNS
-            for side, count in zip(pair, lacking, strict=True):
-                done = sum(each[0] == side and each[1:] in self._entries for each in self._asked)
-                entries = self._entries[
-                    done : done
-                    + (count if not trial else _TRIAL_RUNS * (count == len(self._entries)))
-                ]
-                values = [contents.values_of(side)]
-                yield from self._make(values, entries, Purpose.TOP_UP, "Topping up")
+            if untried := [side for side in pair if lacking[side] == ENOUGH_RUNS]:
+                lacking = dict.fromkeys(untried, _TRIAL_RUNS)
+            for side, count in lacking.items():
+                fresh = [entry for entry in self._entries if (side, *entry) not in self._asked]
+                yield from self._make([side], fresh[:count], Purpose.TOP_UP, "Topping up")
 
-    def _best_pair(
+    def _best_question(
         self, contents: Contents, model: BeliefModel, doubtful: set[frozenset[int]]
-    ) -> tuple[int, int] | None:
-        """Return the pair that is worth most, of those that the runs left can make trustworthy."""
-        regrets, left = self._specialists.regrets, MOST_RUNS - len(self._asked)
-        numbers = list(map(self._driver.configuration, self._specialists.known))
-        lacking = [self._lacking(contents, number) for number in numbers]
-        ready = [k for k, count in enumerate(lacking) if count < len(self._entries)]
-        sides = sorted({*model.promising(regrets), *ready[-12:]})
+    ) -> Question | None:
+        """Return the best pair that the runs left can make trustworthy, with its answer's gain."""
+        known = list(map(self._driver.configuration, self._specialists.known))
+        ready = [k for k, side in enumerate(known) if self._lacking(contents, side) < ENOUGH_RUNS]
+        rows = sorted({*model.promising(self._specialists.regrets), *ready[-_MOST_READY:]})
+        plan, sides = Plan(self._specialists.regrets[rows]), np.array(known)[rows]
+        lacking = np.array([self._lacking(contents, side) for side in sides])
+        pairs = np.column_stack([sides[plan.left], sides[plan.right]]).tolist()
         barred = doubtful | answered_pairs(contents, model, self._instance)
-        values = {
-            (numbers[a], numbers[b]): gain + BIT * bits
-            for a, b, gain, bits in model.worth_of_pairs(regrets, sides)
-            if lacking[a] + lacking[b] <= left and {numbers[a], numbers[b]} not in barred
-        }
-        return max(values, key=values.__getitem__, default=None)
+        allowed = np.array([frozenset(pair) not in barred for pair in pairs], bool)
+        allowed &= lacking[plan.left] + lacking[plan.right] <= MOST_RUNS - len(self._asked)
+        if not allowed.any():
+            return None
+        best = model.values(plan, allowed).argmax()
+        return Question(pairs[best][0], pairs[best][1], float(plan.gains(model.belief).max()))
 
     def _lacking(self, contents: Contents, configuration: int) -> int:
         held = contents.groups[self._instance].get(configuration, [])
@@ -103,9 +104,8 @@ class Breeding:
         return max(0, len(self._entries) - len(fresh_runs(contents, held)))
 
     def _make(
-        self, configurations: list[Values], entries: list[Entry], purpose: Purpose, activity: str
+        self, numbers: list[int], entries: list[Entry], purpose: Purpose, activity: str
     ) -> Work[None]:
-        numbers = list(map(self._driver.configuration, configurations))
         self._asked |= {(number, *entry) for number in numbers for entry in entries}
         yield from run_missing(self._driver, numbers, entries, purpose, activity)
 

@@ -2,9 +2,10 @@
 
 from itertools import islice
 
+from frontrace.preferences.answers import Pending
 from frontrace.progress import Progress, Work
 from frontrace.results.comparing import ENOUGH_RUNS
-from frontrace.results.questions import questions
+from frontrace.results.questions import moment, pending_question, questions
 from frontrace.results.scoring import model_name
 from frontrace.running.resources import Resources
 from frontrace.storage.access import Location, edit_archive
@@ -26,7 +27,9 @@ def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Wor
     with edit_archive(path) as archive, open_driver(archive, resources) as driver:
         contents = archive.contents
         if _can_breed(driver, instance):
-            yield from Breeding(driver, instance).run()
+            is_new = not pending_question(contents, instance)
+            if is_new and (found := (yield from Breeding(driver, instance).run())):
+                archive.update_header(pending=Pending(instance, *found, *moment(contents)))
             return archive.contents
         yield Progress("Looking for the most different pairs")
         winner, ranked = contents.elites[:1], questions(contents, instance, trusted=False)

@@ -16,6 +16,7 @@ from frontrace.configurators.protocol import (
 from frontrace.configurators.stream import SEED_LIMIT
 from frontrace.errors import InputError
 from frontrace.results.scoring import criteria_of, metric_of
+from frontrace.results.starting_points import prior_runs, starting_points
 from frontrace.scenarios.scenario import LARGEST_INTEGER
 from frontrace.storage.access import Writer
 from frontrace.storage.contents import Contents
@@ -74,14 +75,12 @@ def problem_of(numbering: Numbering, contents: Contents) -> Problem:
     total = stage.budget - contents.spent(first)
     budget = {"time_budget": total} if tuning.time_budget else {"budget": int(total)}
     history = sorted((r for r in contents.runs if first <= r.stage < number), key=_position)
-    prior = [r for r in contents.runs[: stage.first_run] if r.purpose is Purpose.INHERITED]
     since = contents.last_rescored(number)
     own = {k for k in range(number) if contents.stages[k].training == stage.training}
     races = [race for race in contents.races if race.stage in own and race.elites]
     criteria = criteria_of(contents, stage.scoring, stage.first_run)
-    chosen = [contents.configurations[c.chosen].values for c in reversed(stage.scoring.choices)]
     given = scenario.initial + scenario.inherited
-    initial = [*filter(None, chosen), *map(space.values_of, given)]
+    initial = [*starting_points(contents), *map(space.values_of, given)]
     return Problem(
         space=space,
         settings=structs.replace(tuning, **budget),
@@ -92,7 +91,7 @@ def problem_of(numbering: Numbering, contents: Contents) -> Problem:
         stage=number,
         initial=tuple(dict.fromkeys(initial)),
         history=[(request_of(contents, run), run.outcome) for run in history],
-        prior=[(request_of(contents, run), run.outcome) for run in prior],
+        prior=[(request_of(contents, run), run.outcome) for run in prior_runs(contents)],
         elites=tuple(contents.values_of(elite) for elite in races[-1].elites) if races else (),
         past_races=tuple(len(race.members) for race in races if race.stage >= since),
         criteria=criteria if len(criteria.names) > 1 else None,

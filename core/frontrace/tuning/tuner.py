@@ -28,6 +28,10 @@ class Tuner:
         self._numbering, self._archive = numbering, numbering.archive
         self.meter = Meter("Tuning", 0)
         self._queue: deque[tuple[Request, Ticket]] = deque()
+        self.is_over = self._has_asked = False
+        self._method: TieWatch
+        self._stored: dict[int, Run] = {}
+        self._order = self._replayed = 0
         self._open_stage()
 
     @property

@@ -79,7 +79,7 @@ def test_an_imported_archive_is_tuned_for_a_choice(user, tmp_path, monkeypatch):
     user.click(user.workspace.preferences.tune)
     contents = read_archive(tmp_path / "runs.h5")
     assert contents.configurations[contents.elites[0]].values[0] == pytest.approx(0.78, abs=0.12)
-    assert "where high reached" in user.workspace.views["results"].summary.findings.text()
+    assert "high cannot be run" in user.workspace.views["results"].summary.findings.text()
 
 
 def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path):

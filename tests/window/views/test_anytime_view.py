@@ -56,7 +56,8 @@ def test_the_cursor_shows_the_fronts_at_its_time(user, tmp_path):
 
 
 def test_a_slow_run_grows_its_curve(user, qtbot, tmp_path):
-    body = "[ -e slow ] || { echo 1 9; exit; }\nfor t in $(seq 99); do echo $t -$t; sleep 0.1; done"
+    body = "[ -e slow ] || { echo 1 $2; exit; }\n"
+    body += "for t in $(seq 99); do echo $t -$t; sleep 0.1; done"
     scenario = tuning.load_scenario(shell_project(tmp_path, body, output="trace", budget=100))
     finish(tuning.tune(scenario, tmp_path / "a.h5", Resources(1)))
     (tmp_path / "slow").touch()

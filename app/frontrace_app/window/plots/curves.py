@@ -119,7 +119,8 @@ class _CurveItems:
 
 
 def _cells(span: Span, values: Floats) -> Floats:
-    return (span.fractions(values).clip(-1, 2) * _CELLS).round()
+    cells: Floats = (span.fractions(values).clip(-1, 2) * _CELLS).round()
+    return cells
 
 
 def _near(span: Span, values: Floats) -> Floats:

@@ -7,19 +7,18 @@ from functools import cached_property
 import numpy as np
 from scipy.special import softmax
 
-from frontrace.arrays import Floats
+from frontrace.arrays import Flags, Floats
 from frontrace.attainment.cells import Progress
 from frontrace.preferences.answers import Scoring, Statement
 from frontrace.preferences.belief.criteria import NOTHING, Criteria, Yardstick, regrets
-from frontrace.preferences.belief.evidence import likelihood, marked, worth
+from frontrace.preferences.belief.evidence import likelihood, marked
 from frontrace.preferences.belief.focus import Focus
 from frontrace.preferences.belief.hypotheses import Family, Hypotheses, simplex, usual_hypotheses
+from frontrace.preferences.belief.planning import Plan
 from frontrace.preferences.boxes import Boxes
 from frontrace.preferences.model import Answer, Fronts, Question
 from frontrace.preferences.recency import by_trade_off
-
-BIT = 0.003
-"""The regret that a bit of information is taken to remove, through later questions."""
+from frontrace.quantities import readable
 
 # Prior weights beside the usual hypotheses' 1: of a statement, and of all chosen sides' regions.
 _STATED, _REGIONS = 30.0, 0.05
@@ -27,7 +26,7 @@ _STATED, _REGIONS = 30.0, 0.05
 _NEAR = 0.15
 # An answer conflicts with the others if they gave it less than this chance.
 _SURPRISING = 0.2
-_MOST_SIDES, _BATCH = 30, 4096
+_MOST_SIDES, _BATCH = 40, 4096
 _SHOWN_SHARE = 0.8
 
 
@@ -90,14 +89,17 @@ class BeliefModel:
         """Value the pairs of promising configurations by the regret that an answer removes."""
         numbers = list(runs)
         means = np.array([self.regrets(instance, runs[c]).mean(axis=0) for c in numbers])
-        sides = self.promising(means)
-        values = {
-            (numbers[a], numbers[b]): gain + BIT * bits
-            for a, b, gain, bits in self.worth_of_pairs(means, sides)
-        }
-        pairs = by_trade_off(self._boxes, {numbers[k]: runs[numbers[k]] for k in sides}, progress)
-        valued = (Question(a, b, area and max(values[a, b], 1e-12)) for a, b, area in pairs)
-        return sorted(valued, key=lambda question: -question.value)
+        rows = self.promising(means)
+        sides, plan = [numbers[row] for row in rows], Plan(means[rows])
+        pairs = [(sides[a], sides[b]) for a, b in zip(plan.left, plan.right, strict=True)]
+        areas = by_trade_off(self._boxes, {side: runs[side] for side in sides}, progress)
+        traded = {(question.left, question.right) for question in areas if question.value}
+        values = self.values(plan, np.array([pair in traded for pair in pairs], bool))
+        found = (Question(a, b, v) for (a, b), v in zip(pairs, values.tolist(), strict=True))
+        return sorted(found, key=lambda question: -question.value)
+
+    def values(self, plan: Plan, allowed: Flags) -> Floats:
+        return plan.values(self.belief, len(self._answers) + bool(self._statement), allowed)
 
     def promising(self, means: Floats) -> list[int]:
         """Return the rows of mean regrets that are best on average, or most likely the best."""
@@ -105,14 +107,6 @@ class BeliefModel:
         expected = means @ self.belief
         order = dict.fromkeys([int(expected.argmin()), *np.lexsort((expected, -chances)).tolist()])
         return sorted(list(order)[:_MOST_SIDES])
-
-    def worth_of_pairs(
-        self, means: Floats, sides: Sequence[int]
-    ) -> list[tuple[int, int, float, float]]:
-        """Return two rows, the regret that asking about them removes and the bits that it gives."""
-        left, right = np.array(sides)[np.array(np.triu_indices(len(sides), 1))]
-        gains, bits = worth(self.belief, means[left], means[right], means[list(sides)])
-        return list(zip(left.tolist(), right.tolist(), gains.tolist(), bits.tolist(), strict=True))
 
     def conflicts(self) -> list[tuple[int, ...]]:
         if len(self._answers) + bool(self._statement) < 2:
@@ -125,7 +119,7 @@ class BeliefModel:
     def describe(self, instance: int) -> str:
         chances: Counter[str] = Counter()
         for family, chance in zip(self.hypotheses.families, self.belief.tolist(), strict=True):
-            chances[family] += chance  # type: ignore[assignment]
+            chances[family] += chance
         wishes = {"whole front": "the whole front", "extremes": "the best of each objective"}
         for family, wish in wishes.items():
             if chances[family] > 0.5:
@@ -226,8 +220,5 @@ def _stated_criteria(said: Statement, yardstick: Yardstick) -> Criteria:
 
 
 def _between(low: float, high: float) -> str:
-    digits = 3 + int(
-        np.clip(np.log10((max(abs(low), abs(high)) or 1) / (high - low or np.inf) + 1), 0, 9)
-    )
-    a, b = (f"{float(f'{value:.{digits}g}'):,.12g}" for value in (low, high))
+    a, b = (readable(value, high - low) for value in (low, high))
     return f"near {a}" if a == b else f"from {a} to {b}"

@@ -100,7 +100,8 @@ class Yardstick:
         self.box = Box(tuple(ideal), tuple(ideal + self._span))
 
     def to_unit(self, points: Floats) -> Floats:
-        return (points - self._ideal) / self._span
+        unit: Floats = (points - self._ideal) / self._span
+        return unit
 
     def least_costs(self, criteria: Criteria) -> Floats:
         least: Floats = criteria.costs(self.best, np.array([len(self.best)]))[0]

@@ -131,7 +131,8 @@ def _directions(objectives: int, count: int) -> Floats:
     root = float(np.roots([1, *[0] * (objectives - 1), -1, -1]).real.max())
     steps = np.outer(np.arange(1, count + 1), root ** -np.arange(1.0, objectives + 1))
     normal: Floats = ndtri(0.5 + (0.5 + steps) % 1 / 2) + 1e-3
-    return normal / np.linalg.norm(normal, axis=1, keepdims=True)
+    normal /= np.linalg.norm(normal, axis=1, keepdims=True)
+    return normal
 
 
 def _bands(directions: Floats, centres: Floats) -> Floats:
