@@ -7,11 +7,13 @@ import sys
 import threading
 import time
 from math import exp
+from pathlib import Path
 
 import numpy as np
 
 from frontrace.benchmark.catalogue import find_task
 from frontrace.benchmark.landscapes import landscape, quality
+from frontrace.benchmark.scores import read_scores
 from frontrace.benchmark.task import serve
 from frontrace.configurators.diversity import diversity
 from frontrace.configurators.methods import find_method
@@ -105,6 +107,21 @@ def elites():
                 spreads.append(np.mean([diversity(task.space, end.elites) for end in ends]))
                 scores.append(task.score(ends[-1].elites[0]))
             print(name, rule, "diversity", mean(spreads), "score", mean(scores))
+
+
+def worst(path):
+    """How far guided's worst tuning trails race's, as a share of the gap from random to best."""
+    scores = read_scores(Path(path))
+    for name in dict.fromkeys(trial.target for trial in scores):
+        task, own = find_task(name), {t: s for t, s in scores.items() if t.target == name}
+        rows = np.random.default_rng(0).random((31, len(task.space.names))).tolist()
+        gap = np.median([task.score(task.space.from_unit(row)) for row in rows]) - min(own.values())
+        for budget in sorted({trial.budget for trial in own if trial.tuner == "guided"}):
+            guided, race = (
+                max((s for t, s in own.items() if t[1:3] == (tuner, budget)), default=np.nan)
+                for tuner in ("guided", "race")
+            )
+            print(name, budget, f"{(guided - race) / gap:+.1%}")
 
 
 if __name__ == "__main__":

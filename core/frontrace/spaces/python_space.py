@@ -19,7 +19,8 @@ from frontrace.spaces.python_conditions import Translator, level_of
 from frontrace.spaces.python_values import literals, named
 from frontrace.spaces.words import decimals, format_number
 
-_NO_DEFAULT = Enum("Default", "NONE")(1)
+_Default = Enum("_Default", "NONE")
+_NO_DEFAULT = _Default.NONE
 _ATTEMPTS = 1000
 
 
