@@ -1,0 +1,1 @@
+"""The Decide page: what was gained, what it cost, and the plan to take."""
