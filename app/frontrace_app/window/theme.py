@@ -1,8 +1,8 @@
 """The window's light and dark looks.
 
 Widgets opt into the style sheet through dynamic properties: ``primary`` (true) on the main
-button, ``side`` ("left" or "right") on a button in that side's hue, and ``role`` ("title", "hint"
-or "card") on labels and frames.
+button, ``side`` ("left" or "right") on a button in that side's hue, and ``role`` on labels
+("title", "lead", "heading", "hint", "caption" or "warning") and frames ("card" or "note").
 """
 
 from typing import Literal
@@ -119,8 +119,14 @@ def _style_sheet(c: Palette, points: float) -> str:
         QLineEdit:focus {{ border-color: {accent}; }}
         QAbstractSpinBox QLineEdit, QComboBox QLineEdit, QAbstractItemView QLineEdit {{
             border: none; padding: 0; }}
-        QLabel[role="title"] {{ font-size: {points * 1.35:.1f}pt; font-weight: 600; }}
+        QLabel[role="title"] {{ font-size: {points * 1.5:.1f}pt; font-weight: 600; }}
+        QLabel[role="lead"] {{ font-size: {points * 1.25:.1f}pt; }}
+        QLabel[role="heading"] {{ font-weight: 600; }}
         QLabel[role="hint"] {{ color: {c.muted}; }}
+        QLabel[role="caption"] {{ color: {c.muted}; font-size: {points * 0.9:.1f}pt; }}
+        QLabel[role="warning"] {{ color: {c.hues["right"]}; }}
+        QFrame[role="note"] {{ background: {blend(c.paper, accent, 0.09)};
+            border: 1px solid {blend(c.paper, accent, 0.35)}; border-radius: 8px; }}
         QFrame[role="card"] {{ background: {c.paper}; border: 1px solid {faint};
             border-radius: 8px; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {faint}; top: -1px; }}

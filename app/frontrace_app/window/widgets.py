@@ -24,6 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from frontrace.progress import Progress
+from frontrace.quantities import readable
+from frontrace_app.window import icons
 
 # A widget or layout, the same with its stretch factor, or a number for a stretch alone.
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | int
@@ -31,7 +33,9 @@ Box = TypeVar("Box", bound=QBoxLayout)
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
-    """Return a label. `role` is "title" or "hint"."""
+    """Return a label. From largest down, `role` is "title", "lead" (a page's main sentence),
+    "heading", "" or "warning", "hint" and "caption".
+    """
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     return widget
@@ -43,10 +47,13 @@ def tip(text: str) -> str:
 
 
 def button(
-    text: str, action: Callable[[], object], hint: str = "", **properties: object
+    text: str, action: Callable[[], object], hint: str = "", *, icon: str = "", **properties: object
 ) -> QPushButton:
     """Return a button that Enter or Space presses. The theme knows `primary` and `side`."""
     widget = QPushButton(text, autoDefault=True)
+    if icon:
+        filled = properties.get("primary") or properties.get("side")
+        widget.setIcon(icons.icon(icon, "paper" if filled else "ink"))
     widget.setToolTip(tip(hint))
     for name, value in properties.items():
         widget.setProperty(name, value)
@@ -114,16 +121,17 @@ def fill_table(
     widget.setHorizontalHeaderLabels(header)
     for r, cells in enumerate(rows):
         for c, value in enumerate(cells):
-            text = (
-                f"{value:.5g}" if isinstance(value, float) else "" if value is None else str(value)
-            )
-            item = QTableWidgetItem(text)
+            item = QTableWidgetItem(cell_text(value))
             if not isinstance(value, str):
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             widget.setItem(r, c, item)
     widget.resizeColumnsToContents()
     for c in range(len(header)):
         widget.setColumnWidth(c, widget.columnWidth(c) + 14)
+
+
+def cell_text(value: object) -> str:
+    return readable(value) if isinstance(value, float) else "" if value is None else str(value)
 
 
 def row(*parts: Part, margin: int = 0) -> QHBoxLayout:
@@ -141,9 +149,10 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
-def card(layout: QLayout) -> QFrame:
+def card(layout: QLayout, role: str = "card") -> QFrame:
+    """Return a framed panel. A "note" is tinted, for something that has just happened."""
     frame = QFrame()
-    frame.setProperty("role", "card")
+    frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
 
