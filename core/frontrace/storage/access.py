@@ -1,6 +1,7 @@
 """Reading an archive, and changing one so that a kill at any moment leaves it whole."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -88,7 +89,7 @@ class Writer:
 
     def _index(self) -> None:
         self._instances = {name: k for k, name in enumerate(self._tables["instances"])}
-        self._names = {c.name for c in self._tables["configurations"]}
+        self._names = {name for c in self._tables["configurations"] for name in (c.name, c.label)}
         self._known = {_identity(c): k for k, c in enumerate(self._tables["configurations"])}
 
     @property
@@ -169,6 +170,20 @@ class Writer:
             self._names.add(name)
             self._known[identity] = self.add("configurations", Configuration(name, values))
         return self._known[identity]
+
+    def label_configuration(
+        self, configuration: int, label: str | None = None, note: str | None = None
+    ) -> None:
+        """Set the user's name for a configuration, or their note. "" clears, and None leaves."""
+        old: Configuration = self._tables["configurations"][configuration]
+        label = old.label if label is None else " ".join(label.split())
+        taken = label in self._names or re.fullmatch(r"c\d+", label)
+        if taken and label not in ("", old.name, old.label):
+            problem = f"the name {label!r} is taken by, or kept for, another configuration."
+            raise InputError.at(self.path, None, f"{problem} Choose a different one.")
+        label, note = "" if label == old.name else label, old.note if note is None else note
+        self.put("configurations", configuration, structs.replace(old, label=label, note=note))
+        self._index()
 
     def commit(self) -> None:
         """Make the changes so far survive a kill."""

@@ -126,10 +126,13 @@ class Contents:
 
     @cached_property
     def groups(self) -> dict[int, dict[int, list[int]]]:
-        """Run numbers by instance, then by configuration, without the evaluator's calls."""
+        """Run numbers by instance, then by configuration.
+
+        The evaluator's calls are left out, and so are uses of the winner, which are no evidence.
+        """
         groups: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, run in enumerate(self.runs):
-            if run.purpose is not Purpose.EVALUATOR:
+            if run.purpose not in (Purpose.EVALUATOR, Purpose.USE):
                 groups[run.instance][run.configuration].append(number)
         return {instance: dict(sorted(groups[instance].items())) for instance in sorted(groups)}
 
@@ -200,10 +203,13 @@ class Contents:
         return max(k for k in range(stage + 1) if self.stages[k].rescored)
 
     def name(self, configuration: int) -> str:
-        return self.configurations[configuration].name
+        return self.configurations[configuration].label or self.configurations[configuration].name
 
     def find_configuration(self, name: str) -> int:
-        return self._find("configuration", [c.name for c in self.configurations], name)
+        """Find one by the user's label, or by the name that it was given at first."""
+        names = [c.name for c in self.configurations]
+        labels = [c.label or c.name for c in self.configurations]
+        return self._find("configuration", names if name in names else labels, name)
 
     def find_instance(self, name: str) -> int:
         return self._find("instance", list(self.instances), name)

@@ -37,7 +37,7 @@ def _history(contents: Contents) -> list[Sequence[object]]:
     ]
     choices = [structs.replace(each, enabled=True) for each in contents.scoring.entries]
     kept = [(solution.run, solution.row) for solution in contents.header.kept]
-    return [runs, contents.configurations, choices, kept]
+    return [runs, [(c.name, c.values) for c in contents.configurations], choices, kept]
 
 
 def _fingerprint(outcome: Outcome) -> int:

@@ -27,6 +27,7 @@ class Purpose(StrEnum):
     SELECTION = "selection"
     ABLATION = "ablation"
     BREEDING = "breeding"
+    USE = "use"
 
 
 class Run(Struct, frozen=True, eq=False, gc=False):
@@ -51,10 +52,18 @@ class Run(Struct, frozen=True, eq=False, gc=False):
 
 
 class Configuration(Struct, frozen=True, gc=False):
-    """A named configuration. An imported one has no values, and cannot be run."""
+    """A named configuration. An imported one has no values, and cannot be run.
+
+    Attributes
+    ----------
+    label, note
+        The user's own name for it, which is shown in place of `name`, and their remark.
+    """
 
     name: str
     values: tuple[int | float | str | None, ...] | None = None
+    label: str = ""
+    note: str = ""
 
 
 class Stage(Struct, frozen=True):

@@ -1,0 +1,1 @@
+"""Picking a plan among the best solutions found."""
