@@ -38,6 +38,8 @@ def _prefer_options(command: ArgumentParser) -> None:
     add("--goal", type=float, nargs="+", metavar="X", help="a value to reach in each objective")
     summary = "the extremes, within about this fraction of the range (default: %(const)s)"
     add("--exponential", type=float, nargs="?", const=0.02, metavar="MEAN", help=summary)
+    summary = "the worst value that you accept in an objective; may be repeated"
+    add("--limit", nargs=2, action="append", metavar=("NAME", "VALUE"), help=summary)
     add("--uniform", action="store_true", help="all trade-offs alike")
     add_instance(command)
 
@@ -47,8 +49,9 @@ def _choices_options(command: ArgumentParser) -> None:
     for switch, verb in (("on", "switch on"), ("off", "switch off")):
         add(f"--{switch}", type=positions, default=(), metavar="1,2", help=f"choices to {verb}")
     add("--undo", action="store_true", help="remove the last one listed")
-    add("--strength", type=float, metavar="S", help="how much choices count (default: 10)")
-    add("--formula", choices=("default", "published"), help="how a choice becomes a score")
+    summary = "how answers become a score: belief (the default), regions or published"
+    add("--formula", "--model", metavar="NAME", help=summary)
+    add("--strength", type=float, metavar="S", help="use regions, counting this much (usually 10)")
     add("--use", type=Path, metavar="FILE", help="add the choices of another archive")
     add("--export", type=Path, metavar="FILE", help="write the choices to a new, small archive")
     add_instance(command)
@@ -63,21 +66,31 @@ def choose(arguments: Namespace) -> None:
     left, right, side = arguments.left, arguments.right, arguments.side
     archive.choose(left, right, side, instance=arguments.instance, area=area)
     number, warnings = len(archive.contents.scoring.choices), archive.contradictions()
+    learned = archive.learned(arguments.instance)
     said = f"Choice {number}: {archive.choices()['choice'][number - 1]}."
     chosen = {"left": left, "right": right}.get(side)
-    result = {"chosen": chosen, "choices": number, "warnings": warnings}
-    report(arguments, result, [said, *warnings, _next_step(archive)])
+    result = {"chosen": chosen, "choices": number, "learned": learned, "warnings": warnings}
+    report(arguments, result, [said, learned, *warnings, _next_step(archive)])
 
 
 def prefer(arguments: Namespace) -> None:
     archive, instance = archive_of(arguments.archive), arguments.instance
     if arguments.exponential is not None:
         archive.prefer("exponential", mean=arguments.exponential, instance=instance)
+    elif arguments.limit:
+        archive.prefer("limit", limits=limits_of(arguments.limit), instance=instance)
     else:
         kind: Any = "goal" if arguments.goal else "uniform"
         archive.prefer(kind, goal=arguments.goal, instance=instance)
     stated = archive.choices()["choice"][-1]
     report(arguments, {"stated": stated}, [f"You prefer {stated}.", _next_step(archive)])
+
+
+def limits_of(pairs: list[list[str]]) -> dict[str, float]:
+    try:
+        return {name: float(value) for name, value in pairs}
+    except ValueError as error:
+        raise InputError(f"--limit takes an objective's name and a number: {error}.") from None
 
 
 def _next_step(archive: "frontrace.Archive") -> str:
@@ -97,7 +110,7 @@ def choices(arguments: Namespace) -> None:
             steps.enter_context(archive.transaction(create=bool(arguments.use)))
             _change(archive, arguments)
         require_fronts(archive.contents)
-        result, lines = _listing(archive)
+        result, lines = _listing(archive, arguments.instance)
         if arguments.export:
             steps.enter_context(archive.exporting_choices(arguments.export))
         if arguments.plot:
@@ -113,17 +126,25 @@ def _change(archive: "frontrace.Archive", arguments: Namespace) -> None:
         archive.switch_choice(position + 1, position in arguments.on)
     if arguments.undo:
         archive.remove_choice()
-    published = arguments.formula == "published" if arguments.formula else None
-    archive.set_score(strength=arguments.strength, published=published)
+    if arguments.formula == "default":
+        archive.set_score(strength=arguments.strength, published=False)
+    else:
+        archive.set_score(model=arguments.formula, strength=arguments.strength)
 
 
-def _listing(archive: "frontrace.Archive") -> tuple[object, list[str]]:
+def _listing(archive: "frontrace.Archive", instance: str | None) -> tuple[object, list[str]]:
+    from frontrace.results.scoring import model_name
+
+    model, learned = model_name(archive.contents), archive.learned(instance)
     scoring, listed = archive.contents.scoring, list(archive.choices())
     ranking = archive.standings().select("configuration", "score", "hypervolume", "share")
     warnings = archive.contradictions()
     lines = [f"{c['number']}. {c['choice']}{'' if c['enabled'] else ' (off)'}" for c in listed]
-    formula = "Published formula." if scoring.published else f"Strength {scoring.strength:g}."
-    lines = [*(lines or ["No choices."]), *warnings, formula, ""]
+    formula = f"Model: {model}" + (
+        f", strength {scoring.strength:g}." if model == "regions" else "."
+    )
+    lines = [*(lines or ["No choices."]), *warnings, learned, formula, ""]
     result = {"choices": listed, "strength": scoring.strength, "warnings": warnings}
-    result |= {"published": scoring.published, "ranking": list(ranking)}
+    result |= {"published": scoring.published, "model": model, "learned": learned}
+    result |= {"ranking": list(ranking)}
     return result, lines + ranking.head(_MOST_LISTED).lines()

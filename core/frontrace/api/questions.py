@@ -16,7 +16,7 @@ from frontrace.preferences.answers import DEFAULT_MEAN, Area, Kind, Scoring, Sid
 from frontrace.progress import Work
 from frontrace.results import comparing
 from frontrace.results.comparing import pick_instance, require_fronts
-from frontrace.results.questions import questions
+from frontrace.results.questions import advice, learned, questions
 from frontrace.results.ranking import standings
 from frontrace.running.binding import Binding
 from frontrace.storage.access import one_edit, read_archive
@@ -251,6 +251,14 @@ class Choosing(Handle):
         contents = self.contents
         return choosing.contradictions(contents, contents.scoring)
 
+    @checked
+    def learned(self, instance: str | None = None) -> str:
+        """Say what the answers suggest, and whether another question is worth the time."""
+        contents = self.contents
+        require_fronts(contents)
+        number = pick_instance(contents, instance)
+        return f"{learned(contents, number)} {advice(contents, number)}".strip()
+
     def standings(self) -> Table:
         """Return the configurations, best first under the choices and the metric in force."""
         contents = self.contents
@@ -276,12 +284,26 @@ class Choosing(Handle):
         self.set_scoring(scoring.without(position), scoring)
 
     @checked
-    def set_score(self, *, strength: float | None = None, published: bool | None = None) -> None:
-        """Set how much choices count, or whether they are scored by the published formula."""
+    def set_score(
+        self,
+        *,
+        model: str | None = None,
+        strength: float | None = None,
+        published: bool | None = None,
+    ) -> None:
+        """Set how answers become a score.
+
+        Parameters
+        ----------
+        model
+            "belief" (the default), "regions" or "published".
+        strength
+            How much choices count under "regions", which it selects.
+        published
+            True is the model "published". False leaves it again.
+        """
         old = self.contents.scoring
-        given: dict[str, Any] = {"strength": strength, "published": published}
-        changes = {key: value for key, value in given.items() if value is not None}
-        self.set_scoring(structs.replace(old, **changes), old)
+        self.set_scoring(choosing.with_score(self.contents, model, strength, published), old)
 
     @checked
     def set_scoring(self, scoring: Scoring, old: Scoring | None = None) -> Contents:

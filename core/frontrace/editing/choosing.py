@@ -22,7 +22,7 @@ from frontrace.preferences.catalogue import DEFAULT_MODEL, find_model
 from frontrace.preferences.simulated import balanced_point
 from frontrace.preferences.weights.stated import StatedPreference
 from frontrace.results.comparing import Compared, require_fronts
-from frontrace.results.scoring import front_metric_of, model_name
+from frontrace.results.scoring import front_metric_of
 from frontrace.storage.access import Location, edit_archive
 from frontrace.storage.contents import Contents
 
@@ -114,20 +114,32 @@ def set_scoring(path: Location, old: Scoring, scoring: Scoring) -> Contents:
             raise InputError.at(
                 path, None, "its choices were changed elsewhere. Look, and try again."
             )
-        archive.update_header(scoring=_with_model(archive.contents, scoring))
+        archive.update_header(scoring=_with_model(old, scoring))
     return archive.contents
 
 
-def _with_model(contents: Contents, scoring: Scoring) -> Scoring:
+def with_score(
+    contents: Contents, model: str | None, strength: float | None, published: bool | None
+) -> Scoring:
+    """Return the archive's scoring under another model, or strength."""
+    scoring = contents.scoring
+    if strength is not None:
+        if model == "belief":
+            raise InputError("Only the model 'regions' has a strength. Give one or the other.")
+        scoring = structs.replace(scoring, strength=strength)
+    was_published = scoring.model_name == "published"
+    if published or (published is None and was_published):
+        model = model or "published"
+    elif was_published or strength is not None:
+        model = model or (DEFAULT_MODEL if scoring.model and strength is None else "regions")
+    return scoring.with_model(model) if model else scoring
+
+
+def _with_model(old: Scoring, scoring: Scoring) -> Scoring:
     """Name the model from the first answer on, so that a later default cannot change the scores."""
-    old = contents.scoring
-    if scoring.strength != old.strength and scoring.model == old.model and not scoring.published:
-        return scoring.with_model("regions")  # No other has a strength.
-    if scoring.model == "published" and not scoring.published:
-        return scoring.with_model("regions")
     if scoring.entries and not (old.model_name or scoring.model or scoring.published):
-        return scoring.with_model(DEFAULT_MODEL)
-    find_model(model_name(contents, scoring))
+        scoring = scoring.with_model(DEFAULT_MODEL)
+    find_model(scoring.model_name or DEFAULT_MODEL)
     return scoring
 
 

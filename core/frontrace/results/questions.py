@@ -10,6 +10,8 @@ from frontrace.results.scoring import front_metric_of
 from frontrace.storage.contents import Contents
 
 _MOST_TESTED = 8
+# An answer that is expected to remove less regret than this is not worth a person's time.
+_WORTHWHILE = 0.002
 
 
 def can_top_up(contents: Contents, configuration: int, instance: int) -> bool:
@@ -44,6 +46,38 @@ def pending_question(contents: Contents, instance: int) -> Pending | None:
     ):
         return pending
     return None
+
+
+def next_gain(contents: Contents, instance: int) -> float | None:
+    """Return the regret that another answer is expected to remove, if the model can tell.
+
+    Until specialists have been bred for it, this counts only the configurations that have run.
+    """
+    if pending := pending_question(contents, instance):
+        return pending.gain
+    model = front_metric_of(contents).model
+    if not isinstance(model, BeliefModel) or len(runs := fronts_to_pair(contents, instance)) < 2:
+        return None
+    return model.gain(instance, runs)
+
+
+def advice(contents: Contents, instance: int) -> str:
+    """Say whether another question is worth the time, or nothing if the model cannot tell."""
+    if (gain := next_gain(contents, instance)) is None:
+        return ""
+    another = "Another" if contents.scoring.steers else "A"
+    size = f"{gain:.1%} of the objectives' range" if gain >= 0.0005 else "next to nothing"
+    if gain < _WORTHWHILE:
+        return f"{another} question is hardly worth your time: expect it to gain {size}."
+    return f"{another} question is worth asking: expect it to gain {size}."
+
+
+def learned(contents: Contents, instance: int) -> str:
+    """Say what the answers so far suggest, in the objectives' names and units."""
+    metric = front_metric_of(contents)
+    if not contents.scoring.steers or not metric.boxes.has_points(instance):
+        return "Nothing is known yet of what you want."
+    return metric.model.describe(instance)
 
 
 def answered_pairs(

@@ -16,10 +16,14 @@ from frontrace.objectives import Objective
 class Problem(NamedTuple):
     """`origin + scale * z` turns a minimised point near the unit box into the user's units."""
 
-    space: Space
+    domains: dict
     solve: object
     origin: tuple
     scale: tuple
+
+    @property
+    def space(self):
+        return Space(**self.domains)
 
     @property
     def objectives(self):
@@ -58,7 +62,7 @@ def _strategy(powers, origin, scale):
     """A scalarising evolution strategy that minimises the distances to two or three centres."""
     count = len(powers)
     leanings = {f"lean{k}": Real(0, 1) for k in range(count - 1)}
-    space = Space(
+    domains = dict(
         **leanings,
         spread=Real(0, 1),
         searches=Integer(1, 40, log=True),
@@ -81,7 +85,7 @@ def _strategy(powers, origin, scale):
         options = p["step"], p["adapt"], p["carry"], p["chebyshev"]
         return _evolve(weights, centres, np.array(powers), *options, 450, seed)
 
-    return Problem(space, solve, origin, scale)
+    return Problem(domains, solve, origin, scale)
 
 
 @numba.njit(cache=True)
@@ -111,7 +115,7 @@ def _selection(count, origin, scale):
     ideal = np.sort(costs, axis=0)[:40].mean(axis=0)
     nadir = np.max([costs[np.argsort(column)[:40]].mean(axis=0) for column in costs.T], axis=0)
     leanings = {f"lean{k}": Real(0.02, 1, log=True) for k in range(count)}
-    space = Space(
+    domains = dict(
         **leanings,
         wander=Real(0, 1),
         greed=Real(0, 1),
@@ -124,7 +128,7 @@ def _selection(count, origin, scale):
         options = p["wander"], p["greed"], p["restarts"], p["swaps"]
         return (_select(costs, lean / lean.sum(), *options, seed) - ideal) / (nadir - ideal)
 
-    return Problem(space, solve, origin, scale)
+    return Problem(domains, solve, origin, scale)
 
 
 PROBLEMS = {

@@ -88,7 +88,7 @@ class BeliefModel:
     ) -> list[Question]:
         """Value the pairs of promising configurations by the regret that an answer removes."""
         numbers = list(runs)
-        means = np.array([self.regrets(instance, runs[c]).mean(axis=0) for c in numbers])
+        means = self._mean_regrets(instance, runs)
         rows = self.promising(means)
         sides, plan = [numbers[row] for row in rows], Plan(means[rows])
         pairs = [(sides[a], sides[b]) for a, b in zip(plan.left, plan.right, strict=True)]
@@ -97,6 +97,11 @@ class BeliefModel:
         values = self.values(plan, np.array([pair in traded for pair in pairs], bool))
         found = (Question(a, b, v) for (a, b), v in zip(pairs, values.tolist(), strict=True))
         return sorted(found, key=lambda question: -question.value)
+
+    def gain(self, instance: int, runs: Mapping[int, Fronts]) -> float:
+        """Return the regret that the best question about these is expected to remove."""
+        means = self._mean_regrets(instance, runs)
+        return float(Plan(means[self.promising(means)]).gains(self.belief).max(initial=0))
 
     def values(self, plan: Plan, allowed: Flags) -> Floats:
         return plan.values(self.belief, len(self._answers) + bool(self._statement), allowed)
@@ -189,6 +194,10 @@ class BeliefModel:
         costs = yardstick.costs(self._stated.criteria, [*answer.left, *answer.right]) - least
         behind = float(np.min(costs[:, self._stated.sums]))
         return means(behind - _NEAR) if _NEAR < behind < np.inf else found
+
+    def _mean_regrets(self, instance: int, runs: Mapping[int, Fronts]) -> Floats:
+        means = [self._regrets(instance, fronts).mean(axis=0) for fronts in runs.values()]
+        return np.array(means) @ self.hypotheses.mixtures
 
     def _regrets(self, instance: int, fronts: Fronts, shift: float = 0) -> Floats:
         yardstick, least = self._yardstick(instance)

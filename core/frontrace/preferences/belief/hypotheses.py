@@ -29,11 +29,12 @@ _STRETCHES, _WIDTHS = 15, (0.2, 0.4)
 
 
 class Family(NamedTuple):
-    """Hypotheses that are equally likely; `mixtures` has a row for each of its criteria."""
+    """Hypotheses that share a prior by their `odds`; `mixtures` has a row for each criterion."""
 
     name: str
     prior: float
     mixtures: Floats
+    odds: Floats | float = 1.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,14 +56,14 @@ class Hypotheses:
 
     def extended(self, family: Family, criteria: Criteria | None = None) -> "Hypotheses":
         """Return these and a family, which mixes new criteria or else the present ones."""
-        count = family.mixtures.shape[1]
+        odds = np.broadcast_to(family.odds, family.mixtures.shape[1])
         return Hypotheses(
             Criteria.joined([self.criteria, criteria]) if criteria else self.criteria,
             block_diag(self.mixtures, family.mixtures)
             if criteria
             else np.hstack([self.mixtures, family.mixtures]),
-            np.append(self.prior, np.full(count, family.prior / count)),
-            self.families + (family.name,) * count,
+            np.append(self.prior, family.prior * odds / odds.sum()),
+            self.families + (family.name,) * len(odds),
             self.volumes,
             self.sums,
         )
@@ -104,19 +105,29 @@ def usual_hypotheses(objectives: int) -> Hypotheses:
     aims = np.vstack([points, 1 - points[::3]]) if objectives > 2 else points
     goals = np.eye(len(aims))
 
-    def add(name: str, mixtures: Floats, criteria: Criteria | None = None, at: int = 0) -> None:
+    def add(
+        name: str,
+        mixtures: Floats,
+        criteria: Criteria | None = None,
+        at: int = 0,
+        odds: Floats | float = 1.0,
+    ) -> None:
         nonlocal found
         if criteria is None:
             mixtures = np.pad(mixtures, ((at, len(found.mixtures) - at - len(mixtures)), (0, 0)))
-        found = found.extended(Family(name, PRIOR[name], mixtures), criteria)
+        found = found.extended(Family(name, PRIOR[name], mixtures, odds), criteria)
 
     add("stretch", bands * orthant)
-    add("prices", same, Criteria.sums(points))
+    # More people want a compromise than an extreme.
+    add("prices", same, Criteria.sums(points), odds=(points + 0.08).prod(axis=1))
     add("extremes", same[:, corners].mean(axis=1, keepdims=True), at=count)
-    add("goal", goals, Criteria.ways(WORST - aims))
+    ways = WORST - aims
+    balance = (ways**2 / (ways**2).sum(axis=1, keepdims=True)).prod(axis=1)
+    add("goal", goals, Criteria.ways(ways), odds=balance)
     add("two goals", _pairs(goals, np.linspace(0, count - 1, 8, dtype=int)[1:-1]), at=2 * count)
-    limits = _limits(objectives)
-    add("limit", np.eye(len(limits.powers)), limits)
+    levels = np.linspace(0.05, 0.85, max(4, _LIMITS // objectives))
+    usual = np.tile(np.exp(-(((levels - 0.35) / 0.25) ** 2) / 2), objectives)
+    add("limit", np.eye(len(usual)), _limits(objectives, levels), odds=usual)
     return found
 
 
@@ -148,9 +159,8 @@ def _pairs(singles: Floats, picks: Sequence[int] | Integers) -> Floats:
     return np.column_stack([(singles[:, a] + singles[:, b]) / 2 for a, b in combinations(picks, 2)])
 
 
-def _limits(objectives: int) -> Criteria:
-    """Return a limit at each of several levels of each objective, with the others added up."""
-    levels = np.linspace(0.05, 0.85, max(4, _LIMITS // objectives))
+def _limits(objectives: int, levels: Floats) -> Criteria:
+    """Return a limit at each level of each objective, with the others added up."""
     held = np.repeat(np.eye(objectives, dtype=bool), len(levels), axis=0)
     limits = np.where(held, np.tile(levels, objectives)[:, None], np.nan)
     return Criteria.limits(limits, ~held / (objectives - 1))
