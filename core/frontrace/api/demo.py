@@ -13,5 +13,5 @@ __all__ = ["MORE_RUNS", "STORY", "VALIDATION_RUNS", "demo_steps"]
 
 @step
 def demo_steps(path: Path | None, seed: int | None, **options: Unpack[Running]) -> Work[Contents]:
-    """Tune an example, without answers, into a new archive, by default in the user's data folder."""
+    """Tune an example, unasked, into a new archive, by default in the user's data folder."""
     return prepare_demo(path, seed, resources_of(options))

@@ -1,41 +1,45 @@
-"""Ways to tell the tuner what a simulated decision maker wants, on W-RoTS measured in millions."""
+"""Three answers under each preference model, against none, with the default tuning method."""
 
-from functools import lru_cache
 from pathlib import Path
 
-from frontrace.algorithms import wrots
-from frontrace.arrays import Floats
-from frontrace.studies.approaches import PAIRS, satisfactions, winners
-from frontrace.studies.lab import Configuration, Lab, example
+import frontrace
+from frontrace.preferences.catalogue import DEFAULT_MODEL, MODELS
+from frontrace.studies.approaches import CONTROL, continued, person, satisfactions
+from frontrace.studies.lab import Lab, example
 from frontrace.studies.tables import Trial, averages, contrasts
-from frontrace.studies.wrots import judges, sides
 from frontrace.table import Table
 
-KINDS = ("goal", "exponential")
-
-
-def in_millions(parameters: Configuration, instance: str, seed: int) -> Floats:
-    """W-RoTS in units that make its box small. The approaches share many runs, so they are kept."""
-    return _front(parameters["length"], Path(instance).absolute(), seed) / 1e6
-
-
-@lru_cache(maxsize=10_000)
-def _front(length: int, instance: Path, seed: int) -> Floats:
-    return wrots.run({"length": length}, str(instance), seed).front
+PLACES = {"low goal": 0.25, "high goal": 0.9, "extremes": None}
+ANSWERS = 3
 
 
 def study(lab: Lab) -> list[Table]:
-    target = {"function": f"{__name__}:in_millions"}
-    scenario = example("wrots", lab.folder / "scenario", target=target)
-    dms = {kind: dm for kind, dm in judges(sides(lab, scenario)).items() if kind in KINDS}
-    budgets = lab.size((150, 240), (500, 600))
+    if lab.scenario:
+        return _compare(lab, lab.scenario.absolute().parent.name, lab.scenario)
+    scenarios = {name: example(name, lab.folder / name) for name in ("wrots", "planning")}
+    return [table for each in scenarios.items() for table in _compare(lab, *each)]
+
+
+def _compare(lab: Lab, name: str, scenario: Path) -> list[Table]:
+    runs = lab.size(300, 600)
 
     def trial(folder: Path, seed: int) -> Trial:
-        lab.tune(scenario, start := folder / "start.h5", budgets[0], seed)
-        return satisfactions(lab, scenario, dms, winners(lab, start, dms, budgets), seed)
+        frontrace.tune(
+            scenario, start := folder / "start.h5", budget=runs, seed=seed, workers=lab.workers
+        )
+        people = {kind: person(start, place) for kind, place in PLACES.items()}
+        found = {CONTROL: dict.fromkeys(people, continued(lab, start, runs))} | {
+            model: {
+                kind: continued(lab, start, runs, who, model, ANSWERS)
+                for kind, who in people.items()
+            }
+            for model in MODELS
+        }
+        return satisfactions(lab, scenario, people, found, seed)
 
-    trials = lab.repeat("approaches", lab.size(10, 30), trial)
+    trials = lab.repeat(name, lab.size(6, 30), trial)
+    rivals = [rival for rival in trials[0] if rival != DEFAULT_MODEL]
     return [
-        averages("Share of the decision maker's own preference attained", trials),
-        contrasts(trials, [(kind, *pair) for kind in KINDS for pair in PAIRS]),
+        averages(f"Share of each person's own preference attained on {name}", trials),
+        contrasts(trials, [(kind, DEFAULT_MODEL, rival) for kind in PLACES for rival in rivals]),
     ]
