@@ -14,6 +14,7 @@ _FAMILIES = (
     "archives",
     "comparing",
     "choosing",
+    "solutions",
     "anytime",
     "designing",
     "reporting",

@@ -12,6 +12,7 @@ from frontrace.api.handle import blocking
 from frontrace.api.imports import Importing, ImportSteps
 from frontrace.api.questions import Choosing
 from frontrace.api.showing import ShownTuning, shown
+from frontrace.api.solutions import Picking, UseSteps
 from frontrace.api.tunings import Target, TuningSteps
 from frontrace.errors import StrPath, checked_path
 from frontrace.results.inventory import inventory
@@ -23,11 +24,11 @@ from frontrace.table import as_html
 from frontrace.tuning.python_targets import result_of_tuning
 
 
-class Steps(TuningSteps, ComparisonSteps, ImportSteps):
+class Steps(TuningSteps, ComparisonSteps, ImportSteps, UseSteps):
     """An archive's long methods as generators, which yield `Progress` and stop when closed."""
 
 
-class Archive(Choosing, Comparing, Evidence, Importing, Changing):
+class Archive(Choosing, Comparing, Evidence, Importing, Changing, Picking):
     """Runs, choices and a tuning, in a file or in memory.
 
     Parameters
@@ -87,6 +88,7 @@ class Archive(Choosing, Comparing, Evidence, Importing, Changing):
     tune = blocking(Steps.tune)
     resume = blocking(Steps.resume)
     validate = blocking(Steps.validate)
+    run_winner = blocking(Steps.run_winner)
     top_up = blocking(Steps.top_up)
     ablate = blocking(Steps.ablate)
     shortlist = blocking(Steps.shortlist)

@@ -136,6 +136,10 @@ class Contents:
                 groups[run.instance][run.configuration].append(number)
         return {instance: dict(sorted(groups[instance].items())) for instance in sorted(groups)}
 
+    def evidence(self, runs: int | None = None) -> list[Run]:
+        """Return the first runs (default: all), less the winner's uses, which judge nothing."""
+        return [run for run in self.runs[:runs] if run.purpose is not Purpose.USE]
+
     @cached_property
     def by_configuration(self) -> dict[int, list[int]]:
         """Run numbers by configuration, for those that have any."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from frontrace.formats.trials import Trials
 from frontrace.objectives import Objective
 from frontrace.preferences.answers import Pending, Scoring
 from frontrace.runs import Outcome
@@ -120,11 +121,15 @@ class Verdict(Struct, frozen=True, gc=False):
 
 
 class Source(Struct, frozen=True):
-    """A file that runs were imported from. `path` is absolute, with links resolved."""
+    """A file that runs were imported from. `path` is absolute, with links resolved.
+
+    `tuning` is what the tuner that wrote it tried.
+    """
 
     path: str
     digest: str
     runs: tuple[int, ...]
+    tuning: Trials | None = None
 
 
 class KeptSolution(Struct, frozen=True):
