@@ -198,7 +198,7 @@ def weight_picture(
 
     shading = Shading("relative weight", relative, shows_all=True)
     panel = Panel("What your choices reward", shading=shading, positive="neutral")
-    scale = Scale("Weight", ("neutral",), ((0.1, "none"), (0.9, "most")))
+    scale = Scale("Where your weight lies", ("neutral",), ((0.1, "none"), (0.9, "most")))
     return Picture(_directed(objectives, box.maximise), area, area, (panel,), scale)
 
 

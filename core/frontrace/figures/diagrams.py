@@ -38,6 +38,19 @@ class Bars(Diagram):
 
 
 @dataclass(frozen=True, eq=False)
+class Leads(Diagram):
+    """A bar for each name, up or down. `sides` says what each of the two directions means."""
+
+    names: Sequence[str]
+    leads: Sequence[float]
+    label: str
+    sides: tuple[str, str]
+
+    def rows(self) -> Iterable[Row]:
+        return [("name", self.label), *zip(self.names, self.leads, strict=True)]
+
+
+@dataclass(frozen=True, eq=False)
 class Waterfall(Diagram):
     """A value after each named step, the first on top. NaN leaves a gap."""
 

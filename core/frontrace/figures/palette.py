@@ -90,7 +90,7 @@ DARK = Palette(
     outlines={"left": "#B5DCFF", "right": "#FFD5A3", "neutral": "#B4F0E8"},
     hues={"left": "#6CB6F5", "right": "#F7A552", "neutral": "#4CC9B9"},
     ramps={
-        "left": ("#24476A", "#2C6BA5", "#4597DC", "#8CC8FA"),
+        "left": ("#2B5C8F", "#3580C9", "#5AABF0", "#A5D6FF"),
         "right": ("#5E3C1C", "#985A1C", "#D98226", "#FCB96E"),
         "neutral": ("#1B4A47", "#20756D", "#31A698", "#7ADBCE"),
     },

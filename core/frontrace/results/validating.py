@@ -34,6 +34,14 @@ from frontrace.storage.records import Purpose, Run
 
 def stored_validation(contents: Contents, runs: int | None = None) -> Validation | None:
     """Return the validation of the current winner from stored runs, if it has been validated."""
+    found = validation_runs(contents, runs)
+    return _judged(contents, *found) if found else None
+
+
+def validation_runs(
+    contents: Contents, runs: int | None = None
+) -> tuple[dict[Part, int], dict[int, list[Run]]] | None:
+    """Return the rivals that were validated with the winner, and each one's runs, in step."""
     stored = {
         (run.configuration, run.instance, run.seed): run
         for run in contents.runs_for(Purpose.VALIDATION)
@@ -58,7 +66,7 @@ def stored_validation(contents: Contents, runs: int | None = None) -> Validation
     if (choice := contents.scoring.last_preferred) and parts["chosen"] not in runnable:
         home = choice.instance
         made[parts["chosen"]] = numbered(contents, contents.groups[home][parts["chosen"]])
-    return _judged(contents, {part: c for part, c in parts.items() if c in made}, made)
+    return {part: c for part, c in parts.items() if c in made}, made
 
 
 def _judged(contents: Contents, parts: dict[Part, int], made: dict[int, list[Run]]) -> Validation:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from frontrace.arrays import Floats
@@ -16,6 +17,7 @@ from frontrace.figures.diagrams import (
     Diagram,
     Dimension,
     Drift,
+    Leads,
     Parallel,
     Timeline,
     Trend,
@@ -53,6 +55,30 @@ def _bars(bars: Bars, figure: Figure, palette: Palette) -> None:
     axes.set_xlim(0, 1.12 * max(*bars.shares, 0.05))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+
+
+@_draw.register
+def _leads(plot: Leads, figure: Figure, palette: Palette) -> None:
+    axes, leads, room = figure.subplots(), np.array(plot.leads), _width(figure) / len(plot.leads)
+    places = np.arange(len(leads))
+    hues = palette.hue("right"), palette.hue("left")
+    if room > 2:
+        axes.bar(places, leads, 0.7, color=np.where(leads > 0, *hues).tolist())
+    else:
+        for part, hue in zip((leads.clip(min=0), leads.clip(max=0)), hues, strict=True):
+            axes.fill_between(places, part, step="mid", color=hue, linewidth=0)
+    axes.axhline(0, color=palette.muted, linewidth=0.6)
+    if room > 8:
+        names = [shortened(name, 70) for name in plot.names]
+        axes.set_xticks(places, names, rotation=50, ha="right", rotation_mode="anchor")
+    else:
+        axes.set(xticks=[], xlabel=f"{len(leads):,} instances, the largest lead first")
+    axes.set_xlim(-0.7, len(leads) - 0.3)
+    axes.set_ylabel(folded(plot.label, 50 * figure.get_figheight()))
+    axes.grid(axis="y")
+    keys = [Patch(color=hue) for hue in hues]
+    labels = [shortened(side, 0.45 * _width(figure)) for side in plot.sides]
+    figure.legend(keys, labels, loc="outside upper right", ncols=2, borderpad=0)
 
 
 @_draw.register

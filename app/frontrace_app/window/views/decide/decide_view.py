@@ -1,7 +1,201 @@
-"""The Decide page."""
+"""The Decide page: the verdict in words, over the fronts and the plans."""
 
-from frontrace_app.window.views.results.summary import Summary
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QStackedWidget, QWidget
+
+from frontrace.figures.picture import Picture
+from frontrace.figures.render.export import save_figure
+from frontrace.results.questions import advice, learned
+from frontrace.results.verdicts.history import Episode, history
+from frontrace.results.verdicts.verdict import Verdict, verdict
+from frontrace.storage.contents import Contents
+from frontrace_app.window.plots.figure_view import FigureView
+from frontrace_app.window.state.actions import Actions
+from frontrace_app.window.state.jobs import Latest
+from frontrace_app.window.state.session import Session
+from frontrace_app.window.views.decide.details import Details
+from frontrace_app.window.views.decide.history_pane import HistoryPane
+from frontrace_app.window.views.plans.plans_pane import PlansPane
+from frontrace_app.window.views.view import Figures, View
+from frontrace_app.window.widgets import (
+    button,
+    card,
+    column,
+    fill_table,
+    holder,
+    label,
+    row,
+    table,
+)
+
+_MOST_INSTANCES = 500
 
 
-class DecideView(Summary):
-    pass
+@dataclass(frozen=True, slots=True)
+class _Found:
+    contents: Contents
+    verdict: Verdict
+    episodes: list[Episode]
+    instance: int
+    picture: Picture | None
+    wishes: str
+
+
+class DecideView(View):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__(session, actions)
+        self.reader = Latest(self)
+        self.verdict: Verdict | None = None
+        self._opened: object = None
+        self._picked: QWidget | None = None
+        self.headline, self.gain, self.price = (label(role=r) for r in ("title", "lead", "lead"))
+        self.others, self.warnings = label(), label(role="warning")
+        self.grounds, self.wishes = label(role="caption"), label(role="hint")
+        self._sentences = self.headline, self.gain, self.price, self.others, self.warnings
+        for each in (*self._sentences, self.grounds):
+            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.validate = self.action_button("validate", "Va&lidate", primary=True)
+        self.tune = self.action_button("tune", "&Tune", primary=True)
+        self.report = self.action_button("report", "&Report…", "Save this page for a colleague")
+        self.ask = button("&Another question", self._ask)
+        self.compare = button("&Compare runs", self._compare, "See where each of the two wins")
+
+        self.plans, self.details = PlansPane(session, actions), Details(session, actions)
+        self.history = HistoryPane(session, actions)
+        self.history.pair_wanted.connect(self.pair_wanted)
+        self.leads, self.where = FigureView("The lead on each instance"), label()
+        self.by_instance = table("Who wins on each instance")
+        self.instances = holder(column(self.where, row((self.leads, 3), (self.by_instance, 2))))
+        self._stack, self._group = QStackedWidget(), QButtonGroup(self)
+        self.switches: dict[QWidget, QPushButton] = {}
+        for page, title in (
+            (self.instances, "All &instances"),
+            (self.plans, "&Plans"),
+            (self.history, "&History"),
+            (self.details, "&Details"),
+        ):
+            self.switches[page] = button(title, partial(self._pick, page), checkable=True)
+            self._group.addButton(self.switches[page])
+            self._stack.addWidget(page)
+        self._stack.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
+
+        words = column(*self._sentences, self.grounds, 1)
+        words.setSpacing(4)
+        buttons = column(self.validate, self.tune, self.report, self.ask, self.compare, 1)
+        buttons.setSpacing(6)
+        switches = row(*self.switches.values(), (self.wishes, 1))
+        self._body = holder(column(switches, (self._stack, 1)))
+        top = card(row((words, 1), buttons, margin=12))
+        self.setLayout(column(top, (self._body, 100), 1, margin=8))
+        self._wait("")
+        for signal in (session.scoring_changed, session.instance_changed):
+            signal.connect(self.invalidate)
+        session.running_changed.connect(self._offer)
+
+    def refresh(self) -> None:
+        if self.session.contents is None:
+            self.reader.cancel()
+            self._wait("")
+            return
+        contents = self.session.as_shown()
+        if contents.location != self._opened:
+            self._wait("Weighing the runs…")
+            self._opened, self._picked = contents.location, None
+        find = partial(_find, contents, self.session.instance)
+        self.reader.request(find, self._show, lambda error: self._wait(str(error)))
+
+    def figures(self) -> Figures:
+        page = self._stack.currentWidget()
+        if page is self.instances and self.leads.figure:
+            return {"instances": partial(save_figure, self.leads.figure)}
+        return page.figures() if isinstance(page, View) and self.verdict else {}
+
+    def _wait(self, text: str) -> None:
+        self.verdict = self._opened = None
+        for each in (*self._sentences, self.grounds):
+            _say(each, "")
+        _say(self.headline, text)
+        self._body.hide()
+        self._offer()
+
+    def _show(self, found: _Found) -> None:
+        self.verdict = said = found.verdict
+        others = [f"{duel.gain.text} {duel.price.text}" for duel in said.duels[1:]]
+        others = list(filter(None, [*others, said.answering]))
+        texts = said.headline, said.gain, said.price, "\n".join(others), " ".join(said.warnings)
+        for each, text in zip(self._sentences, texts, strict=True):
+            _say(each, text)
+        _say(self.grounds if said.duels else self.gain, said.grounds)
+        self.grounds.setVisible(bool(said.duels))
+        self.wishes.setText(found.wishes)
+        self.plans.set_backdrop(found.picture, found.instance)
+        self.history.set_episodes(found.episodes)
+        self.details.set_verdict(said)
+        if spread := said.spread:
+            self.where.setText(spread.text)
+            self.leads.set_figure(spread.figure)
+            header = [name[:1].upper() + name[1:] for name in spread.table.header]
+            fill_table(self.by_instance, header, spread.table.rows[:_MOST_INSTANCES])
+        offered = {
+            self.instances: bool(spread),
+            self.plans: True,
+            self.history: len(found.episodes) > 1 or said.needs == "tuning",
+            self.details: bool(said.winner),
+        }
+        offered[self.history] &= bool(found.episodes)
+        for page, switch in self.switches.items():
+            switch.setVisible(offered[page])
+        usual = self.plans if len(found.contents.axes) > 1 or not said.winner else self.details
+        order = self._picked, self.instances, usual
+        self._turn_to(next(page for page in order if page and offered[page]))
+        self._body.setVisible(bool(found.contents.runs))
+        self._offer()
+
+    def _offer(self) -> None:
+        said, contents = self.verdict, self.session.contents
+        needs = said.needs if said else None
+        has_fronts = bool(said and said.winner and contents and len(contents.axes) > 1)
+        self.validate.setVisible(needs == "validation")
+        self.tune.setVisible(needs == "tuning")
+        self.report.setVisible(bool(said and said.winner))
+        self.ask.setVisible(has_fronts)
+        self.ask.setEnabled(self.session.can_edit)
+        self.ask.setText("&Another question" if self.session.scoring.steers else "&Ask me")
+        self.compare.setVisible(has_fronts and bool(said and said.duels))
+
+    def _pick(self, page: QWidget) -> None:
+        self._picked = page
+        self._turn_to(page)
+
+    def _turn_to(self, page: QWidget) -> None:
+        self.switches[page].setChecked(True)
+        self._stack.setCurrentWidget(page)
+
+    def _ask(self) -> None:
+        if self.action_list["ask"].isEnabled():
+            self.action_list.trigger("ask")
+        else:
+            self.action_list.trigger("show", "answer")
+
+    def _compare(self) -> None:
+        if (said := self.verdict) and said.winner and said.duels:
+            if said.instances and self.session.instance not in said.instances:
+                self.session.pick_instance(said.instances[0])
+            winner = self.session.opened.find_configuration(said.winner)
+            self.pair_wanted.emit(said.duels[0].configuration, winner)
+
+
+def _find(contents: Contents, instance: int) -> _Found:
+    said, wishes = verdict(contents), []
+    if len(contents.axes) > 1 and said.winner:
+        wishes = [learned(contents, instance), advice(contents, instance)]
+    picture = said.draw(instance)
+    return _Found(contents, said, history(contents), instance, picture, " ".join(wishes))
+
+
+def _say(widget: QLabel, text: str) -> None:
+    widget.setText(text)
+    widget.setVisible(bool(text))

@@ -1,0 +1,201 @@
+"""The gain and the price against one rival, in words."""
+
+from dataclasses import dataclass
+from math import inf, isfinite
+from statistics import fmean
+
+import numpy as np
+
+from frontrace.metrics.rank_tests import LEVEL
+from frontrace.quantities import readable
+from frontrace.results.measure import measure_of
+from frontrace.results.verdicts.places import Gauge, Place
+from frontrace.results.verdicts.readings import Reading, reading, share_interval
+from frontrace.results.verdicts.sides import Field, Side
+from frontrace.storage.records import Run
+
+_SURE = f"{1 - LEVEL:.0%} interval"
+_TOO_FEW = "too few runs to tell this from noise"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A sentence. `sign` is 1 or -1 if it finds the winner better or worse beyond noise."""
+
+    text: str
+    sign: int = 0
+
+
+def front_gain(gauge: Gauge, rival: Side, place: Place) -> Claim:
+    found = reading(gauge, rival, place, gauge.field.comparisons)
+    opening = {1: "", 0: "No clear gain: " * found.tested, -1: "No gain: "}[found.sign]
+    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign)
+
+
+def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> Claim:
+    """Return the worst that the fixed places show. Their intervals hold all at once."""
+    places = [place for place in gauge.outposts() if place != asked]
+    count = len(places) * gauge.field.comparisons
+
+    def merit(each: tuple[Side, Reading]) -> tuple[int, float]:
+        found = each[1]
+        widths = np.ptp(gauge.range(found.instances[0]), axis=0)
+        return found.sign, found.gain / (
+            1 if found.instances[1:] else widths[found.place.read] or 1
+        )
+
+    readings = [(side, reading(gauge, side, place, count)) for side in rivals for place in places]
+    rival, found = min(readings, key=merit)
+    opening = {
+        1: "No price was found: even ",
+        0: "No clear price: " if found.tested else "The price is unknown: ",
+        -1: "In return, " if gain.sign > 0 else "The price: ",
+    }[found.sign]
+    return Claim(opening + _said(gauge, rival, found), found.sign)
+
+
+def cost_gain(field: Field, rival: Side, lead: int) -> Claim:
+    """Compare mean costs, which is what was tuned, penalties included."""
+    measure, gain = measure_of(field.contents), field.gain(rival, field.winner)
+    after = fmean(field.cost[new] for _, new in _pairs(field, rival))
+    if len(field.shared(rival)) == 1:
+        after = fmean(field.cost[r] for r in field.winner.by_instance[field.shared(rival)[0]])
+    before = after + gain.mean
+    step = _step(gain.mean, gain.low, gain.high)
+    said = (
+        f"mean {measure.name}{_whose(field)} is {readable(measure.shown(after), step)}, against "
+        f"{readable(measure.shown(before), step)} for {rival.title}"
+    )
+    if gain.sign != lead:
+        return Claim(f"No clear gain: {said}, which among so many comparisons could be luck.")
+    if lead and before * after > 0:
+        said += (
+            f", or {_percent(abs(gain.mean / before))} {'less' if _falls(field, lead) else 'more'}"
+        )
+    opening = {1: "", 0: "No clear gain: " * isfinite(gain.high), -1: "No gain: "}[lead]
+    margin = _margin(gain.low, gain.high, lead, step)
+    return Claim(capitalised(f"{opening}{said}: {margin}."), lead)
+
+
+def cost_price(field: Field, rival: Side) -> Claim:
+    """Say how often the rival's run is the better one."""
+    pairs = _pairs(field, rival)
+    lost = sum(field.cost[old] < field.cost[new] for old, new in pairs)
+    low, high = share_interval(lost, len(pairs))
+    runs = "runs on the same instance and seed" if field.is_paired(rival) else "pairs of runs"
+    opening = "The price:" if lost else "No price was found:"
+    return Claim(
+        f"{opening} {field.winner.title} does worse than {rival.title} in {lost or 'none'} of "
+        f"{len(pairs):,} {runs} ({_SURE} {low:.0%} to {high:.0%}).",
+        -(low > 0.5),
+    )
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def where(gauge: Gauge, place: Place, instances: tuple[int, ...]) -> str:
+    """Return the words for a place, such as "with spread at most 10,000"."""
+    limits, axes, several = gauge.limits(place, instances[0]), gauge.axes, len(instances) > 1
+    held = np.flatnonzero(limits < inf).tolist()
+    if gauge.over_time:
+        if not held:
+            return "at the end"
+        return (
+            f"after {place.shares[0]:.0%} of the time"
+            if several
+            else f"by time {_exact(limits[0])}"
+        )
+    if not held:
+        return f"for {axes[place.read].name} alone"
+    said = (
+        f"{axes[k].name} in the best {place.shares[k]:.0%} of its range"
+        if several
+        else f"{axes[k].name} at {'least' if axes[k].maximise else 'most'} "
+        + _exact(limits[k] * gauge.signs[k])
+        for k in held
+    )
+    return f"with {' and '.join(said)}"
+
+
+def _said(gauge: Gauge, rival: Side, found: Reading) -> str:
+    field, read = gauge.field, found.place.read
+    name, sign = gauge.axes[read].name, float(gauge.signs[read])
+    place = where(gauge, found.place, found.instances)
+    start = f"{place}, a typical run's {name} is"
+    if field.imported:
+        start = f"{place}, the typical {name} of {field.winner.title} is"
+    missed = not isfinite(found.gain) or (not found.instances[1:] and found.after == inf)
+    step = _step(found.gain, found.low, found.high)
+    if missed:
+        (theirs, tried), (ours, runs) = found.met
+        value = "finds nothing" if found.gain <= 0 else "gets there"
+        if isfinite(found.after):
+            value = f"reaches {name} {readable(found.after * sign)}"
+        shares = ("{:.0%} to {:.0%}".format(*share_interval(*met)) for met in found.met[::-1])
+        return (
+            f"{place}, a typical run{_whose(field)} {value}: {ours:,} of {runs:,} runs find "
+            f"something, against {theirs:,} of {tried:,} for {rival.title} "
+            f"({_SURE}s {' and '.join(shares)})."
+        )
+    if not found.instances[1:]:
+        after, before = (readable(value * sign, step) for value in (found.after, found.before))
+        margin = _margin(found.low, found.high, found.sign, step)
+        return f"{start} {after}, against {before} for {rival.title}: {margin}."
+    size = _percent(abs(found.gain)) + ("" if found.relative else " of its range")
+    return (
+        f"{start} {size} {'worse' if found.gain < 0 else 'better'} than with {rival.title}, "
+        f"over {len(found.instances):,} instances: {_margin(found.low, found.high, found.sign)}."
+    )
+
+
+def _margin(low: float, high: float, sign: int, step: float | None = None) -> str:
+    """Word an interval of gains: in units to a `step`, or else in per cent."""
+
+    def size(value: float) -> str:
+        return _percent(abs(value)) if step is None else readable(abs(value), step)
+
+    def end(value: float) -> str:
+        word = "worse" if value < 0 else "better"
+        return f"{size(value) if isfinite(value) else 'far'} {word}" if value else "equal"
+
+    if (low, high) == (-inf, inf):
+        return _TOO_FEW
+    if not sign:
+        return (
+            f"{'no different' if low == high == 0 else f'from {end(high)} to {end(low)}'} ({_SURE})"
+        )
+    near, far = (low, high) if sign > 0 else (high, low)
+    word = "better" if sign > 0 else "worse"
+    if not isfinite(near):
+        return f"{word} beyond noise"
+    sizes = " to ".join(dict.fromkeys(map(size, (near, far))))
+    return f"{word} by {sizes if isfinite(far) else f'at least {size(near)}'} ({_SURE})"
+
+
+def _pairs(field: Field, rival: Side) -> list[tuple[Run, Run]]:
+    both = ((rival.by_instance[k], field.winner.by_instance[k]) for k in field.shared(rival))
+    return [pair for old, new in both for pair in zip(old, new, strict=False)]
+
+
+def _falls(field: Field, lead: int) -> bool:
+    return (lead > 0) != measure_of(field.contents).maximise
+
+
+def _whose(field: Field) -> str:
+    return f" of {field.winner.title}" * field.imported
+
+
+def _step(gain: float, low: float, high: float) -> float:
+    """Return the difference that written numbers should show."""
+    sizes = [size for size in (high - low, abs(gain)) if 0 < size < inf]
+    return max(min(sizes), max(sizes) / 10) if sizes else 0.0
+
+
+def _exact(value: float) -> str:
+    return readable(float(value), abs(value) * 1e-9)
+
+
+def _percent(share: float) -> str:
+    return f"{readable(100 * share, min(100 * share, 10))}%"
