@@ -15,6 +15,8 @@ from frontrace.arrays import Flags, Floats, Integers
 
 NO_POINTS: Floats = np.empty((0, 0))
 NO_POINTS.flags.writeable = False
+# Solvers print the largest double for "no solution". Past these, means and volumes overflow.
+LARGEST_COST, LARGEST_COORDINATE = 1e300, 1e100
 
 
 class Status(StrEnum):
@@ -59,7 +61,8 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
     """The result of one run, in the user's units and signs.
 
     A Python target may return one. Name the fields, or write `Outcome(front, solutions,
-    violations)`; a failure is `Outcome(status, problem=...)`.
+    violations)`; a failure is `Outcome(status, problem=...)`. A front of None, as pymoo gives,
+    says that nothing feasible was found.
 
     Its *rows* are those of the front or, without one, of the trace. A single cost is one row.
 
@@ -131,6 +134,11 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
     def feasible(self) -> bool:
         """Whether the run succeeded and found something that meets the constraints."""
         return not self.failed and (self.violations is None or len(self.scored_rows()) > 0)
+
+    @property
+    def infeasible(self) -> bool:
+        """Whether the run succeeded, but found nothing that meets the constraints."""
+        return self.violations is not None and not self.failed and not self.feasible
 
     @property
     def least_violation(self) -> float:

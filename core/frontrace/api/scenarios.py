@@ -11,6 +11,7 @@ from frontrace.errors import InputError, StrPath, checked_path
 from frontrace.outputs import holds, make_folder_for, write_file
 from frontrace.progress import Work
 from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import Scenario
 from frontrace.storage.contents import Contents
 from frontrace.tuning import demo, preflight
 from frontrace.tuning.attaching import check_attachable as check_attachable
@@ -44,10 +45,12 @@ def prepare_demo(
 
 
 @step
-def check_scenario(scenario: StrPath, **options: Unpack[Running]) -> Work[preflight.Checked]:
+def check_scenario(
+    scenario: StrPath | Scenario, **options: Unpack[Running]
+) -> Work[preflight.Checked]:
     """Try a scenario's target on a few configurations, and save nothing."""
-    loaded, resources = load_scenario(scenario), resources_of(options)
-    return (yield from preflight.check(loaded, resources, _CHECKED_CONFIGURATIONS))
+    loaded = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+    return (yield from preflight.check(loaded, resources_of(options), _CHECKED_CONFIGURATIONS))
 
 
 @checked

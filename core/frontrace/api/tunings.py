@@ -34,6 +34,7 @@ from frontrace.tuning import extra_runs, starting, validation
 from frontrace.tuning.changes import WayOn, go_on
 from frontrace.tuning.moving import located
 from frontrace.tuning.python_targets import rebind, refuse_other_scenario, scenario_for
+from frontrace.tuning.widening import widened
 
 Target = Callable[..., object]
 
@@ -61,7 +62,8 @@ class TuningSteps(Runner):
         """Tune a Python callable over a space, or else a scenario file.
 
         Any runs and choices in the archive are used. The same call again returns the result,
-        after finishing the tuning or extending it to a larger budget.
+        after finishing the tuning or extending it to a larger budget. With wider ranges or more
+        values, it goes on in that space with all its runs.
 
         Parameters
         ----------
@@ -82,7 +84,8 @@ class TuningSteps(Runner):
         settings
             The keys of a scenario's `[tuning]`. With a callable, also `instances` and
             `test_instances` (any objects, or a dictionary that names them), `objectives` (names),
-            `maximise`, `metric`, `timeout` and `deterministic`.
+            `maximise`, `metric`, `timeout`, `deterministic`, and `measure` ("cpu" or "wall"),
+            which makes a run's time its cost.
 
         Returns
         -------
@@ -116,9 +119,11 @@ class TuningSteps(Runner):
             with self._editing(on_change if held else None, create=True):
                 if again:
                     total = scenario.tuning.time_budget or scenario.tuning.budget or 0
-                    work = starting.resume(
-                        self.location, resources, max(total, self.contents.budget)
+                    total, wider = (
+                        max(total, self.contents.budget),
+                        widened(self.contents, scenario),
                     )
+                    work = starting.resume(self.location, resources, total, wider=wider)
                 else:
                     source = earlier.location if isinstance(earlier, Handle) else earlier
                     work = starting.tune(scenario, self.location, resources, source)
@@ -305,6 +310,10 @@ def _scenario_of(
 
 def _refuse_other_tuning(contents: Contents, given: Scenario) -> None:
     old = located(contents)
+    if widened(contents, given):
+        given = structs.replace(
+            given, parameters=old.parameters, level_literals=old.level_literals, initial=old.initial
+        )
     if not given.target.callable:
         learnt = {"output": old.target.output, "concurrent": old.target.concurrent}
         if structs.replace(given.target, **learnt) != old.target:

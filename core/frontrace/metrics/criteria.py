@@ -10,8 +10,10 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.metrics.front_metric import FrontMetric
 from frontrace.metrics.metric import Metric
+from frontrace.metrics.run_costs import RunCosts
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import TuningSettings
 
 
 def spread(front: Floats) -> float:
@@ -32,6 +34,8 @@ def spread(front: Floats) -> float:
 class Criteria:
     """Turns a successful run into one value for each indicator. Lower is better.
 
+    A run with nothing feasible is worse in each than all feasible runs observed.
+
     Parameters
     ----------
     names
@@ -46,6 +50,9 @@ class Criteria:
         self.names, self._score, self._objectives = tuple(names), score, objectives
         self._columns = {objective.name: k for k, objective in enumerate(objectives)}
         self._fronts = FrontMetric(objectives, over_time=False)
+        self._costs = [
+            RunCosts(_Indicator(self, name), TuningSettings(), guiding=True) for name in names
+        ]
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -57,26 +64,56 @@ class Criteria:
     def observe(self, instance: int, outcome: Outcome) -> None:
         self._score.observe(instance, outcome)
         self._fronts.observe(instance, outcome)
+        for costs in self._costs:
+            costs.note(instance, outcome)
 
     def refresh(self) -> bool:
-        return self._score.refresh() | self._fronts.refresh()
+        if moved := self._score.refresh() | self._fronts.refresh():
+            for costs in self._costs:
+                costs.refresh()
+        return moved
 
     def values(self, instance: int, outcome: Outcome) -> list[float]:
-        return [self._value(name, instance, outcome) for name in self.names]
+        if outcome.infeasible:
+            return [costs.cost(instance, outcome) for costs in self._costs]
+        return [self.value(name, instance, outcome) for name in self.names]
 
-    def _value(self, name: str, instance: int, outcome: Outcome) -> float:
+    def value(self, name: str, instance: int, outcome: Outcome) -> float:
+        """Return one indicator of a feasible run."""
+        front = outcome.feasible_front
         if name in self._columns and outcome.cost is None:
-            points = outcome.front if len(outcome.front) else outcome.trace[:, 1:]
+            points = front if len(front) else outcome.feasible_trace[:, 1:]
             column = points[:, self._columns[name]]
             maximise = self._objectives[self._columns[name]].maximise
             return float(-column.max() if maximise else column.min())
         if name == "hypervolume":
-            return 1 - self._fronts.hypervolume(instance, outcome.front)
+            return 1 - self._fronts.hypervolume(instance, front)
         if name == "spread":
-            return spread(self._fronts.box(instance).to_unit(outcome.front))
+            return spread(self._fronts.box(instance).to_unit(front))
         if name == "time":
             return outcome.seconds if outcome.time is None else outcome.time
         return self._score.cost(instance, outcome)
+
+
+@dataclass(frozen=True, slots=True)
+class _Indicator:
+    """One of the criteria as a `Metric`. They observe the runs, and refresh it when they move."""
+
+    criteria: Criteria
+    name: str
+
+    @property
+    def empty(self) -> float:
+        return 1.0 if self.name == "hypervolume" else np.inf
+
+    def observe(self, instance: int, outcome: Outcome) -> None:
+        pass
+
+    def refresh(self) -> bool:
+        return True
+
+    def cost(self, instance: int, outcome: Outcome) -> float:
+        return self.criteria.value(self.name, instance, outcome)
 
 
 @dataclass(frozen=True, slots=True)

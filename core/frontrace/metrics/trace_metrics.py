@@ -45,7 +45,7 @@ class TraceMetric:
         self._lines: dict[Outcome, Floats] = {}
 
     def observe(self, instance: int, outcome: Outcome) -> None:
-        self._lines[outcome] = self._extents[instance].add(outcome.trace)
+        self._lines[outcome] = self._extents[instance].add(outcome.feasible_trace)
         self._changed.add(instance)
 
     def refresh(self) -> bool:
@@ -62,7 +62,7 @@ class TraceMetric:
     def curve(self, instance: int, outcome: Outcome) -> Trajectory:
         lines = self._lines.get(outcome)
         if lines is None:
-            lines = self._extents[instance].lines(outcome.trace)
+            lines = self._extents[instance].lines(outcome.feasible_trace)
         return self.scale(instance).curve(lines)
 
     def cost(self, instance: int, outcome: Outcome) -> float:

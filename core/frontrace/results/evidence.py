@@ -20,6 +20,24 @@ def tally(contents: Contents, runs: Sequence[Run]) -> tuple[int, int, int]:
     return len(runs), failed, sum(timed_out(run.outcome, settings) for run in runs)
 
 
+class Tally:
+    """The columns of `tally` for a table, and "feasible" too if the archive has constraints."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self.constrained = any(run.outcome.violations is not None for run in contents.runs)
+        self.titles = (*TALLY, "feasible") if self.constrained else TALLY
+
+    def of(self, runs: Sequence[Run]) -> tuple[int, ...]:
+        counts = tally(self._contents, runs)
+        return (*counts, count_feasible(runs)) if self.constrained else counts
+
+
+def count_feasible(runs: Iterable[Run]) -> int:
+    """Count the runs that found a feasible solution."""
+    return sum(run.outcome.feasible for run in runs)
+
+
 def numbered(contents: Contents, numbers: Iterable[int]) -> list[Run]:
     return [contents.runs[number] for number in numbers]
 
@@ -38,6 +56,7 @@ def without_repeats(*sides: Sequence[Run]) -> list[Sequence[Run]]:
 def _alike(first: Outcome, second: Outcome) -> bool:
     return (
         (first.status, first.cost) == (second.status, second.cost)
+        and first.least_violation == second.least_violation
         and np.array_equal(first.front, second.front)
         and np.array_equal(first.trace, second.trace)
     )

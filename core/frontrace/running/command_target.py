@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,8 +14,9 @@ from pathlib import Path
 from msgspec import structs
 
 from frontrace.running.command_line import fill, locate
+from frontrace.running.expected import Expected
 from frontrace.running.live_trace import LiveTrace
-from frontrace.running.output import Expected, read_output
+from frontrace.running.output import read_output
 from frontrace.running.process_tree import SUSPENDED
 from frontrace.running.supervision import supervise
 from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, Send, log_tail
@@ -47,7 +49,8 @@ class CommandTarget:
 
     def _run(self, words: list[str], call: Call, file: Path | None, send: Send | None) -> Outcome:
         try:
-            process = _start([*_located(words[0], self.folder), *words[1:]], self.folder)
+            program, start = _located(words[0], self.folder), time.perf_counter()
+            process = _start([*program, *words[1:]], self.folder)
         except (OSError, ValueError) as error:
             problem = _explain(error, words[0], self.folder)
             return Outcome(Status.CRASH, exit_status=127, problem=problem)
@@ -55,17 +58,20 @@ class CommandTarget:
         if send and self.expected.kind == "trace":
             watch = LiveTrace(self.expected, file, send).look
         outcome, output, log = supervise(process, self.timeout, self.success_codes, watch)
+        taken = outcome.time if self.expected.measure == "cpu" else time.perf_counter() - start
         if file:
             output, log = _read_file(file), output + log
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome
         if outcome.failed:
             return structs.replace(outcome, log=log_tail(output[-LOG_BYTES:] + log))
+        if self.expected.measure:
+            return Outcome(cost=taken, time=taken, log=log_tail(output[-LOG_BYTES:] + log))
         outcome = read_output(output, self.expected, b"" if file else log)
         if file and outcome.status is Status.EMPTY:
             outcome = structs.replace(outcome, problem="It wrote nothing to its {output} file.")
         if self.evaluator and not call.alive:  # The evaluator gives the cost; a number is the time.
-            time = outcome.cost if outcome.time is None else outcome.time
-            outcome = Outcome(time=time, log=outcome.log)
+            taken = outcome.cost if outcome.time is None else outcome.time
+            outcome = Outcome(time=taken, log=outcome.log)
         return structs.replace(outcome, log=log_tail(f"{outcome.log}\n".encode() + log))
 
 

@@ -11,16 +11,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import numpy as np
 from msgspec import structs
 
 from frontrace.running.binding import Binding, unpack
-from frontrace.running.output import Expected, read_numbers
-from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, Send, log_tail
-from frontrace.runs import NO_POINTS, Outcome, Status
+from frontrace.running.expected import Expected
+from frontrace.running.returned import measured
+from frontrace.running.returned import read_result as read_result
+from frontrace.running.target import LOG_BYTES, Call, Send, log_tail
+from frontrace.runs import Outcome, Status
 
 _STANDARD_ERROR = 2
-_NUMBER = Expected("cost")
 
 Prepare = Callable[[Call], Callable[[], object]]
 """Loads a function, and gives it the arguments of a call."""
@@ -79,7 +79,7 @@ class FunctionTarget:
         return structs.replace(outcome, log=read_log(_STANDARD_ERROR))
 
     def _call(self, call: Call) -> object:
-        run = self.prepare(call)
+        run = measured(self.prepare(call), self.expected.measure)
         if self.timeout is not None:  # Its watchdog works even while the function holds the GIL.
             faulthandler.dump_traceback_later(self.timeout, exit=True)
         try:
@@ -98,42 +98,6 @@ def crashed(error: BaseException) -> Outcome:
 def text_tail(text: str) -> str:
     """Return as much of a text as a log keeps, in characters that can be stored."""
     return log_tail(text[-LOG_BYTES:].encode(errors="replace"))
-
-
-def read_result(result: object, expected: Expected) -> Outcome:
-    """Return the outcome for whatever a function has returned."""
-    if result is None:
-        return Outcome(Status.EMPTY, problem="It returned None.")
-    if not isinstance(result, Outcome):
-        return _read_array(result, expected)
-    if result.status != Status.OK:
-        return Outcome(Status(result.status), problem=result.problem or "It reported a failure.")
-    if result.time is not None and (timed := _read_array(result.time, _NUMBER)).failed:
-        return timed
-    kind = expected.kind or (
-        "front" if len(result.front) else "trace" if len(result.trace) else "cost"
-    )
-    main = [result.cost] if kind == "cost" else getattr(result, kind)
-    outcome = _read_array(main, Expected(kind, expected.objectives))
-    if kind == "front" and not outcome.failed:
-        width = outcome.front.shape[1]
-        trace = _read_array(result.trace, Expected("trace", width)).trace
-        outcome = structs.replace(outcome, trace=trace if len(trace) else NO_POINTS)
-    return structs.replace(outcome, time=None if result.time is None else float(result.time))
-
-
-def _read_array(result: object, expected: Expected) -> Outcome:
-    try:
-        numbers = np.array(result, dtype=float)
-    except (TypeError, ValueError):
-        return Outcome(Status.JUNK, problem=f"It returned {result!r:.80}, not numbers.")
-    if numbers.nbytes > OUTPUT_LIMIT:
-        return OVERFLOW
-    if numbers.ndim > 2:
-        return Outcome(Status.JUNK, problem=f"It returned an array of shape {numbers.shape}.")
-    points = numbers.ndim == 2 or numbers.size == expected.objectives > 1
-    kind = expected.kind or ("front" if points else "cost")
-    return read_numbers(np.atleast_2d(numbers), Expected(kind, expected.objectives))
 
 
 def read_log(descriptor: int) -> str:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from frontrace.arrays import Floats
-from frontrace.running.output import Expected, read_output
+from frontrace.running.expected import Expected
+from frontrace.running.output import read_output
 
 # Seconds before the first look, and between looks. A run shorter than this is not looked at.
 _INTERVAL = 0.5
@@ -28,7 +29,7 @@ class LiveTrace:
         new = self._unread(printed)
         new = new[: new.rfind(b"\n") + 1]
         self._read += len(new)
-        if new and len(trace := read_output(new, self._expected).trace):
+        if new and len(trace := read_output(new, self._expected).feasible_trace):
             self._send(trace)
         self._due = time.monotonic() + _INTERVAL
 

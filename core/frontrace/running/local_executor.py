@@ -17,8 +17,8 @@ from msgspec import structs
 from frontrace.arrays import Floats
 from frontrace.errors import WorkError
 from frontrace.running.command_target import CommandTarget
+from frontrace.running.expected import Expected
 from frontrace.running.function_target import FunctionTarget, Imported, Packed, read_log
-from frontrace.running.output import Expected
 from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
 from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
 from frontrace.running.threaded_executor import ThreadedExecutor

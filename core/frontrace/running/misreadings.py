@@ -17,7 +17,7 @@ def out_of_bounds(
     outcomes: Sequence[Outcome], objectives: Sequence[Objective], horizon: float | None
 ) -> str:
     """Say which bound leaves nothing of these successful runs to score; "" if none does."""
-    if horizon is not None and (traces := [o.trace for o in outcomes if len(o.trace)]):
+    if horizon is not None and (traces := [t for o in outcomes if len(t := o.feasible_trace)]):
         lines = np.concatenate(traces)
         if (first := lines[lines[:, 0].argmin()])[0] > horizon:
             return (
@@ -63,7 +63,7 @@ def masking_line(outcomes: Sequence[Outcome], objectives: Sequence[Objective]) -
 def stray_line(outcomes: Sequence[Outcome], objectives: Sequence[Objective]) -> str:
     """Name a first or last line that in each of these successful runs is not like a point."""
     tables = [_table(outcome) for outcome in outcomes]
-    if not all(len(table) > 1 for table in tables):
+    if not tables or not all(len(table) > 1 for table in tables):
         return ""
     if all(len(t) > _FEW_LINES and sorted(t[0]) == sorted(t[1:].shape) for t in tables):
         return f"The line {_shown(tables[0][0])} counts the rows and columns. {_LOG_REMEDY}"
@@ -84,7 +84,7 @@ def _stands_out(points: Floats, row: int) -> bool:
 
 
 def _table(outcome: Outcome) -> Floats:
-    return outcome.front if len(outcome.front) else outcome.trace
+    return outcome.feasible_front if len(outcome.front) else outcome.feasible_trace
 
 
 def _shown(line: Floats) -> str:

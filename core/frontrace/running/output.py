@@ -1,16 +1,20 @@
-"""Reading what a target printed or returned."""
+"""Reading what a program printed."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from msgspec import structs
 
 from frontrace.arrays import Floats
+from frontrace.running.expected import Expected as Expected
+from frontrace.running.expected import nothing_found, read_numbers, read_rows
 from frontrace.running.target import log_tail
-from frontrace.runs import Outcome, Status
-from frontrace.scenarios.scenario import OutputKind, Scenario
+from frontrace.runs import Outcome, Solution, Status
+from frontrace.scenarios.scenario import OutputKind
 from frontrace.text import decode
 
 # Each text matches in one way only, so a mismatch is found quickly. Possessive and atomic groups
@@ -35,43 +39,26 @@ _NUMBER_IN_TEXT = re.compile(
 )
 _SEPARATORS = bytes.maketrans(b',;"', b"   ")
 _TAIL_BYTES = 2**16
-# Solvers print the largest double for "no solution". Past these, means and volumes overflow.
-_LARGEST_COST, _LARGEST_COORDINATE = 1e300, 1e100
-
-
-@dataclass(frozen=True, slots=True)
-class Expected:
-    """The output that a scenario expects.
-
-    Attributes
-    ----------
-    kind
-        None takes several equally wide lines for a front, as it does one with a value for each of
-        several objectives, and anything else for a cost.
-    objectives
-        How many there are, or 0 if the output decides.
-    cost_after
-        The text that the cost follows, if it is not alone on the last line.
-    irace
-        Whether a cost and a time may be spread over lines, and over standard output and error.
-    """
-
-    kind: OutputKind | None
-    objectives: int = 0
-    cost_after: str = ""
-    irace: bool = False
-
-    @classmethod
-    def of(cls, scenario: Scenario) -> "Expected":
-        target = scenario.target
-        return cls(target.output, len(scenario.objectives), target.cost_after, target.irace_output)
+_MINUS = "−".encode()  # Java prints this one in some locales.
+_VALUE = re.compile(rb"(?:%b)?%b" % (_MINUS, _NUMBER), re.IGNORECASE)
+_GAP = re.compile(rb"[ \t]*[,;][ \t]*|[ \t]+")
+_COMMAS = "Print decimal points, and blanks between values."
 
 
 def read_output(output: bytes, expected: Expected, errors: bytes = b"") -> Outcome:
     """Return the outcome that a target's standard output, or its output file, stands for."""
-    if not output.isascii():  # Java prints this minus in some locales.
-        output = decode(output).replace("−", "-").encode()
+    if not output.isascii():
+        output = decode(output).encode()
     output = output.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if expected.solutions or expected.constraints:
+        return _read_with_extras(output, expected)
+    output = output.replace(_MINUS, b"-")
+    if expected.objectives_after:
+        found = [_read_after(output, marker) for marker in expected.objectives_after]
+        point = np.array([[each.cost for each in found]], float)
+        failures = (each for each in found if each.failed)
+        outcome = next(failures, None) or read_numbers(point, Expected("front"))
+        return structs.replace(outcome, log=log_tail(output))
     if expected.cost_after:
         return structs.replace(_read_after(output, expected.cost_after), log=log_tail(output))
     kind = expected.kind or _guess_kind(output, expected.objectives)
@@ -146,21 +133,99 @@ def _read_lines(lines: list[bytes], expected: Expected, log: bytes) -> Outcome:
         what = "a cost" if expected.kind == "cost" else "numbers alone; the last is"
         return Outcome(Status.JUNK, problem=f"{where} {what}: {last}.")
     rows = [_words(line) for line in lines]
-    width = _width(expected) or len(rows[len(rows) // 2])
+    width = expected.width or len(rows[len(rows) // 2])
     for line, row in zip(lines, rows, strict=True):
         if b"," in line and (
             _DECIMAL_COMMA.match(line) or (expected.kind == "cost" and _ONE_DECIMAL.fullmatch(line))
         ):
-            remedy = "Print decimal points, and blanks between values."
-            return Outcome(Status.JUNK, problem=f"{_shown(line)} may have decimal commas. {remedy}")
+            return _decimal_commas(line)
         if len(row) != width:
             problem = f"The line {_shown(line)} has {len(row)} values, not {width}."
             return Outcome(Status.JUNK, problem=problem)
+    return read_numbers(_table(rows), expected)
+
+
+def _read_with_extras(output: bytes, expected: Expected) -> Outcome:
+    """Read lines that go on after the objectives: with constraints, then with a solution."""
+    if expected.kind is None:
+        last = (_DATA_LINE.findall(output) or [b""])[-1]
+        count = expected.objectives or len(_words(last)) - expected.constraints
+        expected = replace(expected, kind="front" if count > 1 else "cost")
+    lines = [line.strip() for line in output.splitlines()]
+    first = 0
+    if expected.kind == "cost":
+        first = max((k for k, line in enumerate(lines) if line[:1] not in b"#"), default=0)
+    log, data = lines[:first], []
+    for line in lines[first:]:
+        if parts := _split(line.removeprefix(b"[1] "), expected):
+            data.append((line, *parts))
+        else:
+            log.append(line)
+    if data:
+        outcome = _read_split(data, expected)
+    elif expected.constraints:
+        outcome = nothing_found()
+    else:
+        outcome = _read_lines([], expected, output)
+    return structs.replace(outcome, log=log_tail(output if outcome.failed else b"\n".join(log)))
+
+
+def _split(line: bytes, expected: Expected) -> tuple[list[bytes], bytes] | None:
+    """Return a line's values and its solution, or None if it belongs to the log."""
+    if not expected.solutions:
+        match = _DATA_LINE.fullmatch(line.replace(_MINUS, b"-"))
+        return (_words(match[1]), b"") if match else None
+    objectives = expected.width or 1
+    words = _GAP.split(line, count := objectives + expected.constraints)
+    values = [word.replace(_MINUS, b"-") for word in takewhile(_VALUE.fullmatch, words[:count])]
+    if len(values) < min(objectives, len(words)):
+        return None
+    return values, b"".join(words[count:])
+
+
+def _read_split(data: list[tuple[bytes, list[bytes], bytes]], expected: Expected) -> Outcome:
+    lines, rows, texts = zip(*data, strict=True)
+    least = 1 if expected.kind == "cost" else 2
+    width = expected.width or (1 if expected.solutions else len(rows[0]) - expected.constraints)
+    width = max(width, least)
+    for line, row, text in data:
+        head = line[: len(line) - len(text) + 1]  # With any digit after its last comma.
+        if b"," in head and (
+            _DECIMAL_COMMA.match(head) or (len(row) == 1 and _ONE_DECIMAL.fullmatch(head))
+        ):
+            return _decimal_commas(line)
+        if len(row) != (wanted := width + expected.constraints):
+            problem = f"The line {_shown(line)} has {len(row)} values, not {wanted}"
+            which = f", counting constraints = {expected.constraints}" * (wanted > width)
+            return Outcome(Status.JUNK, problem=f"{problem}{which}.")
+    numbers, solutions = _table(rows), None
+    violations = numbers[:, width:] if expected.constraints else None
+    if expected.solutions:
+        feasible = ~(numbers[:, width:] > 0).any(axis=1)
+        for line, text, counts in zip(lines, texts, feasible, strict=True):
+            if counts and not text:
+                problem = f"The line {_shown(line)} has no solution after its values."
+                return Outcome(Status.JUNK, problem=f"{problem} Print one for each point.")
+        solutions = [_solution(text, bool(expected.variables)) for text in texts]
+    return read_rows(numbers[:, :width], expected, solutions, violations, expected.variables)
+
+
+def _solution(text: bytes, numeric: bool) -> Solution:
+    for kind in (int, float) if numeric and text else ():
+        with suppress(ValueError):
+            return [kind(word) for word in _words(text.replace(_MINUS, b"-").strip(b"[]()"))]
+    return text.decode(errors="replace") or None
+
+
+def _decimal_commas(line: bytes) -> Outcome:
+    return Outcome(Status.JUNK, problem=f"{_shown(line)} may have decimal commas. {_COMMAS}")
+
+
+def _table(rows: Sequence[list[bytes]]) -> Floats:
     try:
-        numbers = np.array([list(map(float, row)) for row in rows])
+        return np.array([list(map(float, row)) for row in rows])
     except ValueError:
-        numbers = np.array([list(map(_rare_number, row)) for row in rows])
-    return read_numbers(numbers, expected)
+        return np.array([list(map(_rare_number, row)) for row in rows])
 
 
 def _rare_number(word: bytes) -> float:
@@ -176,35 +241,3 @@ def _rare_number(word: bytes) -> float:
 
 def _shown(line: bytes) -> str:
     return repr(line[:80].decode(errors="replace").strip())
-
-
-def _width(expected: Expected) -> int:
-    if expected.kind == "cost" or not expected.objectives:
-        return 0
-    return expected.objectives + (expected.kind == "trace")
-
-
-def read_numbers(numbers: Floats, expected: Expected) -> Outcome:
-    """Return the outcome for a table of shape (lines, values) of a known kind."""
-    if not numbers.size:
-        return Outcome(Status.EMPTY, problem="It gave no points.")
-    if expected.kind == "trace":  # Until its first solution, a solver may report infinity.
-        numbers = numbers[np.argmin((np.abs(numbers[:, 1:]) > _LARGEST_COORDINATE).any(axis=1)) :]
-    if np.isnan(numbers).any():
-        return Outcome(Status.NAN, problem="It gave NaN.")
-    if np.isinf(numbers).any():
-        return Outcome(Status.INFINITE, problem="It gave an infinite value.")
-    extreme = np.abs(numbers).max()
-    if extreme > (_LARGEST_COST if expected.kind == "cost" else _LARGEST_COORDINATE):
-        problem = f"It gave a value of size {extreme:.3g}, which counts as infinite."
-        return Outcome(Status.INFINITE, problem=problem)
-    width = numbers.shape[1]
-    if expected.kind == "cost":
-        if numbers.size > 2:
-            problem = f"It gave {numbers.size} numbers, not a cost or a cost and a time."
-            return Outcome(Status.JUNK, problem=problem)
-        cost, *time = numbers.ravel().tolist()
-        return Outcome(cost=cost, time=time[0] if time else None)
-    if width != (wanted := _width(expected) or max(width, 2)):
-        return Outcome(Status.JUNK, problem=f"Its points have {width} values, not {wanted}.")
-    return Outcome(front=numbers) if expected.kind == "front" else Outcome(trace=numbers)

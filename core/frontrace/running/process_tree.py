@@ -40,11 +40,21 @@ def end_descendants() -> None:
                     os.wait()
 
 
+def cpu_of_children() -> float:
+    """Return the CPU seconds of the descendants that have been reaped. Windows does not tell."""
+    if sys.platform == "win32":
+        return 0.0
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 class ProcessTree:
     """A child process, started `SUSPENDED` in a session of its own, and its descendants."""
 
     def __init__(self, process: Popen[bytes]) -> None:
-        self._process = process
+        self._process, self._cpu_before = process, cpu_of_children()
         if sys.platform == "win32":
             import win32api
             import win32con
@@ -60,6 +70,16 @@ class ProcessTree:
             handle = win32api.OpenProcess(rights, False, process.pid)
             win32job.AssignProcessToJobObject(self._job, handle)
             psutil.Process(process.pid).resume()
+
+    def cpu_seconds(self) -> float:
+        """Return the user and system time of the whole tree, once `end_descendants` has run."""
+        if sys.platform == "win32":
+            import win32job
+
+            kind = win32job.JobObjectBasicAccountingInformation
+            used = win32job.QueryInformationJobObject(self._job, kind)
+            return float(used["TotalUserTime"] + used["TotalKernelTime"]) / 1e7
+        return cpu_of_children() - self._cpu_before
 
     def kill(self) -> None:
         if sys.platform == "win32":

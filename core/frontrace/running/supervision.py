@@ -28,7 +28,8 @@ def supervise(
 ) -> tuple[Outcome, bytes, bytes]:
     """Wait for a process and end what it leaves behind. Return how it ended, its output and log.
 
-    `watch` is shown the output so far, many times a second.
+    A success's `time` is the CPU time of the process and its descendants. `watch` is shown
+    the output so far, many times a second.
     """
     assert process.stdout and process.stderr
     tree, output, log, logged = ProcessTree(process), bytearray(), bytearray(), 0
@@ -62,7 +63,7 @@ def supervise(
     elif status not in success_codes:
         outcome = Outcome(Status.CRASH, problem=describe_exit(status))
     else:
-        outcome = Outcome()
+        outcome = Outcome(time=tree.cpu_seconds())
     return structs.replace(outcome, exit_status=status), bytes(output), bytes(log)
 
 

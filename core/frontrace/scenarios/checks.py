@@ -13,6 +13,7 @@ from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSetti
 from frontrace.scenarios.scenario import (
     LARGEST_INTEGER,
     Capping,
+    Clock,
     OutputKind,
     Scenario,
     TargetSettings,
@@ -42,6 +43,7 @@ _TYPE_NAMES = {
 }
 _CHOICES = {
     "target.output": OutputKind,
+    "target.measure": Clock,
     "metric.name": MetricName,
     "metric.weighting": Weighting,
     "tuning.test": TestName,
@@ -52,6 +54,7 @@ _CHOICES = {
 # Far above real use. Beyond them, planning would not end or memory would run out.
 _MOST = {
     "target.retries": 1000,
+    "target.constraints": 100_000,
     "tuning.workers": 1024,
     "tuning.width": 10_000,
     "tuning.iterations": 10_000,
@@ -100,6 +103,7 @@ def explain(error: msgspec.ValidationError) -> tuple[str, str]:
 def contradictions(scenario: Scenario, spell: Callable[[str], str] = str) -> Problems:
     """Yield (key, problem) for each fault. `spell` gives the file's name for a dotted key."""
     yield from _target(scenario.target)
+    yield from _reading(scenario)
     yield from _objectives(scenario)
     yield from _metric(scenario)
     tuning = scenario.tuning
@@ -153,6 +157,33 @@ def _target(target: TargetSettings) -> Problems:
             meant = IRACE_PLACEHOLDERS.get(name) or closest(name, PLACEHOLDERS, 0.75)
             if meant not in (None, name):
                 yield key, f"there is no placeholder {{{name}}}. Did you mean {{{meant}}}?"
+
+
+def _reading(scenario: Scenario) -> Problems:
+    """Check the keys that say where a run's result comes from."""
+    target, count = scenario.target, len(scenario.objectives)
+    ways = [key for key in ("measure", "cost_after", "objectives_after") if getattr(target, key)]
+    others = [key for key in ("constraints", "solutions") if getattr(target, key)]
+    if ways and (clashes := ways[1:] + others * bool(target.command)):
+        yield f"target.{clashes[0]}", f"{ways[0]} is also set. Keep one of the two."
+    if target.evaluator and (keys := others + ["measure"] * bool(target.measure)):
+        yield f"target.{keys[0]}", "an evaluator gives a cost alone. Remove one of the two."
+    if target.measure and (count > 1 or target.output not in (None, "cost")):
+        yield "target.measure", 'the time is a single cost. Keep one objective and output = "cost".'
+    if labels := target.objectives_after:
+        if not target.command or target.output not in (None, "front"):
+            yield "target.objectives_after", "it reads a point that a command prints. Remove it."
+        if len(set(labels)) < max(2, len(labels)) or not all(map(str.strip, labels)):
+            yield "target.objectives_after", "give two or more different texts, or use cost_after."
+        if count not in (0, len(labels)):
+            yield "target.objectives_after", f"give a text for each of the {count} objectives."
+    if target.solutions and target.command and not count and target.output != "cost":
+        problem = "a solution starts where the objectives end."
+        yield "target.solutions", f'{problem} List the objectives, or set output = "cost".'
+    if target.variables and target.command and not target.solutions:
+        yield "target.variables", "they name the numbers in a solution. Set solutions = true."
+    if len(set(target.variables)) < len(target.variables):
+        yield "target.variables", "a name is repeated. Give each variable its own."
 
 
 def _metric(scenario: Scenario) -> Problems:

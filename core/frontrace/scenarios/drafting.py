@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,12 +17,15 @@ from frontrace.scenarios.checks import PLACEHOLDER, contradictions, explain
 from frontrace.scenarios.instances import distinct
 from frontrace.scenarios.paths import existing_folder
 from frontrace.scenarios.scenario import (
+    Clock,
     Instance,
     OutputKind,
     Scenario,
     Section,
     TargetSettings,
     TuningSettings,
+    implied_objectives,
+    time_out_cost,
 )
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.parameter_file import DEFAULT_DIGITS, format_parameters, parse_parameters
@@ -34,6 +38,8 @@ _LABELS = {
     "target.command": "Command",
     "target.success_codes": "Exit statuses",
     "target.timeout": "Time-out",
+    "target.solutions": "Solutions",
+    "target.objectives_after": "Objectives",
     "objectives": "Objectives",
     "tuning.workers": "Workers",
     "tuning.seed": "Seed",
@@ -52,6 +58,8 @@ class Draft:
         The scenario being edited, if any. It supplies every other setting.
     command
         Empty to keep the Python function of `base`.
+    defaults, initial
+        The user's own value of each row, or ""; and any further configurations to try first.
     budget_kind
         One of `BUDGETS`.
     """
@@ -62,9 +70,14 @@ class Draft:
     output: OutputKind | None = None
     success_codes: str = "0"
     cost_after: str = ""
+    objectives_after: tuple[str, ...] = ()
+    measure: Clock | None = None
+    constraints: int = 0
+    solutions: bool = False
     deterministic: bool = False
     objectives: tuple[Objective, ...] = ()
     rows: tuple[ParameterRow, ...] = ()
+    defaults: tuple[str, ...] = ()
     forbidden: str = ""
     digits: int = DEFAULT_DIGITS
     initial: tuple[dict[str, Value], ...] = ()
@@ -88,6 +101,10 @@ class Draft:
             output=target.output,
             success_codes=", ".join(map(str, target.success_codes)),
             cost_after=target.cost_after,
+            objectives_after=target.objectives_after,
+            measure=target.measure,
+            constraints=target.constraints,
+            solutions=target.solutions,
             deterministic=target.deterministic,
             objectives=scenario.objectives,
             instances=scenario.instances,
@@ -100,12 +117,41 @@ class Draft:
             seed=_text(tuning.seed),
         ).with_parameters(scenario.parameters, scenario.initial)
 
+    @classmethod
+    def following(cls, earlier: Scenario) -> "Draft":
+        """Return a draft of an archive's scenario, without what that tuning settled for itself."""
+        tuning = structs.replace(earlier.tuning, seed=None, width=None)
+        if tuning.failure_cost == time_out_cost(earlier):
+            tuning = structs.replace(tuning, failure_cost=None)
+        return cls.of(structs.replace(earlier, tuning=tuning, inherited=(), notes=()))
+
     def with_parameters(self, text: str, initial: tuple[dict[str, Value], ...]) -> "Draft":
         """Return the draft with the parameters of a text in irace's format."""
         space = parse_parameters(text)
         forbidden = "\n".join(rule.text for rule in space.forbidden)
-        rows = tuple(space.rows())
-        return replace(self, rows=rows, forbidden=forbidden, digits=space.digits, initial=initial)
+        own = [initial[0].get(name) if initial else None for name in space.names]
+        return replace(
+            self,
+            rows=tuple(space.rows()),
+            defaults=tuple(value if isinstance(value, str) else _text(value) for value in own),
+            forbidden=forbidden,
+            digits=space.digits,
+            initial=initial[1:],
+        )
+
+    def aiming_at(self, labels: Sequence[str], clock: Clock | None = None) -> "Draft":
+        """Return the draft with the numbers after these labels, or else a time, as objectives."""
+        old = self.objectives_after or (self.cost_after,)
+        named = dict(zip(old, self.objectives, strict=False))
+        implied = implied_objectives(TargetSettings(objectives_after=tuple(labels)))
+        return replace(
+            self,
+            measure=clock,
+            output="front" if len(labels) > 1 else "cost",
+            cost_after=labels[0] if len(labels) == 1 else "",
+            objectives_after=tuple(labels) if len(labels) > 1 else (),
+            objectives=tuple(named.get(*pair) for pair in zip(labels, implied, strict=True)),
+        )
 
     def scenario(self) -> Scenario:
         """Return the scenario, or raise an `InputError` about the first field that needs work."""
@@ -125,12 +171,11 @@ class Draft:
             objectives=self.objectives,
             instances=self.instances,
             test_instances=distinct(self.test_instances, self.instances),
-            initial=self.initial,
+            initial=self._initial(parameters),
             notes=self.base.notes if self.base else (),
         )
         for key, problem in contradictions(scenario):
             raise InputError(f"{_LABELS.get(key, key)}: {problem}")
-        self._check_initial(parameters)
         return scenario
 
     def _folder(self) -> str:
@@ -153,6 +198,11 @@ class Draft:
             output=self.output,
             success_codes=re.findall(r"[^\s,;]+", self.success_codes) or [0],
             cost_after=self.cost_after,
+            objectives_after=self.objectives_after,
+            measure=self.measure,
+            constraints=self.constraints,
+            solutions=self.solutions,
+            variables=old.variables if self.solutions or not words else (),
             deterministic=self.deterministic,
             timeout=self.timeout.strip() or None,
         )
@@ -172,8 +222,10 @@ class Draft:
         )
 
     def _parameters(self) -> str:
-        if self.base and self.with_parameters(self.base.parameters, self.initial) == self:
-            return self.base.parameters  # With its comments and layout.
+        if self.base:
+            old = self.with_parameters(self.base.parameters, ())
+            if (old.rows, old.forbidden, old.digits) == (self.rows, self.forbidden, self.digits):
+                return self.base.parameters  # With its comments and layout.
         used = {k: row for k, row in enumerate(self.rows, 1) if any(row._replace(kind=""))}
         if not used:
             raise InputError("Add the parameters to tune, under Parameters.")
@@ -193,16 +245,24 @@ class Draft:
             raise InputError(f"{places.get(place, 'Forbidden')}: {problem}") from None
         return text
 
-    def _check_initial(self, parameters: str) -> None:
+    def _initial(self, parameters: str) -> tuple[dict[str, Value], ...]:
+        space, first = parse_parameters(parameters), []
+        pairs = zip(self.rows, self.defaults, strict=False)
+        if given := {row.name.strip(): text.strip() for row, text in pairs if text.strip()}:
+            try:
+                first = [space.as_dict(space.values_of(given, prune=True))]
+            except InputError as error:
+                raise InputError(f"Your settings, under Parameters: {error}") from None
         for values in self.initial:
             try:
-                parse_parameters(parameters).values_of(values)
+                space.values_of(values)
             except InputError as error:
                 cause = str(error).split(". ")[0].rstrip(".")
                 raise InputError(
                     f"An initial configuration no longer fits: {cause}. Under Parameters, undo "
-                    "the change or untick the initial configurations."
+                    "the change or untick the further configurations."
                 ) from None
+        return (*first, *(values for values in self.initial if values not in first))
 
     def _check_placeholders(self, command: tuple[str, ...]) -> None:
         old = self.base and (self.base.target.command, bool(self.base.instances))

@@ -17,6 +17,7 @@ Whole = Annotated[int, Meta(ge=0, le=LARGEST_INTEGER)]
 Positive = Annotated[float, Meta(gt=0)]
 Fraction = Annotated[float, Meta(gt=0, lt=1)]
 OutputKind = Literal["cost", "front", "trace"]
+Clock = Literal["cpu", "wall"]
 EliteRule = Literal["best", "random", "entropy", "gower"]
 TestName = Literal["F-test", "t-test", "t-test-holm", "t-test-bonferroni"]
 
@@ -50,6 +51,14 @@ class TargetSettings(Section, frozen=True, kw_only=True):
         The exit statuses of a command that has worked.
     cost_after
         Plain text. The cost is the first number after its last occurrence in the output.
+    objectives_after
+        The same for each of several objectives, which make a front of one point.
+    measure
+        The cost is the time that a run takes on this clock, whatever it prints or returns.
+    constraints, solutions
+        How many numbers follow the objectives on a line, and whether its rest is the solution.
+    variables
+        With these names, a solution is read as numbers. Otherwise it is kept as text.
     irace_output
         Whether two numbers that are all the output are a cost and a time, on whichever lines.
     concurrent
@@ -69,6 +78,16 @@ class TargetSettings(Section, frozen=True, kw_only=True):
     evaluator: tuple[str, ...] = ()
     irace_output: bool = False
     concurrent: bool | None = None
+    objectives_after: tuple[str, ...] = ()
+    measure: Clock | None = None
+    constraints: Whole = 0
+    solutions: bool = False
+    variables: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The texts that the objectives' values follow, if they are found that way."""
+        return (self.cost_after,) if self.cost_after else self.objectives_after
 
 
 class Capping(Section, frozen=True, kw_only=True):
@@ -169,3 +188,21 @@ class Scenario(Section, frozen=True, kw_only=True):
         from frontrace.spaces.parameter_file import parse_parameters  # Slow to import.
 
         return parse_parameters(self.parameters)
+
+
+def time_out_cost(scenario: Scenario) -> float | None:
+    """Return what a stopped or failed run costs where time is measured: by default, PAR10."""
+    target, penalty = scenario.target, scenario.tuning.bound_penalty
+    if not target.measure or not target.timeout or any(o.maximise for o in scenario.objectives):
+        return None
+    return target.timeout * (10 if penalty == 1 else penalty)
+
+
+def implied_objectives(target: TargetSettings) -> tuple[Objective, ...]:
+    """Return objectives named after what is measured, or after the labels of their values."""
+    if target.measure:
+        return (Objective("CPU seconds" if target.measure == "cpu" else "wall seconds"),)
+    names = [label.strip(" \t\r\n:=") for label in target.labels]
+    if len(set(names) - {""}) < len(names):
+        names = [f"f{k + 1}" for k in range(len(names))]
+    return tuple(map(Objective, names))

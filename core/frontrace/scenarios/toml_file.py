@@ -47,6 +47,7 @@ class _Document(Section, frozen=True, kw_only=True):
     instances: Listing = ()
     test_instances: Listing = ()
     initial: str | list[dict[str, bool | int | float | str]] | None = None
+    defaults: dict[str, bool | int | float | str] | None = None
     objectives: tuple[Objective, ...] = ()
     tuning: TuningSettings = TuningSettings()
     metric: MetricSettings = MetricSettings()
@@ -113,6 +114,10 @@ def read_toml_scenario(path: Path) -> Scenario:
         initial, notes = read_configurations(file, space)
     else:
         initial = _initial(document.initial, space, source)
+    if document.defaults is not None:
+        with source.at("defaults"):
+            own = space.as_dict(space.values_of(document.defaults, prune=True))
+        initial = [own, *(each for each in initial if each != own and document.initial)]
     command = document.target.command
     if command and not any("{parameters}" in word for word in command):
         notes.append(f"{path}: the command lacks {{parameters}}, so the target is given none.")

@@ -14,7 +14,7 @@ from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.running.calls import Calls
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios.scenario import Scenario, time_out_cost
 from frontrace.storage.access import Writer
 from frontrace.storage.contents import Contents
 
@@ -40,6 +40,9 @@ def with_defaults(scenario: Scenario, workers: int) -> Scenario:
         method=method,
         budget=budget,
         min_budget=None,
+        failure_cost=time_out_cost(scenario)
+        if tuning.failure_cost is None
+        else tuning.failure_cost,
         seed=secrets.randbelow(2**31) if tuning.seed is None else tuning.seed,
         width=tuning.width or _WIDTH_PER_WORKER * max(_USUAL_WORKERS, workers),
     )
@@ -58,7 +61,7 @@ def with_indicators(scenario: Scenario, samples: Sequence[Outcome]) -> Scenario:
     if metric.indicators:
         raise InputError("mo-paramils trades off several indicators. Add one, or use paramils.")
     names: tuple[str, ...] = ("cost" if output == "cost" else "score", "time")
-    if output == "front" and all(len(sample.front) <= 1 for sample in samples):
+    if output == "front" and max((len(sample.front) for sample in samples), default=1) == 1:
         names = tuple(objective.name for objective in objectives)  # One line of several costs.
     elif output == "front":
         names = ("hypervolume", "spread" if len(objectives) == 2 else "time")
@@ -110,10 +113,9 @@ def attach(archive: Writer, scenario: Scenario, samples: Sequence[Outcome] = ())
 def _on_same_scale(contents: Contents, samples: Sequence[Outcome]) -> bool:
     """Whether, in some objective, the samples are near the unnamed runs and of like size."""
     unnamed = contents.instances.index("")
-    stored = [
-        r.outcome.front for r in contents.runs if r.instance == unnamed and len(r.outcome.front)
-    ]
-    fresh = [outcome.front for outcome in samples if len(outcome.front)]
+    runs = (run.outcome for run in contents.runs if run.instance == unnamed)
+    stored = [front for outcome in runs if len(front := outcome.feasible_front)]
+    fresh = [front for outcome in samples if len(front := outcome.feasible_front)]
     if not stored or not fresh:
         return True
     old, new = np.concatenate(stored), np.concatenate(fresh)

@@ -169,7 +169,8 @@ def _is_repeated(old: Outcome, new: Outcome) -> bool:
     """Whether a run found the same values, whenever it found them."""
     same_front = np.array_equal(old.front, new.front)
     same_trace = np.array_equal(old.trace[:, 1:], new.trace[:, 1:])
-    return not new.failed and old.cost == new.cost and same_front and same_trace
+    same_cost = old.cost == new.cost and old.least_violation == new.least_violation
+    return not new.failed and same_cost and same_front and same_trace
 
 
 def _outdate_validation(archive: Writer) -> None:

@@ -17,7 +17,7 @@ from frontrace.running.misreadings import out_of_bounds, stray_line
 from frontrace.running.resources import Resources
 from frontrace.running.target import Call, Executor
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import OutputKind, Scenario
+from frontrace.scenarios.scenario import OutputKind, Scenario, implied_objectives
 from frontrace.spaces.space import Values
 from frontrace.tuning.interference import ScratchWatch, interfere
 from frontrace.tuning.trials import Trial, attempt, awaited, result_of
@@ -102,6 +102,11 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
         found = structs.replace(found, tuning=structs.replace(found.tuning, workers=1))
     if failed := [trial for trial in trials if trial.outcome.failed]:
         warnings.append(f"{len(failed)} of {len(trials)} runs failed. {failed[0].outcome.problem}")
+    if not any(outcome.row_count for outcome in outcomes):
+        warnings.append(
+            "No trial run gave a point, so nothing guides the tuning until one is feasible. "
+            "Have the target give its least infeasible point too."
+        )
     if scenario.tuning.time_budget and outcomes[0].time is None:
         warnings.append("The target reports no time, so its wall time counts towards the budget.")
     if unscored := out_of_bounds(outcomes, found.objectives, scenario.metric.horizon):
@@ -170,7 +175,8 @@ class _Flight:
             trial = yield from self._try(number, self._instance(number), _SEEDS[0])
             if not trial.outcome.failed:
                 self.good[number] = trial
-                if len(self.good) >= max(count, _SECOND_OPINIONS if self._in_doubt() else 1):
+                shown = any(each.outcome.row_count for each in self.good.values())
+                if shown and len(self.good) >= max(count, _SECOND_OPINIONS * self._in_doubt()):
                     break
         if not self.good:
             headline = f"The target failed with all {len(self.trials)} configurations tried."
@@ -181,7 +187,7 @@ class _Flight:
         number, first = next(iter(self.good.items()))
         if not self._scenario.target.deterministic:
             again = yield from self._try(number, first.instance, _SEEDS[1])
-            if result_of(again.outcome) == result_of(first.outcome):
+            if result_of(again.outcome) == result_of(first.outcome) != ():
                 self.warnings.append(
                     "Two seeds gave the same result. Check that the target uses its seed, "
                     "or declare it deterministic."
@@ -219,7 +225,11 @@ class _Flight:
     def _in_doubt(self) -> bool:
         """Whether a cost and a time could be a front of one point, or a point a header."""
         scenario, outcomes = self._scenario, [trial.outcome for trial in self.good.values()]
-        if not scenario.target.output and all(len(outcome.front) <= 1 for outcome in outcomes):
+        if (
+            not scenario.target.output
+            and not implied_objectives(scenario.target)
+            and all(len(outcome.front) <= 1 for outcome in outcomes)
+        ):
             pairs = all(outcome.time is not None or len(outcome.front) for outcome in outcomes)
             return pairs and not scenario.tuning.time_budget
         has_points = any(len(outcome.front) or len(outcome.trace) for outcome in outcomes)
@@ -257,11 +267,19 @@ def _duration(scenario: Scenario, trials: Sequence[Trial]) -> float | None:
 
 def with_output(scenario: Scenario, outcomes: Sequence[Outcome]) -> Scenario:
     """Fill in the kind of output and the objectives, from runs of which some succeeded."""
-    outcome = max((each for each in outcomes if not each.failed), key=lambda each: len(each.front))
-    target, objectives = scenario.target, scenario.objectives
+    good = (each for each in outcomes if not each.failed)
+    outcome = max(good, key=lambda each: (len(each.front), each.row_count))
+    target = scenario.target
+    objectives = scenario.objectives or implied_objectives(target)
+    if not outcome.row_count and not objectives and target.output != "cost":
+        raise InputError(
+            "No trial run found a point, so the objectives are unknown. Name them in objectives."
+        )
     kind: OutputKind = target.output or (
         "front" if len(outcome.front) else "trace" if len(outcome.trace) else "cost"
     )
+    if not outcome.row_count and not target.output and len(objectives) > 1:
+        kind = "front"
     if target.irace_output and not target.output and objectives == _FIRST_MAXIMISED:
         if len(outcome.front) == 1:
             raise InputError(

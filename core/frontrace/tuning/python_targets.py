@@ -23,7 +23,7 @@ from frontrace.storage.contents import Contents
 
 Run = Callable[..., object]
 
-_TARGET_KEYS = ("timeout", "deterministic", "output", "retries", "concurrent")
+_TARGET_KEYS = ("timeout", "deterministic", "output", "retries", "concurrent", "measure")
 _CALL = "run(parameters, instance, seed)"
 
 
@@ -56,6 +56,8 @@ def scenario_for(
     known = (*TuningSettings.__struct_fields__, *_TARGET_KEYS, "maximise", "metric")
     for key in given.keys() - known:
         raise InputError(f"There is no option {key!r}. {suggest(key, known, 'Remove it.')}")
+    if run is None and "measure" in given:
+        raise InputError("Only a run that Frontrace makes can be timed. Tell each run's time.")
     metric, default = given.pop("metric", {}), getattr(space, "default", None)
     name = getattr(getattr(run, "func", run), "__name__", type(run).__name__) if run else "run"
     fields = {
@@ -124,6 +126,7 @@ def refuse_other_scenario(contents: Contents, given: Scenario) -> None:
     same = {
         "target": old.target.callable
         and given.target.output in (None, old.target.output)
+        and given.target.measure == old.target.measure
         and given.target.deterministic == old.target.deterministic,
         "space": (old.parameters, old.level_literals, old.initial)
         == (given.parameters, given.level_literals, given.initial),

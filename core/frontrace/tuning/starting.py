@@ -1,5 +1,6 @@
 """Starting and continuing a tuning."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,22 +14,32 @@ from frontrace.running.resources import Resources
 from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import Scenario, TuningSettings
 from frontrace.storage.access import Location, Writer, edit_archive, read_archive
+from frontrace.storage.contents import Contents
 from frontrace.tuning.attaching import attach, check_attachable, with_defaults, with_indicators
 from frontrace.tuning.changes import accept_repair, refuse_other_target
 from frontrace.tuning.driver import open_driver
 from frontrace.tuning.extra_runs import retry_failed, run_tests
 from frontrace.tuning.final_phases import run_final_phases
-from frontrace.tuning.moving import home_of
+from frontrace.tuning.moving import home_of, located
 from frontrace.tuning.preflight import check
 from frontrace.tuning.python_targets import result_of_tuning
 from frontrace.tuning.stages import checked_budget, update_stage
 from frontrace.tuning.tuner import Tuner
 from frontrace.tuning.warm_start import inherit_runs, with_earlier_elites
+from frontrace.tuning.widening import widen
 
 
-def load_scenario(path: StrPath, budget: int | None = None, **settings: object) -> Scenario:
+def load_scenario(
+    path: StrPath,
+    budget: int | None = None,
+    *,
+    irace_paths: Mapping[str, str] | None = None,
+    **settings: object,
+) -> Scenario:
     """Read a scenario, overriding any `[tuning]` settings that are not None."""
-    return with_settings(read_scenario(Path(path), budget=budget), **settings)
+    return with_settings(
+        read_scenario(Path(path), budget=budget, irace_paths=irace_paths), **settings
+    )
 
 
 def with_settings(scenario: Scenario, /, **settings: object) -> Scenario:
@@ -67,9 +78,9 @@ def tune(
         samples = [trial.outcome for trial in checked.trials]
         scenario = with_indicators(scenario, samples)
         attach(archive, scenario, samples)
-        left_out = inherit_runs(archive, scenario, source) if source else ""
+        left_out = _inherit(archive, scenario, source) if source else ""
         plan = [left_out, *scenario.notes[len(checked.scenario.notes) :], grid_note(scenario)]
-        for sentence in (*checked.warnings, " ".join(filter(None, [*plan, checked.forecast]))):
+        for sentence in (*checked.warnings, " ".join(filter(None, plan))):
             yield Progress("Tuning", notice=sentence, contents=archive.contents)
         yield from continue_tuning(archive, resources)
     result = result_of_tuning(archive.contents, resources.binding)
@@ -77,8 +88,21 @@ def tune(
     return replace(result, extra_runs=extra, warnings=checked.warnings)
 
 
+def _inherit(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
+    """Take over the earlier runs, unless their numbers mean something else."""
+    old, new = earlier.require_scenario().target, scenario.target
+    if (old.measure, old.labels, old.constraints) != (new.measure, new.labels, new.constraints):
+        return f"{earlier.path} measured something else, so only its elites are tried."
+    return inherit_runs(archive, scenario, earlier)
+
+
 def resume(
-    path: Location, resources: Resources, budget: float | None = None, *, retry: bool = False
+    path: Location,
+    resources: Resources,
+    budget: float | None = None,
+    *,
+    retry: bool = False,
+    wider: Scenario | None = None,
 ) -> Work[TuningResult]:
     """Continue a tuning under the choices now in force.
 
@@ -88,8 +112,13 @@ def resume(
         The new total: runs, or seconds if the scenario has a time budget.
     retry
         First run the failed runs again. The target may have been mended, if other runs repeat.
+    wider
+        The scenario to go on with, as `widened` gives it.
     """
     with edit_archive(path) as archive:
+        if wider:
+            refuse_other_target(archive.contents, located(archive.contents), resources.binding)
+            widen(archive, wider, budget or archive.contents.budget)
         yield from continue_tuning(archive, resources, budget, retry=retry)
     return result_of_tuning(archive.contents, resources.binding)
 

@@ -44,7 +44,7 @@ class TieWatch:
         self._firsts: dict[Entry, tuple[Values, Outcome]] = {}
         self._compared: set[Values] = set()
         self._examples: deque[tuple[int, Outcome]] = deque(maxlen=_EXAMPLES)
-        self._differ = self._failures = self._ended = False
+        self._differ = self._failures = self._ended = self._feasible = False
         self._held: list[Request | RaceEvent] = []
         self._waiting, self._spent = 0, 0.0
         for request, outcome in problem.history:
@@ -86,10 +86,14 @@ class TieWatch:
         if not has_result(outcome):
             return
         (self._criteria or self._costs).observe(instance, outcome)
+        self._feasible |= outcome.feasible
         self._examples.append((instance, outcome))
         values, first = self._firsts.setdefault(request.entry, (request.values, outcome))
         if values != request.values:
             self._compared |= {values, request.values}
+            if first.infeasible or outcome.infeasible:
+                self._differ = first.least_violation != outcome.least_violation
+                return
             (self._criteria or self._costs).refresh()
             rounding = 1e-13 if outcome.cost is None else 0
             pairs = zip(self._scores(instance, first), self._scores(instance, outcome), strict=True)
@@ -104,11 +108,13 @@ class TieWatch:
         """Not failing is a merit, unless the scores of the other runs are known to say nothing."""
         if self._differ or not self._compared:
             return False
-        return not self._failures or bool(self._misreading())
+        return not self._failures or not self._feasible or bool(self._misreading())
 
     def _has_seen_enough(self) -> bool:
         settings, (compared, spent) = self._problem.settings, self._before
         tried, total = len(self._compared) - compared, settings.time_budget or settings.budget or 0
+        if not self._feasible:  # The feasible region may be small, and is worth the whole budget.
+            return False
         halfway = self._spent >= (spent + total) / 2
         if tried < _ENOUGH_IF_MISREAD[halfway]:
             return False
@@ -125,6 +131,11 @@ class TieWatch:
         return f"{headline} {self._misreading() or self._other_cause()}"
 
     def _other_cause(self) -> str:
+        if not self._feasible:
+            return (
+                "No run found anything feasible, or came nearer than another. Give each run more "
+                "effort, or have it report its least infeasible point and that point's violation."
+            )
         costs = [outcome.cost for _, outcome in self._examples if outcome.cost is not None]
         settings, check = self._problem.settings, "Check that the target uses its parameters"
         if not costs:

@@ -8,9 +8,11 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.progress import Progress, Work
+from frontrace.quantities import readable
 from frontrace.running.calls import Calls
 from frontrace.running.target import Call, Executor
 from frontrace.runs import Outcome
+from frontrace.scenarios.scenario import implied_objectives
 
 # Results with fewer significant digits, such as counts and rounded times, can be equal by chance.
 _FINE_DIGITS = 5
@@ -19,11 +21,18 @@ _TRYING = Progress("Trying the target")
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """A pre-flight run. It is not stored."""
+    """A pre-flight run. It is not stored.
+
+    Attributes
+    ----------
+    names
+        The objectives', if they are measured or picked from labelled lines.
+    """
 
     command: str
     instance: str
     outcome: Outcome
+    names: tuple[str, ...] = ()
 
     @property
     def reading(self) -> str:
@@ -31,6 +40,21 @@ class Trial:
         outcome = self.outcome
         if outcome.failed:
             return f"Failed ({outcome.status}). {outcome.problem}"
+        if not outcome.row_count:
+            return "Read as a run that found nothing feasible."
+        remarks = [self._values()]
+        if outcome.violations is not None:
+            remarks.append(f"Feasible: {len(outcome.scored_rows())} of {outcome.row_count}.")
+        if outcome.solutions is not None:
+            remarks.append(f"The last solution is {outcome.solution(outcome.row_count - 1)!r:.60}.")
+        return " ".join(remarks)
+
+    def _values(self) -> str:
+        outcome = self.outcome
+        values = outcome.front[0].tolist() if len(outcome.front) == 1 else [outcome.cost]
+        if self.names and None not in values:
+            pairs = zip(self.names, values, strict=True)
+            return f"Read as {', '.join(f'{name} = {readable(value)}' for name, value in pairs)}."
         if len(outcome.front):
             return "Read as a front of {} points with {} objectives.".format(*outcome.front.shape)
         if len(outcome.trace):
@@ -48,7 +72,9 @@ def attempt(
         call = structs.replace(call, alive=(call.configuration_id,))
         (judged,) = yield from awaited([executor.submit(call)], progress)
         outcome = structs.replace(judged, time=judged.time or outcome.time, seconds=outcome.seconds)
-    return Trial(calls.describe(call), instance, outcome)
+    implied = implied_objectives(calls.scenario.target)
+    named = (calls.scenario.objectives or implied) if implied else ()
+    return Trial(calls.describe(call), instance, outcome, tuple(each.name for each in named))
 
 
 def awaited(
@@ -62,7 +88,9 @@ def awaited(
 def result_of(outcome: Outcome) -> tuple[float, ...]:
     """Return the numbers that a run is scored by; none if it failed."""
     cost = [] if outcome.cost is None else [outcome.cost]
-    return tuple(np.concatenate([cost, outcome.front.ravel(), outcome.trace.ravel()]).tolist())
+    violations = [] if outcome.violations is None else outcome.violations[outcome.violations > 0]
+    parts = [cost, outcome.front.ravel(), outcome.trace.ravel(), violations]
+    return tuple(np.concatenate(parts).tolist())
 
 
 def is_fine(result: Sequence[float]) -> bool:

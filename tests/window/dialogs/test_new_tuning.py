@@ -6,6 +6,7 @@ from msgspec import structs
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
+from frontrace.objectives import Objective
 from frontrace.progress import finish
 from frontrace.running.resources import Resources
 from frontrace.scenarios.drafting import Draft
@@ -13,6 +14,7 @@ from frontrace.scenarios.reading import read_scenario
 from frontrace.storage.access import read_archive
 from frontrace.tuning.starting import tune
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
+from projects import shell_project
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the targets are shell scripts")
 
@@ -93,11 +95,12 @@ def test_a_solver_is_set_up_from_nothing_and_tuned(
     dialog.trial.run.click()
     settle(dialog)
     assert "status 10" in dialog.trial.reading.text
+    assert "Ready" not in dialog.notice.text
     dialog.trial.accept_status.click()
     settle(dialog)
     pick(dialog.trial.markers, "conflicts")
     settle(dialog)
-    assert dialog.trial.reading.text.startswith("Read as the cost 50.")
+    assert dialog.trial.reading.text.startswith("Read as conflicts = 50.")
 
     dialog.start.click()
     settle(dialog)
@@ -118,6 +121,41 @@ def test_a_solver_is_set_up_from_nothing_and_tuned(
     settle(again)
     assert again.isVisible()
     assert "already holds a tuning" in again.notice.text
+
+
+def test_a_goal_is_picked_from_a_trial_run(opened, settle, pick, tmp_path):
+    dialog = opened(shell_project(tmp_path, 'echo "gain : $2"; echo "restarts : 6"'))
+
+    def aim(widget, text):
+        pick(widget, text)
+        settle(dialog)
+        return dialog.draft.scenario()
+
+    dialog.trial.run.click()
+    settle(dialog)
+    aim(dialog.trial.markers, "gain")
+    scenario = aim(dialog.program.objectives.rows[0][1], "Higher")
+    assert (scenario.target.cost_after, scenario.objectives) == ("gain", (Objective("gain", True),))
+    scenario = aim(dialog.trial.further, "restarts")
+    assert scenario.objectives == (Objective("gain", True), Objective("restarts"))
+    assert dialog.trial.reading.text.startswith("Read as gain = 500, restarts = 6.")
+    scenario = aim(dialog.trial.markers, "Its CPU time")
+    assert (scenario.target.measure, scenario.target.labels, scenario.objectives) == ("cpu", (), ())
+    assert dialog.notice.text == "Ready."
+    assert aim(dialog.program.output, "The least wall").target.measure == "wall"
+
+
+def test_an_earlier_tuning_fills_the_form_and_keeps_its_runs(opened, settle, irace, tmp_path):
+    finish(tune(read_scenario(irace), tmp_path / "a.h5", Resources(1)))
+    earlier = read_archive(tmp_path / "a.h5")
+    dialog = opened(None, None, earlier.scenario)
+    assert dialog.draft.defaults == ("80", "a")
+    dialog.parameters.table.item(0, 3).setText("-90, 90")
+    dialog.start.click()
+    settle(dialog)
+    result = finish(tune(dialog.scenario, dialog.archive, Resources(1), earlier.path))
+    assert result.best["x"] < 0
+    assert result.extra_runs["inherited"] == len(earlier.runs)
 
 
 def test_an_unchanged_scenario_is_tuned_as_it_is(opened, settle, irace, tmp_path):
@@ -146,13 +184,14 @@ def test_a_changed_scenario_keeps_hidden_settings_and_the_old_files(
 def test_a_file_is_replaced_only_when_asked(opened, settle, retype, answer, tmp_path):
     dialog = opened()
     answer(tmp_path)
-    next(a for a in dialog.examples.menu().actions() if a.text().startswith("wrots")).trigger()
+    next(a for a in dialog.examples.menu().actions() if "W-RoTS" in a.text()).trigger()
     settle(dialog)
     path = tmp_path / "wrots" / "scenario.toml"
     text = path.read_text()
     retype(dialog.budget.seed, "7")
     settle(dialog)
     assert dialog.scenario_field.path.name == "scenario-2.toml"
+    assert dialog.archive_field.path.name == "wrots.h5"
     retype(dialog.scenario_field.edit, "scenario.toml")
     dialog.save.click()
     settle(dialog)
@@ -170,8 +209,8 @@ def test_a_file_is_replaced_only_when_asked(opened, settle, retype, answer, tmp_
     [
         ((0, 3), "9, 1", "Parameter 1: x:"),
         ((1, 0), "my y", "Parameter 2: name it"),
-        ((1, 4), "z > 1", "Parameter 2: y:"),
-        ((0, 3), "1, 9", "An initial configuration no longer fits"),
+        ((1, 5), "z > 1", "Parameter 2: y:"),
+        ((0, 3), "1, 9", "Your settings, under Parameters: x cannot be"),
     ],
 )
 def test_a_faulty_parameter_is_named_and_stops_the_start(opened, settle, irace, cell, text, said):

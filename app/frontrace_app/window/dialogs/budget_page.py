@@ -11,6 +11,10 @@ from frontrace_app.window.dialogs.fields import form, line
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row
 
 _UNITS = ("runs of the program", "runs, or more if racing needs them", "seconds of its run time")
+_TIME_OUT = (
+    "seconds, after which a run is stopped and fails. When tuning for time, it counts as ten times "
+    "this."
+)
 
 
 class BudgetPage(QWidget):
@@ -27,11 +31,7 @@ class BudgetPage(QWidget):
         self.seed = line("Seed", edited, "Random")
         rows = (
             ("Budget", self.budget, self.unit),
-            (
-                "Time-out",
-                self.timeout,
-                label("seconds, after which a run counts as failed", "hint"),
-            ),
+            ("Time-out", self.timeout, label(_TIME_OUT, "hint")),
             ("Workers", self.workers, label("runs at a time", "hint")),
             ("Method", self.method, label("how configurations are proposed and compared", "hint")),
             ("Seed", self.seed, label("to repeat a tuning exactly", "hint")),

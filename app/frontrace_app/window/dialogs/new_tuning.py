@@ -1,6 +1,7 @@
 """The dialog that sets up a tuning and saves it as a scenario file."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,7 +17,7 @@ from frontrace.api.drafts import first_command
 from frontrace.runs import Outcome
 from frontrace.scenarios.drafting import Draft
 from frontrace.scenarios.reading import read_scenario, scenario_file
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios.scenario import Clock, Scenario
 from frontrace.scenarios.writing import write_scenario
 from frontrace.spaces.parameter_file import read_parameter_text
 from frontrace.spaces.words import split_words
@@ -42,6 +43,11 @@ T = TypeVar("T")
 class NewTuningDialog(QDialog):
     """Edits a scenario. Nothing runs until the user asks for a trial.
 
+    Parameters
+    ----------
+    earlier
+        The scenario of a tuning to go on from, which fills in the form.
+
     Attributes
     ----------
     scenario, scenario_path, archive
@@ -52,12 +58,17 @@ class NewTuningDialog(QDialog):
     archive: Path
 
     def __init__(
-        self, parent: QWidget | None, scenario_path: Path | None = None, archive: Path | None = None
+        self,
+        parent: QWidget | None,
+        scenario_path: Path | None = None,
+        archive: Path | None = None,
+        earlier: Scenario | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("New tuning")
         self.scenario_path: Path | None = None
         self._base: Scenario | None = None
+        self._title, self._kept = label("New tuning", "title"), ""
         self._saved_here: set[Path] = set()
         self._files, self._checking = Latest(self), Latest(self)
         self._pause = QTimer(self, singleShot=True, interval=150)
@@ -71,7 +82,11 @@ class NewTuningDialog(QDialog):
         folder = Path.cwd() if os.access(Path.cwd(), os.W_OK) else Path.home()
         self._show(Draft(folder=str(archive.absolute().parent if archive else folder)))
         self.program.command.setFocus()
-        if scenario_path:
+        if earlier and not earlier.target.callable:
+            self._title.setText("New tuning from these runs")
+            self._kept = "The runs so far are kept, wherever they fit this set-up."
+            self._show(Draft.following(earlier))
+        elif scenario_path:
             self._open(scenario_path.absolute)
 
     @property
@@ -103,7 +118,7 @@ class NewTuningDialog(QDialog):
         self.examples = button("Start from an &example", lambda: None)
         menu = QMenu(self.examples)
         for name, example in EXAMPLES.items():
-            menu.addAction(f"{name}: {example.summary}", partial(self._choose_example, name))
+            menu.addAction(example.summary, partial(self._choose_example, name))
         self.examples.setMenu(menu)
         self.program, self.parameters = ProgramPage(), ParametersPage()
         self.instances, self.budget = InstancesPage(), BudgetPage()
@@ -126,7 +141,7 @@ class NewTuningDialog(QDialog):
         )
         self.setLayout(
             column(
-                row((label("New tuning", "title"), 1), self.opener, self.examples),
+                row((self._title, 1), self.opener, self.examples),
                 (row((column((self.tabs, 1), files), 3), (self.trial, 2)), 1),
                 row((self.notice, 1), self.cancel, self.save, self.start),
                 margin=14,
@@ -145,10 +160,9 @@ class NewTuningDialog(QDialog):
         self.trial.codes_accepted.connect(
             lambda codes: self._amend(success_codes=", ".join(map(str, codes)))
         )
-        self.trial.marker_picked.connect(
-            lambda marker: self._amend(cost_after=marker, output="cost", objectives=())
-        )
-        self.trial.succeeded.connect(self._list_objectives)
+        self.trial.labels_picked.connect(self._read_after)
+        self.trial.clock_picked.connect(lambda clock: self._read_after([], clock))
+        self.trial.ended.connect(self._trial_ended)
 
     def _show(self, draft: Draft) -> None:
         self._base = draft.base
@@ -161,10 +175,17 @@ class NewTuningDialog(QDialog):
         self.program.show_draft(replace(self.draft, **fields))
         self._check()
 
-    def _list_objectives(self, outcome: Outcome) -> None:
+    def _read_after(self, labels: list[str], clock: Clock | None = None) -> None:
+        self.program.show_draft(self.draft.aiming_at(labels, clock))
+        self._check()
+
+    def _trial_ended(self, outcome: Outcome) -> None:
         """Offer the objectives of a new program for naming, now that their number is known."""
-        if not self._base and not self.program.count.value():
+        if not self._base and not self.program.count.value() and not self.draft.measure:
             self.program.count.setValue(max(outcome.front.shape[1], outcome.trace.shape[1] - 1))
+            if outcome.cost is not None:
+                self._amend(output="cost")
+        self._check()
 
     def _choose_scenario(self) -> None:
         kinds = "Scenarios (*.toml *.txt);;All files (*)"
@@ -229,8 +250,11 @@ class NewTuningDialog(QDialog):
             check_scenario_file(path, overwrite)
 
         ready = "Ready." if path else f"Ready. {self.scenario_field.path.name} holds this scenario."
-        said = " ".join([ready, *scenario.notes[:1]])
-        self._checking.request(check, lambda _: self.notice.say(said), self.notice.fail)
+        said, failed = " ".join([ready, *scenario.notes[:1], self._kept]).strip(), self.trial.failed
+        said = "The last trial run gave no result. Mend that, then try again." if failed else said
+        self._checking.request(
+            check, lambda _: self.notice.say(said, problem=failed), self.notice.fail
+        )
 
     def _propose_files(self, scenario: Scenario | None) -> None:
         source = self.scenario_path
@@ -244,7 +268,8 @@ class NewTuningDialog(QDialog):
             proposal = free_path(source.with_suffix(".toml"))
         self.scenario_field.propose(proposal)
         path = self.scenario_field.path
-        self.archive_field.propose(free_path(path.parent / f"{path.stem}.h5"))
+        name = path.parent.name if re.fullmatch(r"scenario(-\d+)?", path.stem) else path.stem
+        self.archive_field.propose(free_path(path.parent / f"{name or 'runs'}.h5"))
         taken = self._destination(scenario) and os.path.lexists(path)
         self.overwrite.setVisible(bool(taken) and path not in self._saved_here)
 

@@ -31,14 +31,16 @@ _KINDS = {
     "i,log": "integer, log scale",
 }
 _CODES = {words: code for code, words in _KINDS.items()}
-_HEADINGS = ("Name", "Switch", "Type", "Domain", "Only if")
-_NAME, _SWITCH, _TYPE = range(3)
+_HEADINGS = ("Name", "Switch", "Type", "Domain", "Your setting", "Only if")
+_NAME, _SWITCH, _TYPE, _DOMAIN, _DEFAULT = range(5)
 _HINTS = (
     "A name of your choice. Tab goes on to the next cell.",
     "What goes before the value. End it with a space (shown as ␣) for “--size 5”, or without one "
     "for “-size=5”.",
     "A log scale suits a range over several powers of ten.",
     "For numbers, the least and the greatest: 0.5, 4. For a choice, its values: tabu, anneal.",
+    "The value that you use today, such as the program's default. The winner is measured against "
+    "these settings. Fill in all of them, or none.",
     'Optional. The parameter is passed only when this holds, such as: search == "tabu"',
 )
 
@@ -91,20 +93,22 @@ class ParametersPage(QWidget):
         self._shown = draft
         self.table.blockSignals(True)
         self.table.setRowCount(0)
-        for parameter in draft.rows:
-            self._append(parameter)
+        for parameter, default in zip(draft.rows, draft.defaults, strict=True):
+            self._append(parameter, default)
         self.table.blockSignals(False)
         self.forbidden.setPlainText(draft.forbidden)
         count = len(draft.initial)
-        which = "configuration" if count == 1 else f"{count} configurations"
-        self.initial.setText(f"Try the initial {which} first")
+        which = "further configuration" if count == 1 else f"{count} further configurations"
+        self.initial.setText(f"Also try the scenario's {which} first")
         self.initial.setChecked(True)
         self.initial.setVisible(count > 0)
 
     def applied_to(self, draft: Draft) -> Draft:
+        numbers = range(self.table.rowCount())
         return replace(
             draft,
-            rows=tuple(map(self._row, range(self.table.rowCount()))),
+            rows=tuple(map(self._row, numbers)),
+            defaults=tuple(self._cell(number, _DEFAULT).text() for number in numbers),
             forbidden=self.forbidden.toPlainText(),
             digits=self._shown.digits,
             initial=self._shown.initial if self.initial.isChecked() else (),
@@ -117,7 +121,7 @@ class ParametersPage(QWidget):
         widget.horizontalHeader().setStretchLastSection(True)
         widget.verticalHeader().show()
         widget.setShowGrid(True)
-        for index, characters in enumerate((13, 17, 18, 19)):
+        for index, characters in enumerate((12, 17, 17, 17, 14)):
             widget.setColumnWidth(index, characters * self.fontMetrics().horizontalAdvance("x"))
         trigger = QAbstractItemView.EditTrigger
         widget.setEditTriggers(trigger.EditKeyPressed | trigger.AnyKeyPressed)
@@ -135,16 +139,16 @@ class ParametersPage(QWidget):
         return item
 
     def _row(self, number: int) -> ParameterRow:
-        name, switch, kind, domain, condition = (
+        name, switch, kind, domain, _, condition = (
             self._cell(number, index).text() for index in range(len(_HEADINGS))
         )
         return ParameterRow(name, switch.replace("␣", " "), _CODES[kind], domain, condition)
 
-    def _append(self, parameter: ParameterRow) -> None:
+    def _append(self, parameter: ParameterRow, default: str = "") -> None:
         number = self.table.rowCount()
         self.table.setRowCount(number + 1)
         cells = parameter._replace(switch=_marked(parameter.switch), kind=_KINDS[parameter.kind])
-        for index, text in enumerate(cells):
+        for index, text in enumerate((*cells[:_DEFAULT], default, cells.condition)):
             self.table.setItem(number, index, QTableWidgetItem(text))
 
     def _edit(self, item: QTableWidgetItem) -> None:

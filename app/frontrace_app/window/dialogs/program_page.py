@@ -10,17 +10,22 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QSpinBox, QWidget
 from frontrace.objectives import Objective
 from frontrace.scenarios.checks import PLACEHOLDER
 from frontrace.scenarios.drafting import Draft, command_text
+from frontrace.scenarios.scenario import TargetSettings, implied_objectives
 from frontrace.spaces.words import shell_words
 from frontrace_app.window.dialogs.fields import ObjectiveList, form, line, named
 from frontrace_app.window.widgets import button, column, combo, fill_combo, label, row
 
 _USUAL = ("{parameters}", "{instance}")
-_OUTPUTS = (
-    ("A cost or a front: find out by trying", None),
-    ("A cost: one number, and lower is better", "cost"),
-    ("A front: one point a line", "front"),
-    ("A trace: time, then objectives, for each improvement", "trace"),
+_GOALS = (
+    ("What it prints: find out by trying", None),
+    ("The least CPU time, as measured", "cpu"),
+    ("The least wall-clock time, as measured", "wall"),
+    ("One number that it prints, lowest or highest", "cost"),
+    ("A front that it prints: one point a line", "front"),
+    ("A trace that it prints: time, then objectives, for each improvement", "trace"),
 )
+_CLOCKS = ("cpu", "wall")
+_COST = (Objective("cost"),)
 
 
 class ProgramPage(QWidget):
@@ -37,10 +42,18 @@ class ProgramPage(QWidget):
         self.success_codes = line("Exit statuses that mean success", edited, "0")
         self.deterministic = QCheckBox("The seed makes no difference to its result")
         self.deterministic.clicked.connect(self.changed)
-        self.output = combo("What the program prints", self._output_picked)
+        self.output = combo("What to tune for", self._output_picked)
         self.cost_after = line(
-            "Text before the cost", edited, "Leave empty if the last line holds only the cost"
+            "Text before the number", edited, "Leave empty if the number is alone on the last line"
         )
+        self.cost_after.textEdited.connect(self._show_rows)
+        self._shown, self._labels = Draft(), label(role="hint")
+        self.constraints = named(QSpinBox(maximum=100_000), "Number of constraints on a line")
+        self.constraints.setToolTip("Numbers after the objectives. Above 0 is a violation.")
+        self.constraints.valueChanged.connect(self.changed)
+        self.solutions = QCheckBox("and the rest of the line is the solution")
+        self.solutions.clicked.connect(self.changed)
+        self._extras = row(self.constraints, label("constraints", wrap=False), self.solutions, 1)
         self.count = named(QSpinBox(maximum=99), "Number of objectives")
         self.count.setSpecialValueText("As many as it prints")
         self.count.valueChanged.connect(self._count_changed)
@@ -54,10 +67,12 @@ class ProgramPage(QWidget):
             ("Runs in", row((self.folder, 1), browse)),
             ("Exit statuses", row(self.success_codes, (label("mean success", "hint"), 1))),
             ("", self.deterministic),
-            ("It prints", self.output),
-            ("Cost comes after", self.cost_after),
+            ("Tune for", self.output),
+            ("It comes after", self.cost_after),
+            ("They come after", self._labels),
+            ("After the values", self._extras),
             ("Objectives", self.count),
-            ("", self.objectives),
+            ("Name and aim", self.objectives),
         )
         self.setLayout(column((self._form, 1), margin=10))
 
@@ -71,14 +86,24 @@ class ProgramPage(QWidget):
         self.folder.setText(draft.folder)
         self.success_codes.setText(draft.success_codes)
         self.deterministic.setChecked(draft.deterministic)
-        fill_combo(self.output, _OUTPUTS, draft.output)
+        self._shown = draft
+        fill_combo(self.output, _GOALS, draft.measure or draft.output)
+        self._labels.setText(", ".join(f"“{text}”" for text in draft.objectives_after))
+        self.constraints.setValue(draft.constraints)
+        self.solutions.setChecked(draft.solutions)
         self.cost_after.setText(draft.cost_after)
-        self.objectives.set_objectives(draft.objectives, self.count)
-        self.count.setValue(len(draft.objectives))
+        objectives = draft.objectives or _unnamed(draft)
+        self.objectives.set_objectives(objectives, self.count)
+        self.count.setValue(len(objectives))
         self._show_rows()
 
     def applied_to(self, draft: Draft) -> Draft:
-        output = self.output.currentData()
+        goal, objectives = self.output.currentData(), self.objectives.objectives
+        measure = goal if goal in _CLOCKS else None
+        output = goal if not measure else self._shown.output if self._shown.measure else None
+        plain = not self._is_labelled() and not measure
+        if not self._shown.objectives and objectives in (_unnamed(self._shown), _COST):
+            objectives = ()
         return replace(
             draft,
             command=self.command.text(),
@@ -86,19 +111,38 @@ class ProgramPage(QWidget):
             success_codes=self.success_codes.text(),
             deterministic=self.deterministic.isChecked(),
             output=output,
-            cost_after=self.cost_after.text() if output in (None, "cost") else "",
-            objectives=self.objectives.objectives,
+            measure=measure,
+            cost_after=self.cost_after.text() if goal in (None, "cost") else "",
+            objectives_after=self._shown.objectives_after,
+            constraints=self.constraints.value() if plain else 0,
+            solutions=self.solutions.isChecked() and plain,
+            objectives=objectives,
         )
 
+    def _is_labelled(self) -> bool:
+        single = self.output.currentData() in (None, "cost") and self.cost_after.text()
+        return bool(single or self._shown.objectives_after)
+
     def _show_rows(self) -> None:
-        output = self.output.currentData()
-        self._form.setRowVisible(self.cost_after, output in (None, "cost"))
-        for widget in (self.count, self.objectives):
-            self._form.setRowVisible(widget, output != "cost" or self.count.value() > 0)
+        goal, several = self.output.currentData(), bool(self._shown.objectives_after)
+        show, count = self._form.setRowVisible, self.count.value()
+        show(self.cost_after, goal in (None, "cost") and not several)
+        show(self._labels, several)
+        show(self._extras, goal not in _CLOCKS and not self._is_labelled())
+        show(self.count, (goal not in ("cost", *_CLOCKS) or count > 1) and not several)
+        show(self.objectives, goal not in _CLOCKS and count > 0)
 
     def _output_picked(self) -> None:
-        if self.output.currentData() == "cost":
-            self.count.setValue(0)
+        goal, old = self.output.currentData(), self._shown
+        if goal == (old.measure or old.output):
+            return
+        self._shown = replace(old, output=goal, measure=None, objectives_after=())
+        if goal in _CLOCKS:
+            self._shown = replace(self._shown, output=None, measure=goal)
+        if {goal, old.measure or old.output} & {"cost", *_CLOCKS}:  # The old names no longer fit.
+            self._shown = replace(self._shown, objectives=())
+            self.objectives.set_objectives(_COST if goal == "cost" else (), self.count)
+            self.count.setValue(len(self.objectives.objectives))
         self._show_rows()
         self.changed.emit()
 
@@ -106,6 +150,7 @@ class ProgramPage(QWidget):
         kept = self.objectives.objectives[:count]
         added = (Objective(f"f{k + 1}") for k in range(len(kept), count))
         self.objectives.set_objectives([*kept, *added], self.count)
+        self._show_rows()
         self.changed.emit()
 
     def _complete(self) -> None:
@@ -135,3 +180,9 @@ class ProgramPage(QWidget):
         if name := QFileDialog.getExistingDirectory(self, "Run the program in", self.folder.text()):
             self.folder.setText(name)
             self.changed.emit()
+
+
+def _unnamed(draft: Draft) -> tuple[Objective, ...]:
+    """Return the objectives to offer for naming, where a draft lists none."""
+    target = TargetSettings(cost_after=draft.cost_after, objectives_after=draft.objectives_after)
+    return implied_objectives(target) or _COST * (draft.output == "cost" and not draft.measure)

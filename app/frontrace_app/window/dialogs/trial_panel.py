@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
 from frontrace.api.drafts import Trial, try_once
 from frontrace.progress import Work
+from frontrace.quantities import readable
 from frontrace.running.output import cost_markers
 from frontrace.runs import Outcome, Status
 from frontrace.scenarios.scenario import Scenario, TargetSettings
-from frontrace_app.window.dialogs.fields import Notice, named
+from frontrace_app.window.dialogs.fields import Notice, form, named
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import (
     button,
@@ -28,20 +29,30 @@ from frontrace_app.window.widgets import (
 _SAT_CODES = (10, 20)
 # From here up, a status is a shell's report that the program did not start or was killed.
 _SHELL_CODES = 126
+_CLOCKS = {"Its CPU time, as measured": "cpu", "Its wall-clock time, as measured": "wall"}
 
 
 class TrialPanel(QFrame):
-    """Tries the scenario that `prepare` gives: a function that is called off the GUI thread."""
+    """Tries the scenario that `prepare` gives: a function that is called off the GUI thread.
+
+    Attributes
+    ----------
+    failed
+        Whether the last run that ended was a failure.
+    """
 
     codes_accepted = Signal(list)
-    marker_picked = Signal(str)
-    succeeded = Signal(object)
+    labels_picked = Signal(list)
+    clock_picked = Signal(str)
+    ended = Signal(object)
 
     def __init__(self, prepare: Callable[[], Callable[[], Scenario]]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._prepare, self._running = prepare, Latest(self)
         self._codes: list[int] = []
+        self._labels: tuple[str, ...] = ()
+        self.failed = False
         self.command = code_box("Command line of the first run", 4)
         self.command.setPlaceholderText("It appears here once there is a program and a parameter.")
         copy = copy_button(self.command.toPlainText)
@@ -50,8 +61,10 @@ class TrialPanel(QFrame):
         self._busy.setFixedHeight(8)
         self.reading = Notice()
         self.accept_status = button("", self._accept_status)
-        self.markers = combo("The number that is the cost", self._pick_marker)
-        self._picker = holder(row(label("Cost to minimise", wrap=False), (self.markers, 1)))
+        self.markers = combo("The number to tune for", self._pick_marker)
+        self.further = combo("Another objective", self._add_marker)
+        self._choices = form(("Tune for", self.markers), ("Trade off with", self.further))
+        self._picker = holder(self._choices)
         self.output = code_box("Output of the run")
         self.output.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._parts = column(
@@ -69,6 +82,7 @@ class TrialPanel(QFrame):
 
     def reset(self) -> None:
         self._running.cancel()
+        self.failed = False
         self._show_running(False)
         self._picker.hide()
         self.output.clear()
@@ -102,15 +116,15 @@ class TrialPanel(QFrame):
         outcome = trial.outcome
         self._show_running(False)
         self.output.setPlainText("\n".join(filter(None, [outcome.log, _numbers(outcome)])))
-        took = "" if outcome.failed else f" The run took {outcome.seconds:.2g} s."
+        took = "" if outcome.failed or target.measure else f" The run took {outcome.seconds:.2g} s."
         self.reading.say(trial.reading + took, problem=outcome.failed)
         if target.command:
             self._offer_status(target, outcome)
             self._offer_markers(target, outcome)
         self._parts.activate()
         self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
-        if not outcome.failed:
-            self.succeeded.emit(outcome)
+        self.failed = outcome.failed
+        self.ended.emit(outcome)
 
     def _offer_status(self, target: TargetSettings, outcome: Outcome) -> None:
         status = outcome.exit_status
@@ -124,13 +138,24 @@ class TrialPanel(QFrame):
 
     def _offer_markers(self, target: TargetSettings, outcome: Outcome) -> None:
         unread = outcome.status is Status.JUNK and target.output in (None, "cost")
-        if not unread and not (target.cost_after and not outcome.failed):
+        if not unread and not ((target.labels or target.measure) and not outcome.failed):
             return
         found = cost_markers(outcome.log)
-        items = [(f"{marker}  →  {number:.12g}", marker) for marker, number in found.items()]
-        fill_combo(self.markers, [("Pick the line that holds it…", ""), *items], target.cost_after)
-        self._picker.setVisible(bool(found))
-        if found and unread:
+        items = [(f"{marker}  →  {readable(number)}", marker) for marker, number in found.items()]
+        clocks = [(text, text) for text in _CLOCKS]
+        timed = next((text for text in _CLOCKS if _CLOCKS[text] == target.measure), "")
+        self._labels = target.labels
+        current = next(iter(target.labels), timed)
+        fill_combo(self.markers, [("Pick one…", ""), *clocks, *items], current)
+        others = [item for item in items if item[1] not in target.labels]
+        fill_combo(self.further, [("Optional: add an objective…", ""), *others], "")
+        self._choices.setRowVisible(self.further, bool(target.labels and others) and not unread)
+        self._picker.show()
+        if unread:
+            if not target.labels:
+                self.reading.say(
+                    "It ran. Now pick what to tune for: its time, or a number it prints."
+                )
             self.markers.setFocus()
 
     def _accept_status(self) -> None:
@@ -140,7 +165,15 @@ class TrialPanel(QFrame):
 
     def _pick_marker(self) -> None:
         if marker := self.markers.currentData():
-            self.marker_picked.emit(marker)
+            if marker in _CLOCKS:
+                self.clock_picked.emit(_CLOCKS[marker])
+            else:
+                self.labels_picked.emit([marker])
+            self.start()
+
+    def _add_marker(self) -> None:
+        if marker := self.further.currentData():
+            self.labels_picked.emit([*self._labels, marker])
             self.start()
 
 
