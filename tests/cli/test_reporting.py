@@ -79,7 +79,7 @@ def test_an_imported_archive_with_a_choice(cli):
     cli("export", "a.h5", "-o", "p.csv", "--table", "points")
     given = sorted(float(row["f2"]) for row in rows_of("in.csv"))
     assert sorted(float(row["f2"]) for row in rows_of("p.csv")) == given
-    assert "no scenario" in cli.refusal("explain", "a.h5")
+    assert "no tuning" in cli.refusal("explain", "a.h5")
 
 
 def test_east_asian_names_stay_text(cli):

@@ -144,9 +144,11 @@ def test_a_validation_keeps_its_box_and_compares_with_the_chosen_side_too(tmp_pa
     [(instance, box)] = found.boxes.items()
     fronts = [run.outcome.front for run in contents.runs]
     assert box.ideal == tuple(np.concatenate(fronts).min(axis=0))
+    stored = stored_validation(contents)
+    assert stored.boxes == found.boxes and stored.best == found.best
     frontrace.write_archive(path, {"wide": [fronts[0] * 50]}, instance=instance)
     assert indicator_table(read_archive(path), 0).box != box
-    assert stored_validation(read_archive(path)) == found
+    assert stored_validation(read_archive(path)) == stored
     other = next(k for k, c in enumerate(contents.configurations) if c.values == (0.9,))
     finish(top_up(path, [other], 0, Resources(1)))
     frontrace.choose(path, found.baseline.name, contents.name(other), "right")

@@ -1,4 +1,4 @@
-"""`explain`, `report` and `export`."""
+"""`verdict`, `explain`, `report` and `export`."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -19,6 +19,10 @@ _MOST_ROWS = 20
 
 
 def register(add: AddCommand) -> None:
+    command = add("verdict", verdict, "say what the winner gains and costs", "archive")
+    summary = "also list the sides' scores, each instance, and the earlier winners"
+    command.add_argument("--details", action="store_true", help=summary)
+
     command = add("explain", explain, "show which parameters matter", "archive")
     summary = "first make the runs that lead from the baseline to the winner"
     command.add_argument("--ablate", action="store_true", help=summary)
@@ -37,10 +41,23 @@ def register(add: AddCommand) -> None:
         command.add_argument(
             "-o", "--output", type=Path, metavar="FILE", required=True, help=formats
         )
-    tables = ("runs", "configurations", "points", "choices", "preference")
+    tables = ("runs", "configurations", "points", "choices", "preference", "solutions")
     exporting.add_argument(
         "--table", choices=tables, help="default: runs for CSV, and all for JSON"
     )
+
+
+def verdict(arguments: Namespace) -> None:
+    archive = archive_of(arguments.archive)
+    found, history = archive.verdict(), archive.history()
+    instances = found.spread.table if found.spread else Table((), ())
+    lines = found.lines()
+    for table in filter(None, (found.standing, instances, history) * arguments.details):
+        lines += ["", str(table)]
+    names = "headline", "gain", "price", "winner", "ties", "duels", "warnings", "grounds"
+    tables = {"sides": found.standing, "instances": instances, "history": history}
+    result = {name: getattr(found, name) for name in names}
+    report(arguments, result | {name: list(table) for name, table in tables.items()}, lines)
 
 
 def explain(arguments: Namespace) -> None:

@@ -52,7 +52,7 @@ class Evidence(Handle):
         ----------
         name
             "runs" or "configurations", which have a column for each parameter; or "points",
-            "choices" or "preference".
+            "choices", "preference" or "solutions".
 
         Raises
         ------

@@ -8,6 +8,7 @@ from frontrace.arrays import Floats
 from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.palette import Role
 from frontrace.metrics.ranks import superiority
+from frontrace.results.measure import REGRET
 from frontrace.results.validation_result import TITLES, Validation
 
 ROLES: dict[str, Role] = {TITLES["own"]: "left", TITLES["chosen"]: "left", "Winner": "right"}
@@ -33,6 +34,8 @@ class Contrast:
 def contrasts(validation: Validation) -> list[Contrast]:
     new, measure = validation.best, validation.measure
     measures = [name for name in _MEASURES if name in new.samples]
+    if measure.name == REGRET:
+        measures = ["cost" if name == "share" else name for name in measures]
     found = []
     for name in measures or ["cost"]:  # For fronts, the cost only repeats the other two.
         verdict = ""

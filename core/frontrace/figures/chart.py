@@ -16,7 +16,7 @@ from frontrace.figures.viewport import Log, Span, View, Viewport
 class Curve:
     """Values `y`, each holding from its ascending `x` until the next, with an optional band.
 
-    Values that are not finite leave a gap.
+    Values that are not finite leave a gap. `colour` numbers its hue, in place of its position.
     """
 
     name: str
@@ -24,6 +24,7 @@ class Curve:
     y: ArrayLike
     low: ArrayLike | None = None
     high: ArrayLike | None = None
+    colour: int | None = None
 
     def table(self) -> Floats:
         """Return the rows x and y, then low and high if there is a band."""
@@ -34,7 +35,7 @@ class Curve:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Chart:
-    """Curves, coloured by their position.
+    """Curves on shared axes.
 
     Attributes
     ----------
@@ -48,6 +49,11 @@ class Chart:
     log: Log = (False, False)
     marks: Literal["steps", "dots"] = "steps"
     view: View | None = None
+
+    def colour_of(self, position: int) -> int:
+        """Return the number of a curve's hue, for `Palette.serial`."""
+        colour = self.curves[position].colour
+        return position if colour is None else colour
 
     def viewport(self) -> Viewport:
         tables = [curve.table() for curve in self.curves]

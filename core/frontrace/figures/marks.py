@@ -56,7 +56,7 @@ class Staircase:
 class Dots:
     """Points of one colour, ordered once so that a view of a million takes milliseconds."""
 
-    def __init__(self, name: str, points: Floats, role: Role) -> None:
+    def __init__(self, name: str, points: Floats, role: Role | None) -> None:
         self.name = name
         self.role = role
         self.points = np.asfortranarray(points[np.argsort(points[:, 0])])

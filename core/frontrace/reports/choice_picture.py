@@ -1,20 +1,52 @@
-"""The plot on which a choice was made."""
+"""The choices, each with the plot on which it was made."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from frontrace.editing.choosing import contradictions, describe_choice
 from frontrace.figures.marks import Dots
 from frontrace.figures.picture import Picture
+from frontrace.figures.render.figure import to_png
 from frontrace.figures.viewport import Viewport
 from frontrace.preferences.answers import Area, Choice, Sight
+from frontrace.quantities import readable
+from frontrace.reports.document import Block, Heading, Image, Text
 from frontrace.results.captions import describe_instance
 from frontrace.results.comparing import Compared, difference_of
 from frontrace.results.pictures import Slice, comparison_picture, middle_slice
+from frontrace.results.scoring import model_name
 from frontrace.storage.contents import Contents
 
 _DOTS_A_SIDE = 40
+
+
+def choices(contents: Contents) -> Iterator[Block]:
+    scoring = contents.scoring
+    if scoring.entries and model_name(contents) == "belief":
+        yield Text(
+            "The answers weigh many possible wishes against each other. A run is scored by its "
+            "regret: how far it falls short of the best points found, for the likely wishes. A "
+            "regret of 1 is about the range of those points."
+        )
+    elif scoring.entries:
+        formula = "the published formula" if scoring.published else f"strength {scoring.strength:g}"
+        yield Text(f"Runs are scored with {formula}.")
+    if scoring.choices:
+        yield Text(
+            "Each plot shows the runs that the decision maker saw. A side is shaded where it does "
+            "that well more often than the other."
+        )
+        yield from map(Text, contradictions(contents, scoring))
+    for number, choice in enumerate(scoring.choices, 1):
+        off = "" if choice.enabled else " (switched off)"
+        yield Heading(f"Choice {number}: {describe_choice(contents, choice)}{off}")
+        for picture, viewport, caption in choice_pictures(contents, choice):
+            yield Image(to_png(picture, viewport), caption)
+    if statement := scoring.statement:
+        off = "" if statement.enabled else " (switched off)"
+        yield Text(f"Stated preference: {describe_choice(contents, statement)}{off}.")
 
 
 def choice_pictures(contents: Contents, choice: Choice) -> Iterator[tuple[Picture, Viewport, str]]:
@@ -36,24 +68,30 @@ def choice_pictures(contents: Contents, choice: Choice) -> Iterator[tuple[Pictur
     if sight.zoom or sight.plot != "difference":
         seen = whole if sight.plot == "difference" else drawn(sight.plot)
         caption = "What was on screen at the moment of choosing."
-        if sight.zoom:
+        if sight.zoom and not choice.area:
             caption += " Zooming does not limit where a choice counts."
         yield seen, seen.viewport(sight.zoom, sight.log), caption
 
 
 def _caption(compared: Compared, choice: Choice, cut: Slice) -> str:
     axes, (left, right) = compared.contents.axes, compared.names
+    side = "Neither" if choice.side == "neither" else f"The {choice.side}"
     caption = (
         f"{len(choice.left_runs)} runs of {left} on the left, and {len(choice.right_runs)} of "
-        f"{right} on the right. The {choice.side} side was preferred."
+        f"{right} on the right. {side} side was preferred."
     )
     if where := describe_instance(compared.contents, choice.instance):
         caption += f" {where}"
-    if held := [f"{a.name} = {cut.at[k]:,.6g}" for k, a in enumerate(axes) if k not in cut.axes]:
+    if held := [
+        f"{a.name} = {readable(cut.at[k])}" for k, a in enumerate(axes) if k not in cut.axes
+    ]:
         caption += f" This is the slice at {', '.join(held)}."
     if choice.area:
         spans = zip(axes, choice.area, strict=True)
-        area = "; ".join(f"{axis.name} {low:,.7g} to {high:,.7g}" for axis, (low, high) in spans)
+        area = "; ".join(
+            f"{axis.name} {readable(a, (b - a) / 10)} to {readable(b, (b - a) / 10)}"
+            for axis, (a, b) in spans
+        )
         caption += f" Only the marked area counts, outlined in green: {area}."
     return caption
 

@@ -2,30 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from importlib.metadata import version
 
 import numpy as np
 from msgspec import structs
 
 from frontrace.attainment.box import Box
-from frontrace.editing.choosing import contradictions, describe_choice
 from frontrace.editing.conditional import has_conditional_fronts
 from frontrace.explanations.contrasts import contrasts
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
 from frontrace.figures.render.figure import to_png
 from frontrace.metrics.catalogue import describe_metric
-from frontrace.reports.choice_picture import choice_pictures
+from frontrace.quantities import readable
+from frontrace.reports.choice_picture import choices
 from frontrace.reports.citations import citations
-from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Text
+from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Text, headed
+from frontrace.reports.first_page import first_page
 from frontrace.results.captions import boxes_of, corner, on_instances
-from frontrace.results.evidence import TALLY, numbered, tally
-from frontrace.results.measure import measure_of
+from frontrace.results.evidence import Tally, numbered, tally
+from frontrace.results.measure import REGRET, measure_of
 from frontrace.results.ranking import standings
 from frontrace.results.scoring import costs_of, metric_of
 from frontrace.results.trade_offs import describe_scales
 from frontrace.results.tuning_result import pareto_table, tuning_result
 from frontrace.results.validating import stored_validation
 from frontrace.results.validation_result import Validation
+from frontrace.results.verdicts.history import as_of, episode_in_force, history_table
+from frontrace.results.verdicts.verdict import Verdict, verdict
 from frontrace.running.calls import Calls
 from frontrace.running.command_line import quote
 from frontrace.scenarios.scenario import TuningSettings
@@ -34,19 +38,24 @@ from frontrace.storage.contents import Contents
 from frontrace.table import Table
 
 _MOST_ROWS = 25
+_MOST_INSTANCES = 200
 _MOST_ELITES = 4
 _MOST_PROBLEMS = 5
 _FIGURE = (480.0, 240.0)
 
 
 def describe_archive(contents: Contents) -> Document:
-    validation = stored_validation(contents)
+    said = verdict(contents)
+    then = as_of(contents, episode_in_force(contents)) if contents.elites else contents
     sections = {
-        "Winner": _winner(contents),
-        "Validation": _validation(contents, validation),
+        "Verdict": first_page(contents, said),
+        "Winner": _winner(then),
+        "Validation": _validation(then, stored_validation(then)),
+        "Instances": _instances(said),
+        "Answers and winners": _history(contents),
         "Set-up": _set_up(contents),
         "Configurations": _configurations(contents),
-        "Choices": _choices(contents),
+        "Choices": choices(contents),
         "Explanations": _explanations(contents),
         "Failures": _failures(contents),
         "Seeds and versions": _provenance(contents),
@@ -54,8 +63,8 @@ def describe_archive(contents: Contents) -> Document:
     }
     return Document(
         contents.path.name,
-        f"Frontrace report on {len(contents.runs):,} runs of "
-        f"{len(contents.by_configuration):,} configurations",
+        f"Frontrace report of {date.today()}, on {len(contents.runs):,} runs of "
+        f"{len(contents.by_configuration):,} configurations. Objectives: {_objectives(contents)}.",
         {title: found for title, blocks in sections.items() if (found := list(blocks))},
     )
 
@@ -72,9 +81,6 @@ def _winner(contents: Contents) -> Iterator[Block]:
         f"{state} The tuning made {result.runs:,} runs, of which {result.failed:,} failed. "
         + (result.ending or "It has not finished.")
     )
-    if not contents.is_up_to_date:
-        yield Text("The choices or the metric have changed since, and the tuning has not resumed.")
-    yield Code(best.arguments)
     calls, number = Calls(contents.require_scenario()), contents.elites[0]
     runs = (contents.runs[run] for run in contents.by_configuration.get(number, []))
     if call := next(filter(None, (calls.call_of(contents, run) for run in runs)), None):
@@ -85,11 +91,12 @@ def _winner(contents: Contents) -> Iterator[Block]:
         for name in best.values
     ]
     measure = measure_of(contents)
+    columns = Tally(contents)
     counts = (
-        tally(contents, numbered(contents, contents.by_configuration[c]))
+        columns.of(numbered(contents, contents.by_configuration[c]))
         for c in contents.elites[:_MOST_ELITES]
     )
-    rows += [(name.capitalize(), *row) for name, *row in zip(TALLY, *counts, strict=True)]
+    rows += [(name.capitalize(), *row) for name, *row in zip(columns.titles, *counts, strict=True)]
     if best.test_cost is not None:
         tests = (None if e.test_cost is None else measure.shown(e.test_cost) for e in elites)
         rows.append((f"Mean {measure.name} in the test", *tests))
@@ -114,8 +121,7 @@ def _validation(contents: Contents, validation: Validation | None) -> Iterator[B
             )
         return
     yield from map(Text, validation.findings())
-    header, rows = validation.summary()
-    yield Table([heading.capitalize() for heading in header], rows)
+    yield headed(Table(*validation.summary()))
     if len(validation.boxes) > 1:
         yield _boxes(validation.boxes)
     for each in contrasts(validation):
@@ -127,15 +133,29 @@ def _boxes(boxes: Mapping[str, Box]) -> Table:
     return Table(("Instance", "Ideal point", "Reference point"), rows)
 
 
-def _set_up(contents: Contents) -> Iterator[Block]:
-    scenario, metric = contents.scenario, contents.metric()
+def _instances(said: Verdict) -> Iterator[Block]:
+    if spread := said.spread:
+        cut = f" The first {_MOST_INSTANCES} are listed." * (len(spread.table) > _MOST_INSTANCES)
+        yield Text(f"{spread.table.title}, the winner's largest lead first.{cut}")
+        yield headed(spread.table.head(_MOST_INSTANCES))
+
+
+def _history(contents: Contents) -> Iterator[Block]:
+    if len(table := history_table(contents)) > 1:
+        yield headed(table)
+
+
+def _objectives(contents: Contents) -> str:
     objectives = (
         f"{each.name} ({'maximised' if each.maximise else 'minimised'})"
         for each in contents.header.objectives
     )
-    facts: list[tuple[str, Value]] = [
-        ("Objectives", ", ".join(objectives) or "one cost (minimised)"),
-    ]
+    return ", ".join(objectives) or "one cost (minimised)"
+
+
+def _set_up(contents: Contents) -> Iterator[Block]:
+    scenario, metric = contents.scenario, contents.metric()
+    facts: list[tuple[str, Value]] = [("Objectives", _objectives(contents))]
     if contents.over_time or not metric.indicators:
         facts.append(("Metric", describe_metric(metric)))
     if metric.indicators:
@@ -193,7 +213,9 @@ def _configurations(contents: Contents) -> Iterator[Block]:
     }
     if contents.metric().name == "hypervolume":
         columns["Hypervolume"] = -columns.pop("Mean cost")
-    if contents.scoring.steers:
+    if measure_of(contents).name == REGRET:
+        columns[REGRET.capitalize()] = -found.scores(contents.scoring.strength)
+    elif contents.scoring.steers:
         columns["Share of the chosen regions"] = found.share
     rows = [
         (contents.name(c), *(None if np.isnan(v[c]) else v[c].item() for v in columns.values()))
@@ -202,33 +224,12 @@ def _configurations(contents: Contents) -> Iterator[Block]:
     cut = f" The first {len(rows)} of {len(order):,} are listed." * (len(rows) < len(order))
     where = on_instances([contents.instances[instance] for instance in contents.groups])
     yield Text(
-        f"By their means{where}, corrected for the instances' difficulty. The order is not "
-        f"tested for noise.{cut}"
+        f"By their means{where}, corrected for the instances' difficulty. The first page "
+        f"says which differences are beyond noise.{cut}"
     )
     yield Table(("Configuration", *columns), rows)
     if boxes := boxes_of(contents, metric_of(contents), contents.runs):
         yield _boxes(boxes)
-
-
-def _choices(contents: Contents) -> Iterator[Block]:
-    scoring = contents.scoring
-    if scoring.entries:
-        formula = "the published formula" if scoring.published else f"strength {scoring.strength:g}"
-        yield Text(f"Runs are scored with {formula}.")
-    if scoring.choices:
-        yield Text(
-            "Each plot shows the runs that the decision maker saw. A side is shaded where it does "
-            "that well more often than the other."
-        )
-        yield from map(Text, contradictions(contents, scoring))
-    for number, choice in enumerate(scoring.choices, 1):
-        off = "" if choice.enabled else " (switched off)"
-        yield Heading(f"Choice {number}: {describe_choice(contents, choice)}{off}")
-        for picture, viewport, caption in choice_pictures(contents, choice):
-            yield Image(to_png(picture, viewport), caption)
-    if statement := scoring.statement:
-        off = "" if statement.enabled else " (switched off)"
-        yield Text(f"Stated preference: {describe_choice(contents, statement)}{off}.")
 
 
 def _explanations(contents: Contents) -> Iterator[Block]:
@@ -258,7 +259,7 @@ def _failures(contents: Contents) -> Iterator[Block]:
     yield Text(
         f"{len(failed):,} of {len(contents.runs):,} runs failed "
         f"({', '.join(f'{kind}: {count:,}' for kind, count in kinds)}). "
-        f"Means include them, each as {measure.name} {cost:.6g}."
+        f"Means include them, each as {measure.name} {readable(cost)}."
     )
     calls = contents.scenario and Calls(contents.scenario)
     problems = Counter(run.outcome.problem for run in failed)

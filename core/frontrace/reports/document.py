@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from struct import unpack
 
+from frontrace.quantities import readable
 from frontrace.spaces.parameter import Value
 from frontrace.table import Table
 
@@ -12,6 +13,14 @@ DPI = 300
 @dataclass(frozen=True, slots=True)
 class Text:
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """A sentence in large type."""
+
+    text: str
+    strong: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,14 +47,21 @@ class Image:
         return width * 72 / DPI, height * 72 / DPI
 
 
-Block = Text | Heading | Code | Table | Image
+Block = Text | Lead | Heading | Code | Table | Image
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """The first section has a page to itself."""
+
     title: str
     subtitle: str
     sections: dict[str, list[Block]]
+
+
+def headed(table: Table) -> Table:
+    """Return a table whose headings begin with capitals."""
+    return Table([name[:1].upper() + name[1:] for name in table.header], table.rows)
 
 
 def cells(table: Table) -> list[list[str]]:
@@ -55,5 +71,5 @@ def cells(table: Table) -> list[list[str]]:
 
 def _written(value: Value) -> str:
     if isinstance(value, float):
-        return f"{value:,.6g}"
+        return readable(value)
     return "–" if value is None else f"{value:,}" if isinstance(value, int) else value

@@ -21,7 +21,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from frontrace.figures.palette import LIGHT
-from frontrace.reports.document import Block, Code, Document, Heading, Image, Text, cells
+from frontrace.reports.document import Block, Code, Document, Heading, Image, Lead, Text, cells
 from frontrace.table import Table
 
 _MARGIN, _PADDING = 50, 6
@@ -45,6 +45,7 @@ def _style(size: float, font: str = _PLAIN, colour: str = LIGHT.ink, **more: Any
 _TITLE = _style(20, _BOLD)
 _SECTION = _style(13, _BOLD, LIGHT.hue("neutral"), spaceBefore=18, spaceAfter=5, keepWithNext=True)
 _HEADING = _style(9.5, _BOLD, spaceBefore=10, spaceAfter=4, keepWithNext=True)
+_STRONG, _LEAD = _style(13, _BOLD, spaceAfter=7), _style(10.5, spaceAfter=6)
 _BODY = _style(9, spaceAfter=4)
 _CAPTION = _style(8, colour=LIGHT.muted, spaceBefore=3, spaceAfter=8)
 _CODE = _style(7.5, _MONO, backColor="#F3F5F8", borderPadding=5, spaceBefore=8, spaceAfter=11)
@@ -53,8 +54,9 @@ _CODE = _style(7.5, _MONO, backColor="#F3F5F8", borderPadding=5, spaceBefore=8, 
 def pdf_bytes(document: Document) -> bytes:
     _prepare()
     story = [_paragraph(document.title, _TITLE), _paragraph(document.subtitle, _CAPTION)]
-    for title, blocks in document.sections.items():
-        story.append(_paragraph(title, _SECTION))
+    for number, (title, blocks) in enumerate(document.sections.items()):
+        story += [platypus.PageBreak()] * (number == 1)
+        story.append(_paragraph(title, _SECTION) if number else platypus.Spacer(0, 6))
         story += [flowable for block in blocks for flowable in _flowables(block)]
     content = io.BytesIO()
     margins: dict[str, Any] = {f"{s}Margin": _MARGIN for s in ("left", "right", "top", "bottom")}
@@ -91,6 +93,8 @@ def _flowables(block: Block) -> Iterator[platypus.Flowable]:
     match block:
         case Text(text):
             yield _paragraph(text, _BODY)
+        case Lead(text, strong):
+            yield _paragraph(text, _STRONG if strong else _LEAD)
         case Heading(text):
             yield _paragraph(text, _HEADING)
         case Code(text):

@@ -26,13 +26,16 @@ def save_report(contents: Contents, path: Path) -> None:
 
 
 def save_tables(contents: Contents, path: Path, table: str | None = None) -> None:
-    """Write one of `TABLES`. By default a `.csv` file gets the runs, and a `.json` file all."""
+    """Write one of `TABLES`. By default a `.csv` file gets the runs, and a `.json` file all.
+
+    The solutions, which may be large, are written only when named.
+    """
     kind = _format(path, ("csv", "json"))
     if kind == "csv":
         write_file(path, csv_bytes(rows_of(contents, table or "runs")))
         return
     tables = {}
-    for name in [table] if table else TABLES:
+    for name in [table] if table else [name for name in TABLES if name != "solutions"]:
         header = next(rows := rows_of(contents, name))
         encoded = (msgspec.json.encode(dict(zip(header, row, strict=True))) for row in rows)
         tables[name] = msgspec.Raw(b"[" + b",\n".join(encoded) + b"]")

@@ -1,13 +1,14 @@
 """An archive as tidy tables: a header, then one row for each observation."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import isnan
+from math import inf, isnan
 
 from frontrace.errors import InputError
 from frontrace.explanations.observations import run_costs
 from frontrace.results.captions import boxes_of
-from frontrace.results.evidence import numbered, tally
+from frontrace.results.evidence import Tally, numbered
 from frontrace.results.scoring import metric_of
+from frontrace.results.solutions_tables import solutions_table
 from frontrace.running.binding import Binding
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
@@ -26,7 +27,9 @@ def _runs(contents: Contents) -> Rows:
         axes.insert(0, "time")
     corners = [f"{axis}_{end}" for end in ("ideal", "ref") for axis in axes]
     names, values = _parameters(contents)
-    yield _distinct([*_RUN, "purpose", "stage", "status", *measures, *corners, *names])
+    constrained = Tally(contents).constrained
+    columns = [*_RUN, "purpose", "stage", "status", *measures, *corners, *names]
+    yield _distinct(columns + ["violation"] * constrained)
     for number, cost in enumerate(run_costs(contents).tolist()):
         run = contents.runs[number]
         outcome, box = run.outcome, boxes.get(contents.instances[run.instance])
@@ -44,17 +47,20 @@ def _runs(contents: Contents) -> Rows:
             outcome.problem,
             *(box.ideal + box.ref if box else [None] * len(corners)),
             *values[run.configuration],
+            *[outcome.least_violation if outcome.least_violation < inf else None] * constrained,
         )
 
 
 def _configurations(contents: Contents) -> Rows:
     names, values = _parameters(contents)
     ranks = {elite: rank for rank, elite in enumerate(contents.elites, 1)}
-    yield _distinct(["configuration", "runs", "failed", "elite", *names, "timed_out"])
+    tally = Tally(contents)
+    last = [title.replace(" ", "_") for title in tally.titles[2:]]
+    yield _distinct(["configuration", "runs", "failed", "elite", *names, *last])
     for number, configuration in enumerate(contents.configurations):
         runs = contents.by_configuration.get(number, [])
-        count, failed, timed_out = tally(contents, numbered(contents, runs))
-        yield configuration.name, count, failed, ranks.get(number), *values[number], timed_out
+        count, failed, *rest = tally.of(numbered(contents, runs))
+        yield configuration.name, count, failed, ranks.get(number), *values[number], *rest
 
 
 def _points(contents: Contents) -> Rows:
@@ -86,7 +92,8 @@ def _choices(contents: Contents) -> Rows:
 
 def _preference(contents: Contents) -> Rows:
     goals = (f"{axis.name}_goal" for axis in contents.axes)
-    yield _distinct(["kind", "instance", "enabled", "mean", *goals])
+    limits = (f"{axis.name}_limit" for axis in contents.axes)
+    yield _distinct(["kind", "instance", "enabled", "mean", *goals, *limits])
     if stated := contents.scoring.statement:
         yield (
             stated.kind,
@@ -94,7 +101,13 @@ def _preference(contents: Contents) -> Rows:
             stated.enabled,
             stated.mean if stated.kind == "exponential" else None,
             *(stated.goal or [None] * len(contents.axes)),
+            *(stated.limits or [None] * len(contents.axes)),
         )
+
+
+def _solutions(contents: Contents) -> Rows:
+    table = solutions_table(contents)
+    return iter([table.header, *table.rows])
 
 
 TABLES: dict[str, Callable[[Contents], Rows]] = {
@@ -103,6 +116,7 @@ TABLES: dict[str, Callable[[Contents], Rows]] = {
     "points": _points,
     "choices": _choices,
     "preference": _preference,
+    "solutions": _solutions,
 }
 
 

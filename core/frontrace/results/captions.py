@@ -38,7 +38,9 @@ def describe_instance(contents: Contents, instance: int) -> str:
 def boxes_of(contents: Contents, metric: Metric, runs: Iterable[Run]) -> dict[str, Box]:
     """Return the box in which a metric measures some runs, by the name of their instance."""
     plain = (metric.base or metric) if isinstance(metric, FrontMetric) else metric
-    filled = sorted({run.instance for run in runs if has_result(run.outcome)})
+    filled = sorted(
+        {run.instance for run in runs if has_result(run.outcome) and run.outcome.feasible}
+    )
     if isinstance(plain, TraceMetric):
         return {contents.instances[k]: box_over_time(plain.scale(k)) for k in filled}
     if isinstance(metric, FrontMetric):

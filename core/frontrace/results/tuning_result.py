@@ -105,11 +105,11 @@ def tuning_result(contents: Contents) -> TuningResult:
     if not contents.elites:
         raise _why_no_winner(contents, calls)
     purposes = Counter(run.purpose for run in contents.runs)
-    tests = _test_costs(contents)
+    tests, evidence = _test_costs(contents), contents.evidence()
     elites = []
     for number in contents.elites:
         values = calls.space.as_dict(contents.values_of(number))
-        runs = [run for run in contents.runs if run.configuration == number]
+        runs = [run for run in evidence if run.configuration == number]
         elites.append(
             Elite(
                 contents.name(number),

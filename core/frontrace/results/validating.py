@@ -20,7 +20,14 @@ from frontrace.metrics.trace_metrics import (
 )
 from frontrace.results.captions import boxes_of
 from frontrace.results.entries import fresh_entries
-from frontrace.results.evidence import numbered, stored_by, tally, without_repeats
+from frontrace.results.evidence import (
+    Tally,
+    count_feasible,
+    numbered,
+    stored_by,
+    tally,
+    without_repeats,
+)
 from frontrace.results.indicator_costs import IndicatorCosts
 from frontrace.results.measure import measure_of
 from frontrace.results.scoring import costs_of
@@ -224,4 +231,5 @@ def _performance(
         successes=successes,
         indicators=means,
         timed_out=timed_out,
+        feasible=count_feasible(runs) if Tally(contents).constrained else None,
     )

@@ -47,7 +47,7 @@ class Performance:
     hypervolume
         As a fraction of the box; for traces, the anytime hypervolume.
     share
-        Of the regions that the decision maker chose.
+        Of the regions that the decision maker chose. Under the belief, 1 less the regret.
     samples
         The values behind each mean, by the mean's name.
     value
@@ -58,6 +58,8 @@ class Performance:
         The mean of each, by label, if the tuning names several. Lower is better.
     timed_out
         The runs that were killed, which also failed, or that reached the cut-off.
+    feasible
+        Where there are constraints, the runs that found something that meets them.
     """
 
     name: str
@@ -71,6 +73,7 @@ class Performance:
     successes: int | None = None
     indicators: dict[str, float] = field(default_factory=dict)
     timed_out: int = 0
+    feasible: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,9 +159,13 @@ class Validation:
 
     def summary(self) -> tuple[list[str], list[list[Value]]]:
         """Return a header, and a row for each side."""
-        means = list(self.best.samples)
-        return ["", "configuration", *TALLY, *means], [
-            [title, s.name, s.runs, s.failed, s.timed_out, *(getattr(s, name) for name in means)]
+        names = ["feasible"] * (self.best.feasible is not None) + list(self.best.samples)
+        titles = names
+        if self.measure.name == REGRET:
+            names = [name for name in names if name != "share"]
+            titles = ["regret" if name == "cost" else name for name in names]
+        return ["", "configuration", *TALLY, *titles], [
+            [title, s.name, s.runs, s.failed, s.timed_out, *(getattr(s, name) for name in names)]
             for title, s in self.sides().items()
         ]
 
@@ -228,6 +235,11 @@ class Validation:
         if any(said):
             cost = f"{self.measure.name} {self.measure.shown(self.failure_cost):.6g}"
             said.append(f"The means include them: a failed run counts as {cost}.")
+        said += [
+            f"{s.name} found something feasible in only {s.feasible} of {s.runs} runs."
+            for s in sides
+            if s.feasible is not None and s.feasible < s.runs - s.failed
+        ]
         return " ".join(filter(None, said))
 
     def _grounds(self) -> Iterator[str]:

@@ -18,7 +18,7 @@ def draw_chart(chart: Chart, viewport: Viewport, palette: Palette, size: Size | 
     figure = new_figure((width, height), palette)
     axes, handles = figure.subplots(), []
     for number, curve in enumerate(chart.curves):
-        table, colour = curve.table(), palette.serial(number)
+        table, colour = curve.table(), palette.serial(chart.colour_of(number))
         x, y, *band = np.where(np.isfinite(table), table, table[1])
         style = number % len(_GREY_LINES) if palette is GREYS else 0
         if band:
