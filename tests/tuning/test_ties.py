@@ -1,5 +1,7 @@
 """Output is scored as it was meant, or else there is no winner."""
 
+import sys
+
 import pytest
 
 import frontrace
@@ -10,7 +12,7 @@ from frontrace.running.resources import Resources
 from frontrace.storage.access import read_archive
 from frontrace.tuning import starting as tuning
 from frontrace_app.cli.main import main
-from projects import irace_project
+from projects import irace_project, shell_project
 
 TWO = 'objectives = [{name = "a"}, {name = "b"}]'
 NOISE = "seed % 100 / 1e4"
@@ -90,14 +92,19 @@ def test_not_failing_is_a_merit(tmp_path):
 @pytest.mark.parametrize(
     ("result", "line"),
     [
-        ("[[2, 2], [x + N, 3], [3, x]]", "'2 2' counts"),
+        ("[[3, 2], [x + N, 3], [3, x], [2, 2]]", "'3 2' counts"),
         ("[[seed % 9 + 1, 7], [50 + x + N, 90], [90, 50 + x]]", "beats every point"),
         ("[[50 + x + N, 90], [90, 50 + x], [10, N]]", "'10 0.0067' beats"),
     ],
 )
 def test_a_header_or_a_summary_is_not_scored(tmp_path, result, line):
+    lines = ["import sys", "seed, x = int(sys.argv[1]), float(sys.argv[2])"]
+    lines.append(f"for point in {result.replace('N', NOISE)}: print(*point)")
+    (tmp_path / "print.py").write_text("\n".join(lines))
+    command = [sys.executable, "-S", "print.py", "{seed}", "{parameters}"]
+    path = shell_project(tmp_path, command=command, output="front", parameters='x "" r (0, 1)\n')
     with pytest.raises(WorkError, match=line):
-        tune(tmp_path, result.replace("N", NOISE))
+        finish(tuning.tune(tuning.load_scenario(path), tmp_path / "runs.h5", Resources(1)))
 
 
 @pytest.mark.parametrize("first", ["1e20", "999999", "float('inf')"])

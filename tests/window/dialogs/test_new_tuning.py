@@ -135,7 +135,7 @@ def test_a_goal_is_picked_from_a_trial_run(opened, settle, pick, tmp_path):
     settle(dialog)
     aim(dialog.trial.markers, "gain")
     scenario = aim(dialog.program.objectives.rows[0][1], "Higher")
-    assert (scenario.target.cost_after, scenario.objectives) == ("gain", (Objective("gain", True),))
+    assert (scenario.target.cost_after, scenario.objectives) == ("gain :", (Objective("gain", True),))
     scenario = aim(dialog.trial.further, "restarts")
     assert scenario.objectives == (Objective("gain", True), Objective("restarts"))
     assert dialog.trial.reading.text.startswith("Read as gain = 500, restarts = 6.")
