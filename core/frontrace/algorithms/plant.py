@@ -20,7 +20,9 @@ MEAN_DOWNTIME = 8.0  # Hours.
 DOWNTIME_COST = 100.0  # For each hour.
 LATE_LOSS = 0.3  # Of a lot's margin.
 FAILURE_CHANCES = 0.02 + 0.03 * np.arange(LINES)  # Before each lot.
-JOB_NAMES = tuple(f"product {v % PRODUCTS + 1} on line {v % LINES + 1}" for v in range(JOBS))
+JOB_NAMES = tuple(
+    f"lots of product {v % PRODUCTS + 1} on line {v % LINES + 1}" for v in range(JOBS)
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -15,7 +15,7 @@ from frontrace.results.solutions import SolutionSet
 from frontrace.results.solutions_tables import origin, side_by_side, tidy_table, title
 from frontrace.running.binding import Binding
 from frontrace.running.calls import Calls
-from frontrace.running.command_line import fill, quote
+from frontrace.running.command_line import fill, locate, quote
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
 from frontrace.tuning.moving import located
@@ -80,6 +80,7 @@ def recipe_of(contents: Contents, configuration: int) -> Recipe:
     call = calls.call(values, configuration, calls.training[0], 1, scenario.tuning.bound)
     words = fill(scenario.target.command, call)
     if words:
+        words[:1] = locate(words[0], scenario.folder)
         script = f"cd {shlex.quote(scenario.folder)} && exec {shlex.join(words)}"
     else:
         usage = "# Adds the tuned switches to a command, as in: sh winner.sh ./solver"

@@ -85,7 +85,7 @@ def order_sentence(contents: Contents) -> str:
         return "The best value found."
     if contents.scoring.steers and not contents.over_time:
         return "Those that suit your answers best come first."
-    return "Without answers, balanced compromises come first."
+    return "Balanced compromises come first."
 
 
 def title(found: FoundSolution) -> str:

@@ -56,7 +56,7 @@ class Limits(QWidget):
             old.hide()
             old.deleteLater()
         self.sliders, self.fields = [], []
-        across = 1 + (len(plans.objectives) > 3)
+        across = 1 + (len(plans.objectives) > 4)
         for k, objective in enumerate(plans.objectives):
             bound = "at least" if objective.maximise else "at most"
             room = 170 // across
@@ -64,6 +64,8 @@ class Limits(QWidget):
             name = label(f"{short} {bound}", wrap=False)
             name.setToolTip(tip(objective.name))
             slider = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=2, pageStep=20)
+            slider.setInvertedAppearance(objective.maximise)  # Its filled part is what is accepted.
+            slider.setInvertedControls(objective.maximise)
             slider.valueChanged.connect(partial(self._slide, k))
             field = QLineEdit(placeholderText="any", alignment=Qt.AlignmentFlag.AlignRight)
             field.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + 14)
@@ -75,8 +77,9 @@ class Limits(QWidget):
             self.fields.append(field)
 
     def _slide(self, k: int, step: int) -> None:
-        low, high = self._ends[k]
-        self.drag(k, high if step == _STEPS else low + (high - low) * step / _STEPS)
+        assert self._plans
+        best, worst = self._ends[k][:: -1 if self._plans.objectives[k].maximise else 1]
+        self.drag(k, worst if step == _STEPS else best + (worst - best) * step / _STEPS)
 
     def _read(self, k: int) -> None:
         if self.fields[k].isModified():
@@ -102,9 +105,10 @@ class Limits(QWidget):
             value = self.values.get(objective.name)
             field.setText("" if value is None else f"{value:,.12g}")
             field.setCursorPosition(0)
-            share = float(not objective.maximise)
+            share = 1.0
             if value is not None and high > low:
-                share = min(max((value - low) / (high - low), 0), 1)
+                gap = high - value if objective.maximise else value - low
+                share = min(max(gap / (high - low), 0), 1)
             slider.setEnabled(high > low)
             if not slider.isSliderDown():
                 slider.blockSignals(True)

@@ -34,7 +34,7 @@ class PlanCard(QFrame):
         self.details, self.empty = Details(), label("No plan to show. Loosen any limits.", "hint")
         self.keep = button("Keep", self._toggle, "Set it aside, to compare it with others")
         self.decide = button("Decide…", self._decide, "Mark it as your decision", primary=True)
-        self.kept = button("Kept", self._compare, "The kept plans side by side", icon="mdi6.pin")
+        self.kept = button("", self._compare, "Compare the plans that you have kept")
         self.export = QPushButton("Export")
         self.export.setMenu(menu := QMenu(self.export))
         menu.addAction("This plan…", lambda: self._export(self._plan, "plan", True))
@@ -56,7 +56,7 @@ class PlanCard(QFrame):
     def update_buttons(self) -> None:
         contents, found = self._session.contents, self.found
         kept = len(contents.header.kept) if contents else 0
-        self.kept.setText(f"Kept: {kept}" if kept else "Kept")
+        self.kept.setText(f"Side by side ({kept})" if kept else "Side by side")
         self.kept.setEnabled(kept > 0)
         self.keep.setText("Unkeep" if found and found.kept else "Keep")
         self.decide.setText("Note…" if found and found.decided else "Decide…")

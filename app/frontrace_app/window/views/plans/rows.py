@@ -61,7 +61,7 @@ class Rows(QTableView):
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setMinimumSectionSize(60)
+        header.setMinimumSectionSize(48)
         header.setResizeContentsPrecision(30)
 
     def fill(

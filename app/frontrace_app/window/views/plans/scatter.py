@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -45,7 +44,8 @@ def stage_for(plans: SolutionSet, backdrop: Picture | None) -> Picture:
     if backdrop is None:
         return Picture((x, y), extent, None, (Panel(""),), keys=(key,))
     panel = replace(backdrop.panels[0], title="")
-    return replace(backdrop, extent=extent, box=None, panels=(panel,), keys=(key, *backdrop.keys))
+    weight = [Key("What you want", "patch", panel.positive)] if backdrop.scale else []
+    return Picture(backdrop.objectives, extent, None, (panel,), keys=(key, *backdrop.keys, *weight))
 
 
 class Scatter(PictureView):
@@ -57,8 +57,9 @@ class Scatter(PictureView):
         self.setMinimumSize(300, 180)
         self._marks: Marks | None = None
         self._pixels: tuple[object, list[Floats]] = None, []
-        self._titles[0].setFixedHeight(0)
-        self.canvas.scene().sigMouseClicked.connect(self._click)
+        for title in self._titles:
+            title.setFixedHeight(0)
+        self.clicked.connect(self._click)
 
     def set_marks(self, marks: Marks | None) -> None:
         self._marks = marks
@@ -79,10 +80,11 @@ class Scatter(PictureView):
         frame = self._panels[0].geometry()
         return QPointF(*self._placed(self._marks.plans.points[[position]], frame)[0])
 
-    def _click(self, event: Any) -> None:
-        if self._marks and event.button() == Qt.MouseButton.LeftButton:
-            placed = self._placed(self._marks.plans.points, self._panels[0].geometry())
-            at = event.scenePos().x(), event.scenePos().y()
+    def _click(self, xy: tuple[float, float]) -> None:
+        if self._marks:
+            frame = self._panels[0].geometry()
+            placed = self._placed(self._marks.plans.points, frame)
+            at = self._placed(np.array([xy]), frame)[0].tolist()
             if (position := nearest(placed, at, (_REACH, _REACH))) is not None:
                 self.picked.emit(position)
 
@@ -105,10 +107,12 @@ class Scatter(PictureView):
         if self._pixels[0] != wanted:  # One dot a pixel, so that hovering stays quick.
             placed = self._placed(marks.plans.points, frame)
             self._pixels = wanted, [_thinned(placed[m]) for m in (~marks.accepted, marks.accepted)]
-        size = 6.0 if sum(map(len, self._pixels[1])) <= _FEW else 4.0
-        for dots, colour in zip(self._pixels[1], (palette.frame, palette.ink), strict=True):
-            painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap))
-            painter.drawPoints(polyline(dots))
+        size = 5.0 if sum(map(len, self._pixels[1])) <= _FEW else 4.0
+        inks = translucent(palette.muted, 0.35), QColor(palette.ink)
+        for dots, ink in zip(self._pixels[1], inks, strict=True):
+            painter.setPen(QPen(ink, size, c=Qt.PenCapStyle.RoundCap))
+            if len(dots):
+                painter.drawPoints(polyline(dots))
         current = {} if marks.current is None else {marks.current: ""}
         for position, letter in (current | dict(marks.letters)).items():
             at = QPointF(*self._placed(marks.plans.points[[position]], frame)[0])
@@ -126,7 +130,7 @@ class Scatter(PictureView):
             else:
                 (refused.setRight if objective.maximise else refused.setLeft)(x)
                 ends = QPointF(x, frame.top()), QPointF(x, frame.bottom())
-            painter.fillRect(refused, translucent(colours().muted, 0.16))
+            painter.fillRect(refused, translucent(colours().muted, 0.1))
             painter.setPen(pen(colours().muted, 1.5, "dashed"))
             painter.drawLine(*ends)
 
