@@ -41,7 +41,10 @@ def test_each_setting_is_a_configuration_whatever_the_table_looks_like(cli):
     names = [each["name"] for each in cli.json(*COMMAND, *options)["configurations"]]
     assert names == ["rbf length=0.1 (10 designs)", "rbf length=1 (10 designs)"]
     assert cli.json("diff", "a.h5", *names)["p_value"] < 0.01
-    assert "already holds" in cli.refusal(*COMMAND, *options)
+    before = frontrace.read_runs("a.h5")[names[0]]
+    assert cli.json(*COMMAND, *options)["runs"] == 2 * len(before)
+    assert cli.json(*COMMAND, *options, "--seed", 5)["runs"] == 2 * len(before)
+    assert not np.array_equal(frontrace.read_runs("a.h5")[names[0]][0], before[0])
     assert [Path(each.path).name for each in read_archive("a.h5").header.sources] == ["designs.csv"]
     assert "another way" in cli.refusal(*COMMAND, "cost,gain")
 

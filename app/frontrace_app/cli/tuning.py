@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import frontrace
+from frontrace.scenarios.irace_options import PATH_FLAGS
 from frontrace.table import Table
 from frontrace_app.cli.anytime import add_metric, metric_changes
 from frontrace_app.cli.console import follow, report, say
@@ -35,6 +36,7 @@ def register(add: AddCommand) -> None:
     add_resources(command)
     command = add("check", check, "try a scenario's target", "scenario")
     add_resources(command)
+    _add_irace_paths(command)
     add_tuning(add("tune", tune, "tune a scenario", "scenario"))
     command = add("resume", resume, "continue a tuning, under its latest choices", "archive")
     command.add_argument("--budget", type=count, metavar="N", help="the new total")
@@ -64,16 +66,29 @@ def add_tuning(command: ArgumentParser) -> None:
     command.add_argument("--budget", type=count, metavar="N", help="target runs")
     summary = "guided, race, paramils, paramils-basic, mo-paramils or exhaustive"
     command.add_argument("--method", metavar="M", help=summary)
-    summary = "start from the runs of an earlier archive of the same target"
+    summary = "start from an earlier archive of the same target, or from an imported tuning"
     command.add_argument("--from", dest="earlier", type=Path, metavar="ARCHIVE", help=summary)
     add_seed(command)
     add_resources(command)
+    _add_irace_paths(command)
+
+
+def _add_irace_paths(command: ArgumentParser) -> None:
+    summary = "Each replaces a path in an irace scenario file, and is relative to this folder."
+    group = command.add_argument_group("irace's options", summary)
+    for name, flag in PATH_FLAGS.items():
+        group.add_argument(flag, dest=name, metavar="PATH")
+
+
+def _irace_paths(arguments: Namespace) -> dict[str, str]:
+    return {name: path for name in PATH_FLAGS if (path := getattr(arguments, name)) is not None}
 
 
 def check(arguments: Namespace) -> None:
-    from frontrace.api.scenarios import check_scenario
+    from frontrace.api.scenarios import check_scenario, load_scenario
 
-    checked = follow(check_scenario(arguments.scenario, **resources(arguments)))
+    scenario = load_scenario(arguments.scenario, irace_paths=_irace_paths(arguments))
+    checked = follow(check_scenario(scenario, **resources(arguments)))
     lines = [
         f"{t.command}\n  {t.reading} It took {t.outcome.seconds:.3g} s." for t in checked.trials
     ]
@@ -93,7 +108,11 @@ def scenario_named(arguments: Namespace) -> "Scenario":
     from frontrace.api.scenarios import load_scenario
 
     return load_scenario(
-        arguments.scenario, arguments.budget, seed=arguments.seed, method=arguments.method
+        arguments.scenario,
+        arguments.budget,
+        irace_paths=_irace_paths(arguments),
+        seed=arguments.seed,
+        method=arguments.method,
     )
 
 
@@ -120,10 +139,20 @@ def resume(arguments: Namespace) -> None:
 
 
 def validate(arguments: Namespace) -> None:
-    steps = archive_of(arguments.archive).steps
-    work = steps.validate(arguments.runs, on_change=arguments.on_change, **resources(arguments))
+    archive = archive_of(arguments.archive)
+    work = archive.steps.validate(
+        arguments.runs, on_change=arguments.on_change, **resources(arguments)
+    )
     result = follow(work)
-    report(arguments, result, _describe_validation(result))
+    _report_validated(arguments, archive, asdict(result), _describe_validation(result))
+
+
+def _report_validated(
+    arguments: Namespace, archive: "frontrace.Archive", result: dict[str, Any], lines: list[str]
+) -> None:
+    verdict = archive.verdict()
+    stated = {"headline": verdict.headline, "gain": verdict.gain, "price": verdict.price}
+    report(arguments, result | {"verdict": stated}, [*lines, "", *verdict.lines()])
 
 
 def changed(arguments: Namespace) -> None:
@@ -150,27 +179,30 @@ def demo(arguments: Namespace) -> int | None:
 
 
 def _demo_in_terminal(arguments: Namespace) -> None:
-    from frontrace.api.scenarios import DEMO_VALIDATION_RUNS, prepare_demo
+    from frontrace.api.demo import MORE_RUNS, STORY, VALIDATION_RUNS, demo_steps
 
     side: Any = arguments.choose or "right"
     where = resources(arguments)
-    contents = follow(prepare_demo(arguments.output, arguments.seed, **where))
+    contents = follow(demo_steps(arguments.output, arguments.seed, **where))
     archive, left, right = archive_of(contents.path), contents.name(0), contents.name(1)
+    say(STORY)
     say(f"Left: {left}, many short searches. Right: {right}, a few long ones.")
     say(
         f"Preferring the {side} side"
         + ("." if arguments.choose else "; --choose left is the other.")
     )
     archive.choose(left, right, side)
-    result = follow(archive.steps.resume(**where))
-    validated = follow(archive.steps.validate(DEMO_VALIDATION_RUNS, **where))
+    say(archive.learned())
+    result = follow(archive.steps.resume(budget=int(contents.budget) + MORE_RUNS, **where))
+    validated = follow(archive.steps.validate(VALIDATION_RUNS, **where))
     lines = [*_describe_tuning(result, archive), "", *_describe_validation(validated)]
     extras = {"validation": validated, "archive": str(contents.path)}
-    report(arguments, asdict(result) | extras, [*lines, "", f"Archive: {contents.path}"])
+    lines += ["", f"Archive: {contents.path}"]
+    _report_validated(arguments, archive, asdict(result) | extras, lines)
 
 
 def _describe_tuning(result: "TuningResult", archive: "frontrace.Archive") -> list[str]:
-    from frontrace.results.evidence import TALLY, numbered, tally
+    from frontrace.results.evidence import Tally, numbered
     from frontrace.results.trade_offs import describe_scales
     from frontrace.results.tuning_result import pareto_table
 
@@ -179,11 +211,12 @@ def _describe_tuning(result: "TuningResult", archive: "frontrace.Archive") -> li
     extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
     winner, pareto = result.elites[0], {member.name for member in result.pareto}
     tested = winner.test_cost is not None
-    header = ("elite", *TALLY, *(["test cost"] if tested else []), "arguments")
+    tally = Tally(contents)
+    header = ("elite", *tally.titles, *(["test cost"] if tested else []), "arguments")
     rows = [
         (
             e.name,
-            *tally(contents, numbered(contents, contents.by_configuration[number])),
+            *tally.of(numbered(contents, contents.by_configuration[number])),
             *(["" if e.test_cost is None else e.test_cost] if tested else []),
             e.arguments,
         )

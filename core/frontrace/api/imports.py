@@ -130,7 +130,7 @@ class ImportSteps(Runner):
         Raises
         ------
         FrontraceError
-            If the table cannot be modelled, or the archive already holds these models.
+            If the table cannot be modelled, or the archive holds these models of another table.
         """
         from frontrace.algorithms.bayesian.models import Model
         from frontrace.editing.conditional import add_conditional_fronts, read_designs

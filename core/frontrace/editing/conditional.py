@@ -23,7 +23,7 @@ from frontrace.formats.options import Column, ImportOptions
 from frontrace.formats.results import digests
 from frontrace.objectives import Objective
 from frontrace.progress import Progress, Work
-from frontrace.storage.access import Location, read_archive
+from frontrace.storage.access import Location, Writer, edit_archive, one_edit, read_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.memory import Memory
 
@@ -111,8 +111,10 @@ def add_conditional_fronts(
             if new.name.casefold() not in (old.name.casefold(), f"f{k}"):
                 problem = f"its objective {k} is {old.name!r}, but {new.name!r} in the table."
                 raise InputError.at(path, None, f"{problem} Name a new archive.")
-        for name in names.keys() & {configuration.name for configuration in held.configurations}:
-            raise InputError.at(path, None, f"it already holds {name!r}. Name a new archive.")
+        known = {Path(source.path) for source in held.header.sources} >= designs.files.keys()
+        for name in () if known else names.keys() & set(map(held.name, held.by_configuration)):
+            problem = f"it already holds {name!r}, from another table. Name a new archive."
+            raise InputError.at(path, None, problem)
         if held.runs and held.maximise != tuple(each.maximise for each in designs.objectives):
             problem = (
                 "its objectives point another way. Give the same --maximise, or a new archive."
@@ -127,8 +129,26 @@ def add_conditional_fronts(
         fronts[name] = [front * factors for front in drawn]
     yield Progress("Sampling", len(names), len(names), "models")
     titles = [objective.name for objective in designs.objectives]
-    results = results_of_arrays(fronts, titles, maximise, "")
-    return add_results(path, replace(results, files=designs.files))[0]
+    with one_edit(path, create=True):
+        with edit_archive(path) as archive:
+            fronts = _replacing(archive, fronts)
+        results = results_of_arrays(fronts, titles, maximise, "")
+        add_results(path, replace(results, files=designs.files))
+    return read_archive(path)
+
+
+def _replacing(archive: Writer, fronts: dict[str, list[Floats]]) -> dict[str, list[Floats]]:
+    """Remove the runs that these models gave before, if they differ. Return those to add."""
+    held, new, outdated = archive.contents, dict(fronts), []
+    for configuration, numbers in held.by_configuration.items():
+        if (drawn := fronts.get(name := held.name(configuration))) is not None:
+            stored = [held.runs[number].outcome.front for number in numbers]
+            if len(stored) == len(drawn) and all(map(np.array_equal, stored, drawn)):
+                del new[name]
+            else:
+                outdated += numbers
+    archive.remove_runs(outdated)
+    return new
 
 
 def has_conditional_fronts(contents: Contents) -> bool:

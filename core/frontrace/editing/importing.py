@@ -10,6 +10,7 @@ from msgspec import structs
 from frontrace.attainment.points import Runs, as_points, check_sizes, directions
 from frontrace.editing.import_origins import Plan, plan_import
 from frontrace.errors import InputError, StrPath
+from frontrace.formats.directions import doubt_directions
 from frontrace.formats.logs import outcome_of
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.results import ImportedRun, Results
@@ -47,22 +48,34 @@ def import_files(
     """Read files and folders, and add their runs to an archive."""
     from frontrace.formats.reading import read_results
 
-    return add_results(path, read_results([Path(file) for file in files], options))
+    results = read_results([Path(file) for file in files], options)
+    contents, notes = add_results(path, results)
+    objectives = contents.header.objectives
+    if not results.directed and (
+        doubt := doubt_directions(_aligned(contents, results).runs, objectives)
+    ):
+        notes.append(f"{doubt} If so, import into a new archive with --maximise.")
+    return contents, notes
 
 
 def add_results(path: Location, results: Results) -> tuple[Contents, list[str]]:
     """Add runs to an archive, creating it if need be. Return it, with notes for the user."""
     with edit_archive(path, create=True) as archive:
-        objectives, plan = prepare(archive.contents, results)
-        numbers, held = defaultdict(list), archive.contents.runs
+        before = archive.contents
+        objectives, plan = prepare(before, results)
+        numbers, held = defaultdict(list), before.runs
         for run, number in zip(plan.runs, plan.held, strict=True):
             if number is None:
                 place = archive.configuration(run.configuration), archive.instance(run.instance)
-                number = archive.add("runs", Run(*place, 0, Purpose.IMPORTED, run.outcome))
+                number = archive.add("runs", Run(*place, run.seed, Purpose.IMPORTED, run.outcome))
             else:
                 _renew_solutions(archive, number, held[number], run.outcome)
             numbers[run.file].append(number)
-        new = [Source(str(f), digest, tuple(numbers[f])) for f, digest in results.files.items()]
+        tunings = _aligned(before, results).tunings if results.tunings else {}
+        new = [
+            Source(str(file), digest, tuple(numbers[file]), tunings.get(file))
+            for file, digest in results.files.items()
+        ]
         renewed = {source.path for source in new}
         kept = (source for source in plan.sources if source.runs or source.path not in renewed)
         archive.update_header(objectives=objectives, sources=(*kept, *new))
@@ -132,7 +145,9 @@ def with_objectives(results: Results, objectives: Sequence[Objective], order: li
         log = run.log._replace(values=run.log.values.take(order, axis=1))
         return replace(run, outcome=outcome_of(log, maximise), log=log)
 
-    return replace(results, objectives=tuple(objectives), runs=tuple(map(turned, results.runs)))
+    tunings = {file: trials.reordered(order) for file, trials in results.tunings.items()}
+    runs = tuple(map(turned, results.runs))
+    return replace(results, objectives=tuple(objectives), runs=runs, tunings=tunings)
 
 
 def column_order(held: Sequence[Objective], offered: Sequence[Objective]) -> list[int]:

@@ -13,8 +13,9 @@ import numpy as np
 from frontrace.configurators.diversity import diversity
 from frontrace.errors import InputError
 from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_ablation
+from frontrace.explanations.history import history_of
 from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
-from frontrace.explanations.observations import Observations, observe
+from frontrace.explanations.observations import Observations
 from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
 from frontrace.figures.render.export import figure_format, save_figure
 from frontrace.figures.table import csv_bytes
@@ -26,7 +27,6 @@ from frontrace.results.validation_result import NO_SETTINGS
 from frontrace.results.winners import own_settings
 from frontrace.spaces.parameter import Parameter, Value
 from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
 
 _MOST_BARS = 15
 _A_PAGE = 8
@@ -63,11 +63,14 @@ class Explainer:
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
-        self._space = contents.require_scenario().space
+        self._history = history_of(contents)
+        self._space = self._history.space
         self._tuned = [k for k, each in enumerate(self._space.parameters) if not each.fixed]
 
     def importance(self) -> Explanation:
         found, seen = self._importance, self._observed
+        if not self._tuned:
+            return Explanation("No parameter takes more than one value.")
         if found is None:
             return Explanation(
                 f"Importance needs runs of {FEWEST_CONFIGURATIONS} configurations, "
@@ -86,7 +89,9 @@ class Explainer:
             f"a parameter; the model predicts {found.fit:.0%} of the variation between "
             "configurations."
         )
-        if any(run.outcome.failed for run in self.contents.runs):
+        if self._history.origin:
+            text += f" {self._history.origin}"
+        elif any(run.outcome.failed for run in self.contents.runs):
             text += f" {self._counted(costs_of(self.contents).failure)}"
         if len(names) > _MOST_BARS:
             text += f" The first {_MOST_BARS} of {len(names)} are drawn."
@@ -95,6 +100,8 @@ class Explainer:
         return Explanation(text, ("parameter", "importance"), rows, [bars])
 
     def ablation(self) -> Explanation:
+        if self._history.origin:
+            return Explanation("Ablation needs the target. Tune --from this archive, then ablate.")
         if not self.contents.elites:
             return Explanation(_NO_WINNER)
         baseline, winner = map(self.contents.name, ends(self.contents))
@@ -145,7 +152,7 @@ class Explainer:
         return Explanation(text, header, rows, [diagram], needs_runs=few)
 
     def parallel(self) -> Explanation:
-        seen, elites = self._observed, self.contents.elites
+        seen, history, elites = self._observed, self._history, self._history.elites
         if not (count := len(seen.costs)) or not self._tuned:
             return Explanation("No configuration has run yet.")
         rows = np.flatnonzero(np.isin(seen.configurations, elites))
@@ -163,28 +170,23 @@ class Explainer:
         if len(rows) < count:
             text += f" {len(rows)} of {count:,} are drawn, evenly from best to worst."
         table = [
-            (self.contents.name(c), rank + 1, *self.contents.values_of(c))
+            (history.names[c], rank + 1, *history.values[c])
             for rank, c in zip(rows.tolist(), seen.configurations[rows].tolist(), strict=True)
         ]
         header = "configuration name", "rank by cost", *self._space.names
         return Explanation(text, header, table, diagrams)
 
     def sampling(self) -> Explanation:
-        contents = self.contents
-        runs = sorted(
-            (run.stage, run.order, run.configuration)
-            for run in contents.runs
-            if run.purpose is Purpose.TUNING
-        )
+        history = self._history
         first: dict[int, int] = {}
-        for spent, (_, _, configuration) in enumerate(runs, 1):
+        for spent, configuration in enumerate(history.tried, 1):
             first.setdefault(configuration, spent)
         if not first or not self._tuned:
             return Explanation("The tuning has not tried any configuration yet.")
-        tried = [contents.values_of(configuration) for configuration in first]
+        tried = [history.values[configuration] for configuration in first]
         units = np.array([self._space.to_unit(values) for values in tried])
-        elite = np.isin(list(first), [c for race in contents.races for c in race.elites])
-        winner = list(first).index(best) if (best := (*contents.elites, -1)[0]) in first else None
+        elite = np.isin(list(first), [c for _, elites in history.races for c in elites])
+        winner = list(first).index(best) if (best := (*history.elites, -1)[0]) in first else None
         times = np.array(list(first.values()), np.float64)
         diagrams = [
             Drift(dimensions, units[:, page], times, elite, winner)
@@ -207,21 +209,22 @@ class Explainer:
         )
 
     def diversity(self) -> Explanation:
-        contents = self.contents
-        races = [(number, race) for number, race in enumerate(contents.races, 1) if race.elites]
-        if not races or not self._tuned:
-            return Explanation("No race has finished yet.")
-        values = [
-            diversity(self._space, [contents.values_of(elite) for elite in race.elites])
-            for _, race in races
+        history = self._history
+        rows = [
+            (number, runs, len(elites), diversity(self._space, [history.values[e] for e in elites]))
+            for number, (runs, elites) in enumerate(history.races, 1)
+            if elites and self._tuned
         ]
-        rows = [(n, r.runs, len(r.elites), v) for (n, r), v in zip(races, values, strict=True)]
+        if not rows:
+            none = "Its tuner records no elites." if history.origin else "No race has finished yet."
+            return Explanation(none)
+        values = [row[-1] for row in rows]
         text = (
             f"The elites' diversity is now {values[-1]:.2f}, and was at most {max(values):.2f}. It "
             "is the mean distance between the configurations that survive a race: 0 if they are "
             "alike or only one survives, and 1 if they differ in everything."
         )
-        trend = Trend([number for number, _ in races], values, "Race", "Elite diversity (Gower)")
+        trend = Trend([row[0] for row in rows], values, "Race", "Elite diversity (Gower)")
         return Explanation(text, ("race", "runs", "elites", "diversity"), rows, [trend])
 
     def _shown(self, cost: float) -> str:
@@ -232,12 +235,12 @@ class Explainer:
 
     @cached_property
     def _observed(self) -> Observations:
-        return observe(self.contents, self._space)
+        return self._history.observe()
 
     @cached_property
     def _importance(self) -> Importance | None:
         seen = self._observed
-        if len(seen.costs) < FEWEST_CONFIGURATIONS:
+        if len(seen.costs) < FEWEST_CONFIGURATIONS or not self._tuned:
             return None
         return importance(seen.units[:, self._tuned], seen.costs)
 

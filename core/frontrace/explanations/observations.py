@@ -1,5 +1,6 @@
 """One cost for each configuration, comparable although they ran on different instances."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from frontrace.arrays import Floats, Integers
 from frontrace.metrics.effects import adjusted_means
 from frontrace.metrics.run_costs import has_result
 from frontrace.results.scoring import costs_of
-from frontrace.spaces.space import Space
+from frontrace.spaces.space import Space, Values
 from frontrace.storage.contents import Contents
 
 _ROUNDS = 4
@@ -47,11 +48,14 @@ def run_costs(contents: Contents) -> Floats:
     )
 
 
-def observe(contents: Contents, space: Space) -> Observations:
-    values = [configuration.values for configuration in contents.configurations]
-    configurations = np.array([run.configuration for run in contents.runs], np.int64)
-    instances = np.array([run.instance for run in contents.runs], np.int64)
-    costs = run_costs(contents)
+def observe(
+    space: Space,
+    values: Sequence[Values | None],
+    configurations: Integers,
+    instances: Integers,
+    costs: Floats,
+) -> Observations:
+    """Sum up runs, given as three columns. `values` has an entry for each configuration."""
     kept = (
         np.isfinite(costs) & np.array([each is not None for each in values], bool)[configurations]
     )

@@ -118,4 +118,4 @@ def _placed(source: Source, file: File) -> Source:
         )
         for run in source.runs
     )
-    return replace(source, runs=runs, variant=file.variant)
+    return replace(source, runs=runs, variant=file.variant or source.variant)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from frontrace.errors import InputError
 from frontrace.formats.headings import Role
 from frontrace.formats.options import RunBreaks
 from frontrace.formats.sources import describe
+from frontrace.formats.trials import Trials
 
 SAMPLE_ROWS = 60
 # Work is done in chunks this long, so that other threads get their turn.
@@ -35,6 +36,8 @@ class Preset:
         As in `RawRun`, for all rows, where no column holds them plainly.
     titled
         As in `Source`.
+    tuning
+        Makes the record of a tuning from the objective values of all rows.
     """
 
     roles: Mapping[int, Role] | None = None
@@ -45,6 +48,7 @@ class Preset:
     variables: tuple[str, ...] = ()
     violations: Floats | None = None
     titled: bool = False
+    tuning: Callable[[Floats], Trials] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

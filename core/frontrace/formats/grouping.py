@@ -92,6 +92,7 @@ def split_runs(table: Grid, options: ImportOptions) -> Source:
         notes=notes,
         tentative=table.commented,
         titled=table.preset.titled,
+        tuning=table.preset.tuning(whole.values) if table.preset.tuning else None,
     )
 
 

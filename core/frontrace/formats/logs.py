@@ -8,7 +8,7 @@ import numpy as np
 from frontrace.arrays import Floats, Integers
 from frontrace.formats.sources import RawRun
 from frontrace.outcome_checks import with_solutions
-from frontrace.runs import NO_POINTS, Outcome
+from frontrace.runs import NO_POINTS, Outcome, Status
 
 
 def front_and_trace(log: Floats, maximise: Sequence[bool]) -> tuple[Floats, Floats]:
@@ -33,6 +33,8 @@ def outcome_of(run: RawRun, maximise: Sequence[bool]) -> Outcome:
 
     A log keeps its feasible front or, if nothing is feasible, the point that came nearest.
     """
+    if run.failed:
+        return Outcome(Status.CRASH, front=run.values, problem="Its tuner recorded a failure.")
     trace = NO_POINTS
     if run.times is not None:
         if run.violations is not None and (run.violations > 0).any():
@@ -44,7 +46,8 @@ def outcome_of(run: RawRun, maximise: Sequence[bool]) -> Outcome:
         log = np.column_stack([run.times, run.values])
         front, improvements = _best_rows(log, maximise)
         run, trace = run.take(front), log[improvements]
-    outcome = Outcome(front=np.ascontiguousarray(run.values), trace=trace)
+    cost = float(run.values[0, 0]) if run.times is None and run.values.shape == (1, 1) else None
+    outcome = Outcome(front=np.ascontiguousarray(run.values), trace=trace, cost=cost)
     solutions: object = run.solutions if len(run.values) else None
     if run.solutions is not None and run.solutions.dtype == object:
         solutions = run.solutions.tolist() or None

@@ -1,6 +1,7 @@
 """Naming the configuration of runs whose file does not: after its file, folder or dataset."""
 
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -63,6 +64,12 @@ def spells(name: str, key: Key, parts: Key) -> bool:
             if whole[:end][-len(wanted) :] == wanted:
                 return True
     return False
+
+
+def origin_label(path: Path) -> str:
+    """Return a few words that tell a tuner's log from every other."""
+    path = path.resolve()
+    return f"{path.parent.name} {zlib.crc32(bytes(path)) % 16**4:04x}"
 
 
 def configuration_names(sources: Sequence[Source], in_folder: set[Path]) -> list[tuple[str, Key]]:

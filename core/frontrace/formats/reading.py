@@ -76,6 +76,7 @@ def read_results(paths: Sequence[Path], options: ImportOptions = NO_OPTIONS) -> 
         files=digests(dict.fromkeys(used)),
         configuration=options.configuration or "",
         instance=options.instance or "",
+        tunings={source.path.resolve(): source.tuning for source in sources if source.tuning},
     )
 
 
@@ -184,7 +185,8 @@ def _align_objectives(
             order = [own.index(name) for name in wanted]
             runs = tuple(run._replace(values=run.values[:, order]) for run in source.runs)
             flags = source.maximise and tuple(source.maximise[k] for k in order)
-            source = replace(source, runs=runs, maximise=flags)
+            tuning = source.tuning and source.tuning.reordered(order)
+            source = replace(source, runs=runs, maximise=flags, tuning=tuning)
         elif own and own != wanted and not options.names:
             problem = (
                 f"calls its objectives {', '.join(source.names or ())}, but {other} has "
@@ -223,7 +225,7 @@ def _finish(source: Source, maximise: tuple[bool, ...]) -> Iterator[ImportedRun]
     for run in source.runs:
         outcome, log = outcome_of(run, maximise), None if run.times is None else run
         yield ImportedRun(
-            run.configuration, run.instance, outcome, log, file, run.parts, source.variant
+            run.configuration, run.instance, outcome, log, file, run.parts, source.variant, run.seed
         )
 
 

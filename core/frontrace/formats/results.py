@@ -8,6 +8,7 @@ from pathlib import Path
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
 from frontrace.formats.sources import RawRun
+from frontrace.formats.trials import Trials
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
 
@@ -39,6 +40,7 @@ class ImportedRun:
     file: Path | None = None
     parts: tuple[str, ...] | None = None
     variant: str = ""
+    seed: int = 0
 
     @property
     def front(self) -> Floats:
@@ -67,6 +69,8 @@ class Results:
         The digest of every file that was used, by its resolved path.
     configuration, instance
         The name that the user gave to all runs, if any.
+    tunings
+        What a tuner tried, by the resolved path of its file.
     """
 
     objectives: tuple[Objective, ...]
@@ -76,6 +80,7 @@ class Results:
     files: Mapping[Path, str] = field(default_factory=dict)
     configuration: str = ""
     instance: str = ""
+    tunings: Mapping[Path, Trials] = field(default_factory=dict)
 
 
 def digests(paths: Iterable[Path]) -> dict[Path, str]:

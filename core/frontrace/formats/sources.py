@@ -1,13 +1,16 @@
 """What one file, sheet or dataset holds, before it is combined with the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.arrays import Floats, Integers
 from frontrace.errors import InputError
+from frontrace.formats.trials import Trials
 from frontrace.text import MEGABYTE
 
 # The most data in one file, after decompression.
@@ -33,6 +36,8 @@ class RawRun(NamedTuple):
         Shape (rows,). Above 0 is infeasible.
     parts
         As in `ImportedRun`, once the run is named.
+    failed
+        Whether the tuner that made the run says so. It then has no rows.
     """
 
     configuration: str
@@ -43,6 +48,8 @@ class RawRun(NamedTuple):
     variables: tuple[str, ...] = ()
     violations: Floats | None = None
     parts: tuple[str, ...] | None = None
+    seed: int = 0
+    failed: bool = False
 
     def take(self, rows: Integers | slice, configuration: str = "", instance: str = "") -> "RawRun":
         """Return some of the rows, under other names if any are given."""
@@ -72,6 +79,8 @@ class Source:
         The names come from a comment, which may be a mere remark.
     titled
         The last part names a configuration, even if it ends in a number.
+    tuning
+        What the tuner that wrote the file tried.
     """
 
     path: Path
@@ -83,10 +92,18 @@ class Source:
     notes: tuple[str, ...] = ()
     tentative: bool = False
     titled: bool = False
+    tuning: Trials | None = None
 
     @property
     def objective_count(self) -> int:
         return int(self.runs[0].values.shape[1])
+
+
+def trial_run(configuration: str, instance: str, seed: int, costs: Sequence[float]) -> RawRun:
+    """Return one of a tuner's runs, which failed unless its costs are finite."""
+    values = np.array([costs], float)
+    failed, seed = not np.isfinite(values).all(), seed if 0 <= seed < 2**63 else 0
+    return RawRun(configuration, instance, values[failed:], seed=seed, failed=failed)
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from frontrace.errors import InputError
-from frontrace.spaces.messages import located, quote, suggest
+from frontrace.spaces.messages import closest, located, quote, suggest
 from frontrace.spaces.parameter import Parameter, Value
 from frontrace.spaces.space import ForbiddenError, Space, Values
 from frontrace.text import MEGABYTE, read_text
@@ -22,7 +22,7 @@ _TITLE_LINES = 10
 
 
 def read_configurations(path: Path, space: Space) -> tuple[list[dict[str, Value]], list[str]]:
-    """Return the configurations, and a note for each row that was dropped as forbidden."""
+    """Return the configurations, and notes on the rows and columns that were left out."""
     numbered = enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1)
     lines = [(k, line) for k, line in numbered if line.strip(" \t,;")[:1] not in ("", "#")]
     if len(lines) < 2:
@@ -31,16 +31,20 @@ def read_configurations(path: Path, space: Space) -> tuple[list[dict[str, Value]
     if len(lines) > MAX_ROWS or any(len(line) > MAX_LINE for _, line in lines):
         problem = f"more than the limit of {MAX_ROWS} rows, or of {MAX_LINE} characters a row."
         raise InputError.at(path, None, problem)
-    start, separator, columns = _header(lines, space, path)
+    start, separator, columns, others = _header(lines, space, path)
     rows = [(number, _split(line, separator)) for number, line in lines[start + 1 :]]
     if all(len(cells) == len(columns) + 1 and cells[-1] for _, cells in rows):
         columns.insert(0, None)  # R writes row labels without a heading.
     found: dict[Values, int] = {}
-    notes = []
+    notes = [
+        f"{path}: the column {quote(name)} is no parameter, and is ignored." for name in others
+    ]
     for number, cells in rows:
         with located(path, number):
             while separator and len(cells) > len(columns) and not cells[-1]:
                 cells.pop()
+            if separator and not any(columns[len(cells) :]):
+                cells += [""] * (len(columns) - len(cells))  # A row without a remark.
             if len(cells) != len(columns):
                 raise InputError(
                     f"{len(cells)} values under {len(columns)} headings. Write NA for an inactive "
@@ -66,8 +70,11 @@ def _split(line: str, separator: str | None) -> list[str]:
 
 def _header(
     lines: Sequence[tuple[int, str]], space: Space, path: Path
-) -> tuple[int, str | None, list[Parameter | None]]:
-    """Find the line and separator that give most parameter names, and each column's parameter."""
+) -> tuple[int, str | None, list[Parameter | None], list[str]]:
+    """Find the line and separator that give most parameter names.
+
+    Return them with each column's parameter, and the headings that name none.
+    """
     known = {each.name.lower(): each for each in space.parameters}
     known |= {each.name: each for each in space.parameters}
 
@@ -86,18 +93,26 @@ def _header(
     choices = [(start, separator) for start in starts for separator in ("\t", None, ",", ";")]
     start, separator = max(choices, key=lambda choice: score(*choice))
     columns: list[Parameter | None] = []
-    seen = set()
+    seen, others = set(), []
+    cells = _split(lines[start][1], separator)
+    headed = {each.name for cell in cells if (each := known.get(cell) or known.get(cell.lower()))}
+    missing = [each for each in space.parameters if each.name not in headed]
+    # While a tuned parameter has no column, an unknown heading may be meant for it.
+    complete = headed and all(each.fixed or each.condition for each in missing)
     with located(path, lines[start][0]):
-        for cell in _split(lines[start][1], separator):
+        for cell in cells:
             parameter = known.get(cell) or known.get(cell.lower())
             if parameter is None and cell not in _BOOKKEEPING:
-                remedy = suggest(cell, space.names, "Head each column with a parameter's name.")
-                raise InputError(f"there is no parameter {quote(cell)}. {remedy}")
+                unused = [each.name for each in missing]
+                if not complete or closest(cell, unused):
+                    remedy = suggest(cell, unused, "Head each column with a parameter's name.")
+                    raise InputError(f"there is no parameter {quote(cell)}. {remedy}")
+                others.append(cell)
             if parameter and parameter.name in seen:
                 raise InputError(f"two columns are headed {quote(cell)}. Remove one.")
             seen.add(parameter and parameter.name)
             columns.append(parameter)
-    return start, separator, columns
+    return start, separator, columns, others
 
 
 def _value(cell: str, parameter: Parameter) -> Value:

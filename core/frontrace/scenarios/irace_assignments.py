@@ -1,7 +1,7 @@
 """The options that an irace scenario file assigns, worked out without running it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -21,19 +21,30 @@ _KNOWN = {*options.KEYS, *options.RENAMED, *options.IGNORED, *options.UNSUPPORTE
 
 
 class Assignments:
-    """The last value of each option, under its current name. NA, NULL and "" count as unset."""
+    """The last value of each option, under its current name. NA, NULL and "" count as unset.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    Parameters
+    ----------
+    overrides
+        Paths from the command line, which replace the file's.
+    """
+
+    def __init__(self, path: Path, overrides: Mapping[str, str] | None = None) -> None:
+        self.path, self.overrides = path, overrides or {}
         self.values: dict[str, Any] = {}
-        self._places: dict[str, tuple[int, str]] = {}
+        self._places: dict[str, tuple[int | None, str]] = {}
         variables: dict[str, Term] = {}
         allowance = Allowance()
         for line, written, text in _assignments(path):
             name = options.RENAMED.get(written, written)
             self._places[name] = line, written
-            with self.at(name):
-                variables[written] = _term(name, text, variables, allowance)
+            with located(path, line, written):
+                try:
+                    variables[written] = _term(name, text, variables, allowance)
+                except InputError:
+                    if name not in self.overrides:
+                        raise
+                    continue
             value = variables[written].value
             if isinstance(value, tuple) and len(value) == 1:
                 (value,) = value
@@ -42,6 +53,11 @@ class Assignments:
             else:
                 whole = isinstance(value, float) and value.is_integer()
                 self.values[name] = int(value) if whole else value
+        for name, text in self.overrides.items():
+            self._places[name] = None, options.PATH_FLAGS[name]
+            self.values.pop(name, None)
+            if text:
+                self.values[name] = text
 
     def at(self, name: str) -> AbstractContextManager[None]:
         """Return a context that blames an option's line for any `InputError`."""

@@ -1,6 +1,6 @@
 """Translating an irace scenario file."""
 
-import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from frontrace.scenarios.instances import (
     read_instance_list,
 )
 from frontrace.scenarios.irace_assignments import Assignments
-from frontrace.scenarios.paths import existing_file, existing_folder
+from frontrace.scenarios.irace_paths import Places
 from frontrace.scenarios.scenario import Instance, Scenario, TargetSettings, TuningSettings
 from frontrace.spaces.expressions import compile_condition
 from frontrace.spaces.messages import located, quote, suggest
@@ -43,34 +43,35 @@ _SHELL_OPERATORS = {"|", "||", "&&", ">", ">>", "<", "2>", "2>&1", "2>/dev/null"
 _OPTION_OF_KEY = {key: option for option, key in options.KEYS.items()}
 
 
-def read_irace_scenario(path: Path) -> Scenario:
+def read_irace_scenario(path: Path, overrides: Mapping[str, str] | None = None) -> Scenario:
     """Read a scenario in irace's format, with every file that it names."""
-    given, base = Assignments(path), path.absolute().parent.resolve()
+    given = Assignments(path, overrides)
+    places = Places(given)
     for name, alternative in options.UNSUPPORTED.items():
         if given.values.get(name, 0) not in (0, "0"):
             with given.at(name):
                 raise InputError(alternative)
     target, tuning = _settings(given)
-    parameters, initial = _parameters(given, base)
+    parameters, initial = _parameters(given, places)
     notes: list[str] = []
     if "configurationsFile" in given.values:
-        table = _file(given, "configurationsFile", base)
+        table = places.file("configurationsFile")
         initial, notes = read_configurations(table, parse_parameters(parameters))
     if "targetEvaluator" in given.values:
-        target = replace(target, evaluator=(_program(given, "targetEvaluator", base), *_EVALUATOR))
-    with given.at("execDir"):
-        folder = existing_folder(given.text("execDir", "."), base)
-    instances = _training_instances(given, base)
+        target = replace(target, evaluator=(places.program("targetEvaluator"), *_EVALUATOR))
+    instances = _training_instances(given, places)
+    tests = distinct(_instances(given, "testInstances", "test", places), instances)
+    command = _command(given, places)
     scenario = Scenario(
-        folder=str(folder),
+        folder=str(places.working_folder()),
         parameters=parameters,
-        target=replace(target, command=_command(given, base), irace_output=True),
+        target=replace(target, command=command, irace_output=True),
         tuning=tuning,
         objectives=_objectives(given, target),
         instances=instances,
-        test_instances=distinct(_instances(given, "testInstances", "test", base), instances),
+        test_instances=tests,
         initial=tuple(initial),
-        notes=tuple(notes),
+        notes=(*places.notes, *notes),
     )
     for key, problem in contradictions(scenario, _OPTION_OF_KEY.__getitem__):
         with given.at(_OPTION_OF_KEY[key]):
@@ -128,21 +129,9 @@ def _settings(given: Assignments) -> tuple[TargetSettings, TuningSettings]:
     return checked.target, uncapped
 
 
-def _file(given: Assignments, name: str, base: Path, default: str = "") -> Path:
-    with given.at(name):
-        return existing_file(given.text(name, default), base)
-
-
-def _program(given: Assignments, name: str, base: Path, default: str = "") -> str:
-    with given.at(name):
-        text = given.text(name, default)
-        on_path = Path(text).name == text and text[0] != "." and shutil.which(text)
-        return str(Path(on_path).absolute() if on_path else existing_file(text, base))
-
-
-def _parameters(given: Assignments, base: Path) -> tuple[str, list[dict[str, Value]]]:
+def _parameters(given: Assignments, places: Places) -> tuple[str, list[dict[str, Value]]]:
     """Return the parameter text, with older options folded in, and a PCS file's default."""
-    path = _file(given, "parameterFile", base, "parameters.txt")
+    path = places.file("parameterFile", "parameters.txt")
     text, default = read_parameter_text(path)
     space = parse_parameters(text, str(path))
     names = variables(space.parameters)
@@ -150,7 +139,7 @@ def _parameters(given: Assignments, base: Path) -> tuple[str, list[dict[str, Val
     with given.at("forbiddenExps"):
         rules += [compile_condition(rule, names) for rule in given.texts("forbiddenExps")]
     if "forbiddenFile" in given.values:
-        file = _file(given, "forbiddenFile", base)
+        file = places.file("forbiddenFile")
         for line, rule in statements(read_text(file, MAX_SIZE)):
             with located(file, line):
                 rules.append(compile_condition(rule, names))
@@ -170,8 +159,8 @@ def _parameters(given: Assignments, base: Path) -> tuple[str, list[dict[str, Val
     return text, [] if default is None else [default]
 
 
-def _command(given: Assignments, base: Path) -> tuple[str, ...]:
-    runner = _program(given, "targetRunner", base, "./target-runner")
+def _command(given: Assignments, places: Places) -> tuple[str, ...]:
+    runner = places.program("targetRunner", "./target-runner")
     launched = "targetRunnerLauncher" in given.values
     legacy = launched and "targetRunnerLauncherArgs" in given.values
     name = "targetRunnerLauncherArgs" if legacy else "targetCmdline"
@@ -182,7 +171,7 @@ def _command(given: Assignments, base: Path) -> tuple[str, ...]:
         words = _template_words(template, runner)
     if not launched:
         return runner, *words
-    launcher = _program(given, "targetRunnerLauncher", base)
+    launcher = places.program("targetRunnerLauncher")
     return (launcher, *words) if "{targetRunner}" in template else (launcher, runner, *words)
 
 
@@ -205,25 +194,25 @@ def _template_words(template: str, runner: str) -> list[str]:
     return [PLACEHOLDER.sub(lambda m: meanings.get(m[1], m[0]), word) for word in words]
 
 
-def _training_instances(given: Assignments, base: Path) -> tuple[Instance, ...]:
-    if instances := _instances(given, "instances", "train", base):
+def _training_instances(given: Assignments, places: Places) -> tuple[Instance, ...]:
+    if instances := _instances(given, "instances", "train", places):
         return instances
-    if (base / "Instances").is_dir():  # The default until irace 3.5.
-        return list_instances(base / "Instances")
+    if places.has_folder("Instances"):  # The default until irace 3.5.
+        return list_instances(places.folder("trainInstancesDir", "Instances"))
     problem = "no instances are given. Set trainInstancesDir or trainInstancesFile."
     raise InputError.at(given.path, None, problem)
 
 
-def _instances(given: Assignments, inline: str, use: str, base: Path) -> tuple[Instance, ...]:
-    if inline in given.values:
+def _instances(given: Assignments, inline: str, use: str, places: Places) -> tuple[Instance, ...]:
+    typed = given.overrides.keys() & {f"{use}InstancesDir", f"{use}InstancesFile"}
+    if inline in given.values and not typed:
         with given.at(inline):
             return name_instances([split_words(text) for text in given.texts(inline)])
     folder, listed = None, f"{use}InstancesFile" in given.values
     if (name := f"{use}InstancesDir") in given.values:
-        with given.at(name):
-            folder = existing_folder(given.text(name), base)
+        folder = places.folder(name)
     if listed:
-        return read_instance_list(_file(given, f"{use}InstancesFile", base), folder)
+        return read_instance_list(places.file(f"{use}InstancesFile"), folder)
     return list_instances(folder) if folder else ()
 
 

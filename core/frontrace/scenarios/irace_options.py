@@ -98,11 +98,26 @@ RENAMED = {
     ".maximize": ".maximise",
 }
 IGNORED = {"scenarioFile", "logFile", "debugLevel", "quiet", "loadBalancing"}
+# The options that name a path, as irace's command line spells them.
+PATH_FLAGS = {
+    "execDir": "--exec-dir",
+    "parameterFile": "--parameter-file",
+    "targetRunner": "--target-runner",
+    "targetRunnerLauncher": "--target-runner-launcher",
+    "targetEvaluator": "--target-evaluator",
+    "trainInstancesDir": "--train-instances-dir",
+    "trainInstancesFile": "--train-instances-file",
+    "testInstancesDir": "--test-instances-dir",
+    "testInstancesFile": "--test-instances-file",
+    "configurationsFile": "--configurations-file",
+    "forbiddenFile": "--forbidden-file",
+    "logFile": "--log-file",
+}
 
 _CLUSTER = "Remove it, and use --workers, or --scheduler for a Dask cluster"
 # Options that are refused unless they are empty or 0, with the alternative.
 UNSUPPORTED = {
-    "recoveryFile": "R's log files are not read. Remove it; 'frontrace resume ARCHIVE' continues.",
+    "recoveryFile": "Remove it. Import that log and tune --from it; 'frontrace resume' continues.",
     "mpi": f"MPI is not used. {_CLUSTER}.",
     "batchmode": f"batch jobs are not submitted. {_CLUSTER}, with a runner that prints its cost.",
     "aclib": "AClib's protocol is not spoken. Call the wrapper from a runner that prints the cost.",

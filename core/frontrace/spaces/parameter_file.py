@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import cast
 
 from frontrace.errors import InputError
+from frontrace.spaces.config_space import is_config_space, translate_config_space
 from frontrace.spaces.domains import balanced, longest_value, with_domain
 from frontrace.spaces.expressions import Allowance, Term, compile_condition
 from frontrace.spaces.messages import located, quote
@@ -34,21 +35,26 @@ _DIGITS = re.compile(r"digits\s*(?:=|<-)\s*(\d{1,9})\s*(#.*)?", re.IGNORECASE)
 _OWN_DIGITS = re.compile(r" # digits: (\d{1,3})$")
 _LAYOUT = 'Write: name "switch" type (domain) | condition'
 
-Lines = list[tuple[int, str]]
+Lines = Sequence[tuple[int | None, str]]
 
 
 def read_parameters(path: str | PathLike[str]) -> Space:
-    """Read a parameter file in irace's format or, if its name ends in `.pcs`, in PCS."""
+    """Read a parameter file in irace's format, ConfigSpace's JSON or, if it is `.pcs`, PCS."""
     return parse_parameters(read_parameter_text(Path(path))[0], str(path))
 
 
 def read_parameter_text(path: Path) -> tuple[str, dict[str, Value] | None]:
     """Return a file's checked text in irace's format, and its default configuration if any."""
     text = read_text(path, MAX_SIZE)
-    if path.suffix.lower() != ".pcs":
+    lines: Lines
+    if is_config_space(text):
+        translated, defaults = translate_config_space(text, path)
+        lines = [(None, line) for line in translated]
+    elif path.suffix.lower() == ".pcs":
+        lines, defaults = translate_pcs(_numbered(text, str(path)), path)
+    else:
         parse_parameters(text, str(path))
         return text, None
-    lines, defaults = translate_pcs(_numbered(text, str(path)), path)
     space = _space(lines, str(path))
     with located(path, None, "the default configuration"):
         default = space.as_dict(space.values_of(defaults, prune=True))
@@ -98,7 +104,7 @@ def _cells(row: ParameterRow) -> tuple[str, ...]:
     return name.strip(), switch, kind.strip(), domain, condition and f"| {condition}"
 
 
-def _numbered(text: str, source: str) -> Lines:
+def _numbered(text: str, source: str) -> list[tuple[int, str]]:
     """Return the lines that are neither blank nor comments."""
     stripped = enumerate(map(str.strip, re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))), 1)
     lines = [(number, line) for number, line in stripped if line and line[0] != "#"]
@@ -113,7 +119,11 @@ def _numbered(text: str, source: str) -> Lines:
 
 
 def _space(lines: Lines, source: str) -> Space:
-    sections: dict[str, Lines] = {"parameters": [], "forbidden": [], "global": []}
+    sections: dict[str, list[tuple[int | None, str]]] = {
+        "parameters": [],
+        "forbidden": [],
+        "global": [],
+    }
     current = sections["parameters"]
     for number, line in lines:
         if header := _SECTION.fullmatch(line):
@@ -192,7 +202,7 @@ def _declaration(line: str) -> tuple[Parameter, str]:
     return parameter, condition
 
 
-def _order(parameters: Sequence[Parameter], lines: Sequence[int], source: str) -> list[int]:
+def _order(parameters: Sequence[Parameter], lines: Sequence[int | None], source: str) -> list[int]:
     graph = {index: sorted(parameter.inputs) for index, parameter in enumerate(parameters)}
     try:
         return list(TopologicalSorter(graph).static_order())

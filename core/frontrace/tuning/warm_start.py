@@ -2,27 +2,44 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, zip_longest
+from pathlib import Path
 
 from msgspec import structs
 
+from frontrace.editing.importing import import_files
 from frontrace.errors import InputError
+from frontrace.formats.options import NO_OPTIONS
 from frontrace.running.calls import Calls
 from frontrace.running.target_files import TARGET
 from frontrace.scenarios.scenario import Scenario
 from frontrace.spaces.space import Values
-from frontrace.storage.access import Writer
+from frontrace.storage.access import Location, Writer, read_archive
 from frontrace.storage.contents import Contents
+from frontrace.storage.memory import Memory
 from frontrace.storage.records import Purpose
 from frontrace.tuning.fingerprints import Content, Fingerprints, differences, list_changes
 from frontrace.tuning.moving import located
 
 _INHERITED_ELITES = 3
+_IMPORTED_ELITES = 5
+_LOGS = (".rdata", ".rda", ".rds", ".json")
+
+
+def read_earlier(path: Location) -> Contents:
+    """Return an archive, or another tuner's file as if it had been imported."""
+    if isinstance(path, Memory) or Path(path).suffix.lower() not in _LOGS:
+        return read_archive(path)
+    return replace(import_files(Memory(), [path], NO_OPTIONS)[0], location=Path(path))
 
 
 def with_earlier_elites(scenario: Scenario, earlier: Contents) -> Scenario:
     """Return a scenario, whose output is known, that also tries the earlier elites."""
+    if _is_imported(earlier):
+        return _with_imported_elites(scenario, earlier)
     old = earlier.require_scenario()
-    directions = [[objective.maximise for objective in s.objectives] for s in (old, scenario)]
+    directions = [[o.maximise for o in s.objectives] or [False] for s in (old, scenario)]
     if old.target.output != scenario.target.output or directions[0] != directions[1]:
         problem = "its target has another output or other objectives. Start without it."
         raise InputError.at(earlier.path, None, problem)
@@ -39,6 +56,11 @@ def inherit_runs(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
 
     Return a sentence if the target has changed, so that none do; otherwise "".
     """
+    if _is_imported(earlier):
+        return (
+            f"The best configurations of {earlier.path} are tried first. Its runs are not used, "
+            "since it does not record the target that made them."
+        )
     calls, valid = Calls(scenario), _still_valid(scenario, earlier)
     if any(run.purpose is Purpose.INHERITED for run in archive.contents.runs):
         return ""  # An earlier attempt was cut off after copying them.
@@ -69,6 +91,37 @@ def inherit_runs(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
                 )
                 archive.add("runs", copy)
     return ""
+
+
+def _is_imported(earlier: Contents) -> bool:
+    return not earlier.stages and any(source.tuning for source in earlier.header.sources)
+
+
+def _with_imported_elites(scenario: Scenario, earlier: Contents) -> Scenario:
+    """Match parameters by name. One that is new takes its value in the user's own settings."""
+    maximise = [objective.maximise for objective in earlier.header.objectives]
+    tunings = [source.tuning for source in earlier.header.sources if source.tuning]
+    ranked = [list(map(trials.settings, trials.best(maximise))) for trials in tunings]
+    space, own = scenario.space, scenario.initial[0] if scenario.initial else {}
+    elites, reasons = [], []
+    for settings in filter(None, chain.from_iterable(zip_longest(*ranked))):
+        given = {name: value for name in space.names if (value := settings.get(name)) is not None}
+        if not given:
+            reasons.append(f"its parameters are {', '.join(list(settings)[:10])}.")
+            continue
+        try:
+            elites.append(space.values_of(own | given, prune=True))
+        except InputError as error:
+            reasons.append(str(error))
+    if not elites:
+        why = reasons[0] if reasons else "all its trials failed."
+        problem = f"none of its best configurations fits this scenario's parameters: {why}"
+        raise InputError.at(earlier.path, None, problem)
+    notes = scenario.notes
+    if reasons:
+        notes += (f"Not all the best of {earlier.path} fit these parameters: {reasons[0]}",)
+    kept = list(dict.fromkeys(elites))[:_IMPORTED_ELITES]
+    return structs.replace(scenario, inherited=tuple(map(space.as_dict, kept)), notes=notes)
 
 
 def _matches(

@@ -146,3 +146,17 @@ def test_real_files_are_read_as_the_reader_reads_them(opened, imported, data, na
     assert [run.front.tolist() for run in results.runs] == [
         run.front.tolist() for run in expected.runs
     ]
+
+
+def test_directions_that_leave_most_points_dominated_are_asked_about(
+    opened, imported, settle, pick
+):
+    rising = {"t.csv": "cost,gain\n1.5,2.5\n2.5,4.5\n3.5,5.5\n4.5,5.7\n5.5,5.9\n"}
+    dialog = opened(rising)
+    assert asks(dialog, "80% of the points are beaten")
+    dialog.directions_right.click()
+    assert dialog.confirm.isEnabled()
+    dialog = opened(rising)
+    pick(dialog.objectives.rows[1][1], "Higher")
+    assert imported(dialog).objectives[1].maximise
+    assert not dialog.directions_right.isVisible()

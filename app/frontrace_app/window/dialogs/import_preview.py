@@ -8,6 +8,7 @@ from pathlib import Path
 
 from frontrace.api.drafts import Plan, check_results, column_order, prepare, with_objectives
 from frontrace.errors import InputError
+from frontrace.formats.directions import doubt_directions
 from frontrace.formats.reading import ImportOptions, Preview, preview_table, read_results
 from frontrace.formats.results import ImportedRun, Results
 from frontrace.storage.access import read_archive
@@ -50,6 +51,8 @@ class Findings:
         The first command-line option that the reader's question named, without its dashes.
     summary
         For each configuration: its name, and its numbers of instances, runs and points.
+    doubt
+        A question, if the directions leave almost every point dominated.
     """
 
     table: Preview | None = None
@@ -57,6 +60,7 @@ class Findings:
     problem: str = ""
     option: str = ""
     summary: Sequence[tuple[str, int, int, int]] = ()
+    doubt: str = ""
 
 
 def examine(
@@ -90,7 +94,8 @@ def examine(
         summary = _summary(results.runs if results else ())
         return Findings(table, results, problem, option[1] if option else "", summary)
     notes = tuple(in_dialog_words(note, paths) for note in notes)
-    return Findings(table, replace(results, notes=notes), summary=_summary(runs))
+    doubt = doubt_directions(results.runs, results.objectives)
+    return Findings(table, replace(results, notes=notes), summary=_summary(runs), doubt=doubt)
 
 
 def in_dialog_words(message: str, paths: Sequence[Path]) -> str:

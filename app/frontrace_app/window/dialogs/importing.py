@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QDialog, QHeaderView, QProgressBar, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QProgressBar, QRadioButton, QWidget
 
 from frontrace.errors import InputError
 from frontrace.formats.reading import ImportOptions
@@ -104,6 +104,8 @@ class ImportDialog(QDialog):
         self.objectives = ObjectiveList()
         self.objectives.changed.connect(self._name_objectives)
         self.use_objectives = button("&Use these for all files", self._name_objectives)
+        self.directions_right = QCheckBox("These &directions are right")
+        self.directions_right.toggled.connect(self._judge)
         self.configuration = line("Configuration of all runs", self._changed, "As in the files")
         self.instance = line("Instance of all runs", self._changed, "As in the files")
         self.choices = {}
@@ -133,7 +135,11 @@ class ImportDialog(QDialog):
         )
         left = column(self.found, (self.summary, 2), self.notes, (self.mapper, 3))
         right = column(
-            label("Objectives"), (self.objectives, 1), self.use_objectives, self._options
+            label("Objectives"),
+            (self.objectives, 1),
+            self.use_objectives,
+            self.directions_right,
+            self._options,
         )
         middle = row((left, 5), (right, 3))
         middle.setSpacing(20)
@@ -147,7 +153,7 @@ class ImportDialog(QDialog):
                 margin=14,
             )
         )
-        for widget in (self.notes, self.mapper, self.use_objectives):
+        for widget in (self.notes, self.mapper, self.use_objectives, self.directions_right):
             widget.hide()
         self._show_options()
         self.resize(self.screen().availableSize().boundedTo(QSize(1040, 600)))
@@ -216,6 +222,7 @@ class ImportDialog(QDialog):
         self.use_objectives.setVisible(
             findings.option in ("names", "maximise") and not self._renamed and not results
         )
+        self.directions_right.setVisible(bool(findings.doubt))
         self._show_runs()
         self._show_options()
         self._judge()
@@ -256,6 +263,8 @@ class ImportDialog(QDialog):
         try:
             if self._findings.problem:
                 raise InputError(self._findings.problem)
+            if self._findings.doubt and not self.directions_right.isChecked():
+                raise InputError(f"{self._findings.doubt} Change a direction, or confirm them.")
             if not self._existing_archive():
                 check_writable(path := self.archive_field.path)
                 if os.path.lexists(path):

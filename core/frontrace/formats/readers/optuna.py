@@ -1,18 +1,23 @@
 """Tables of trials from Optuna and its dashboard. A study is one run, and trials are its time."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from functools import partial
+from itertools import chain, pairwise, zip_longest
 
 import numpy as np
 
 from frontrace.arrays import Flags, Floats
+from frontrace.errors import InputError
 from frontrace.formats.grid import Grid
 from frontrace.formats.headings import LABELS, Role, role_of
 from frontrace.formats.interface import File, Format
 from frontrace.formats.numerals import is_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import counted, describe
+from frontrace.formats.trials import Trials, tabulate
 from frontrace.formats.variables import read_solutions, total_violation
 
 _VALUES = re.compile(r"(values?)(?:[_ ](.+))?", re.IGNORECASE)
@@ -25,6 +30,7 @@ _OWN_CONSTRAINTS = re.compile(r"(user[_ ]attrs[_ ]|userattribute )constraints?",
 _STATE = re.compile(r"(TrialState\.)?(COMPLETE|(FAIL|PRUNED|RUNNING|WAITING))\w*", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
 _GROUPS = {"value", "values", "params", "user_attrs", "system_attrs", "intermediate_values"}
+_MOST_TRIALS = 20_000
 
 
 def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | None:
@@ -52,9 +58,41 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
     if parameters:
         solutions, variables = read_solutions(_renamed(table, parameters), list(parameters))
         table = table.knowing(solutions=solutions, variables=variables)
+        if len(table) <= _MOST_TRIALS:
+            table = table.knowing(tuning=partial(_trials, table, parameters))
+        else:
+            notes.append(f"A study of over {_MOST_TRIALS:,} trials cannot be explained.")
     if options.maximise is None:
         notes.append("Optuna's tables store no directions.")
     return [table.noting(*notes)]
+
+
+def _trials(table: Grid, parameters: dict[int, str], costs: Floats) -> Trials:
+    def column(k: int) -> list[object]:
+        cells = [cell.strip() or None for cell in chain.from_iterable(table.texts(k))]
+        if table.numeric[k]:  # It may have decimal commas.
+            with suppress(InputError):
+                return [None if v != v else v for v in table.values([k], gaps=True)[:, 0].tolist()]
+        return list(cells)
+
+    domains, values = tabulate({name: column(k) for k, name in parameters.items()})
+    violations = table.preset.violations
+    feasible = [True] * len(table) if violations is None else violations <= 0
+    header = [name.casefold() for name in table.header]
+    numbers: Iterable[object] = range(len(table))
+    if "number" in header:
+        numbers = chain.from_iterable(table.texts(header.index("number")))
+    # Rows of several studies can be compared only on one instance.
+    places = [table.labels(k)[0] for k, name in enumerate(header) if role_of(name) is Role.INSTANCE]
+    return Trials(
+        "Optuna",
+        domains,
+        tuple(f"trial {number}" for number in numbers),
+        values,
+        tuple(range(len(table))),
+        tuple(places[0].tolist()) if places else (0,) * len(table),
+        tuple(tuple(row) if ok else None for row, ok in zip(costs.tolist(), feasible, strict=True)),
+    )
 
 
 def _renamed(table: Grid, names: dict[int, str]) -> Grid:

@@ -16,7 +16,6 @@ _REFUSALS = {
     ),
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save this workbook as .xlsx or CSV."),
     **dict.fromkeys((".zip", ".gz", ".bz2", ".7z", ".tar", ".tgz"), "unpack this file first."),
-    **dict.fromkeys((".rdata", ".rds"), "save this table from R with write.csv."),
 }
 
 
