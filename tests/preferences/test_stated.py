@@ -58,7 +58,7 @@ def test_decision_makers_take_the_side_that_serves_them():
 @pytest.mark.parametrize(
     ("kind", "options", "complaint"),
     [
-        ("knee", {}, "no preference 'knee'"),
+        ("knee", {}, "'knee'. Give 'goal'"),
         ("goal", {}, "goes with"),
         ("uniform", {"goal": (1, 1)}, "goes with"),
         ("goal", {"goal": (1,)}, "needs 2 values"),

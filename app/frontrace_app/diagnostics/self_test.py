@@ -111,6 +111,7 @@ def _compare(objectives: int) -> str:
     """Compare random runs, and hold the results against plain counting and against moocore."""
     import moocore
 
+    from frontrace import Archive
     from frontrace.attainment.pairs import rank_pairs
     from frontrace.metrics.growth import entering, growth
     from frontrace.preferences.comparison import eaf_difference
@@ -129,6 +130,10 @@ def _compare(objectives: int) -> str:
     difference.extremes()
     difference.test(20)
     rank_pairs({"left": list(left), "right": list(right)})
+    archive = Archive()
+    archive.add_runs({"left": list(left), "right": list(right)})
+    archive.choose("left", "right", "neither")
+    archive.standings()
     plane = difference.slice((0, 1), np.ones(objectives))
     plane.raster((0, 1), (0, 1), (8, 8))
     plane.rectangles()

@@ -70,8 +70,12 @@ class Question:
             if not all(_still_holds(contents, asked.contents, side) for side in runs):
                 problem = "its runs have been replaced since this question. Ask for a new one."
                 raise InputError.at(contents.path, None, problem)
-            old = contents.scoring
-            kept = tuple(c for c in old.choices if {c.left_runs, c.right_runs} != runs)
+            old, again = contents.scoring, choosing.make_choice(asked, side, area)
+            # The same answer to a question that was put again confirms it.
+            confirmed = [c for c in asked.contents.scoring.choices if c.chosen == again.chosen]
+            kept = tuple(
+                c for c in old.choices if c in confirmed or {c.left_runs, c.right_runs} != runs
+            )
             contents = choosing.set_scoring(location, old, structs.replace(old, choices=kept))
             choosing.choose(replace(asked, contents=contents), side, area)
 

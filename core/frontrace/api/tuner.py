@@ -117,7 +117,7 @@ class Tuner:
         outcome = crashed(result) if failed else read_result(result, expected)  # type: ignore[arg-type]
         if self._given.tuning.time_budget and outcome.time is None and not outcome.failed:
             raise InputError("A time budget needs each run's time. Tell (cost, time).")
-        learnt = None if self._knows_output or outcome.failed else self._learnt_from(outcome)
+        learnt = None if self._knows_output or not outcome.row_count else self._learnt_from(outcome)
         self._tuner.tell(self._tickets.pop(call), outcome)
         if learnt:
             self._attach(learnt, outcome)
@@ -157,7 +157,7 @@ class Tuner:
         self._prints.save(self._archive)
         if not contents.stages:
             self._attach(with_defaults(given, 1))
-        self._knows_output = any(r.stage >= 0 and not r.outcome.failed for r in contents.runs)
+        self._knows_output = any(r.stage >= 0 and r.outcome.row_count for r in contents.runs)
         update_stage(self._archive, budget)
         self._replay()
 

@@ -78,7 +78,7 @@ class Pending(Struct, frozen=True):
     Attributes
     ----------
     gain
-        The regret that one more answer can be expected to remove.
+        The regret that the next few answers can be expected to remove.
     """
 
     instance: int

@@ -1,17 +1,20 @@
 """Which pairs to put to the decision maker."""
 
+from collections import Counter
 from itertools import islice
 
+from frontrace.attainment.cells import Progress
 from frontrace.preferences.answers import Pending
 from frontrace.preferences.belief.belief_model import BeliefModel
+from frontrace.preferences.belief.planning import USUAL_ANSWERS
 from frontrace.preferences.model import PreferenceModel, Question
-from frontrace.results.comparing import ENOUGH_RUNS, Counter, compare, fresh_runs, fronts_to_pair
+from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs, fronts_to_pair
 from frontrace.results.scoring import front_metric_of
 from frontrace.storage.contents import Contents
 
 _MOST_TESTED = 8
-# An answer that is expected to remove less regret than this is not worth a person's time.
-_WORTHWHILE = 0.002
+# Answers that are expected to remove less regret than this are not worth a person's time.
+_WORTHWHILE = 0.004
 
 
 def can_top_up(contents: Contents, configuration: int, instance: int) -> bool:
@@ -49,27 +52,30 @@ def pending_question(contents: Contents, instance: int) -> Pending | None:
 
 
 def next_gain(contents: Contents, instance: int) -> float | None:
-    """Return the regret that another answer is expected to remove, if the model can tell.
+    """Return the regret that a few more answers are expected to remove, if the model can tell.
 
-    Until specialists have been bred for it, this counts only the configurations that have run.
+    Until specialists have been bred for a question, this counts only what has run often enough.
     """
     if pending := pending_question(contents, instance):
         return pending.gain
     model = front_metric_of(contents).model
-    if not isinstance(model, BeliefModel) or len(runs := fronts_to_pair(contents, instance)) < 2:
-        return None
-    return model.gain(instance, runs)
+    runs = fronts_to_pair(contents, instance, trusted_configurations(contents, instance))
+    if isinstance(model, BeliefModel) and runs:
+        return model.gain(model.plan(instance, runs, answered_pairs(contents, model, instance)))
+    return None
 
 
 def advice(contents: Contents, instance: int) -> str:
     """Say whether another question is worth the time, or nothing if the model cannot tell."""
     if (gain := next_gain(contents, instance)) is None:
         return ""
-    another = "Another" if contents.scoring.steers else "A"
-    size = f"{gain:.1%} of the objectives' range" if gain >= 0.0005 else "next to nothing"
-    if gain < _WORTHWHILE:
-        return f"{another} question is hardly worth your time: expect it to gain {size}."
-    return f"{another} question is worth asking: expect it to gain {size}."
+    answers = len(contents.scoring.in_force().entries)
+    one, some = ("Another", "A few more answers") if answers else ("A", "A few answers")
+    if contents.scenario and answers < USUAL_ANSWERS and not pending_question(contents, instance):
+        return f"{one} question is usually worth asking: in simulations, people gain from three."
+    worth = "worth asking" if gain >= _WORTHWHILE else "hardly worth your time"
+    size = f"about {gain:.1%} of the objectives' range" if gain >= 0.0005 else "next to nothing"
+    return f"{one} question is {worth}. {some} would gain you {size}."
 
 
 def learned(contents: Contents, instance: int) -> str:
@@ -83,15 +89,17 @@ def learned(contents: Contents, instance: int) -> str:
 def answered_pairs(
     contents: Contents, model: PreferenceModel, instance: int
 ) -> set[frozenset[int]]:
-    """Return the pairs not to ask about again. An answer that looks like a slip may be."""
+    """Return the pairs not to ask about again. An answer that looks like a slip may be, once."""
     slips = {conflict[0] for conflict in model.conflicts() if not conflict[1:]}
-    choices = [c for k, c in enumerate(contents.scoring.in_force().choices) if k not in slips]
+    in_force = contents.scoring.in_force().choices
+    choices = [*contents.scoring.choices, *(c for k, c in enumerate(in_force) if k not in slips)]
     choices += [c for c in contents.scoring.choices if not c.enabled or c.side == "neither"]
-    return {frozenset((c.left, c.right)) for c in choices if c.instance == instance}
+    counts = Counter(frozenset((c.left, c.right)) for c in choices if c.instance == instance)
+    return {pair for pair, count in counts.items() if count > 1}
 
 
 def questions(
-    contents: Contents, instance: int, progress: Counter | None = None, *, trusted: bool = True
+    contents: Contents, instance: int, progress: Progress | None = None, *, trusted: bool = True
 ) -> list[Question]:
     """Return the pairs to offer, best first. Those that are answered or may be noise come last."""
     among = trusted_configurations(contents, instance) if trusted else None

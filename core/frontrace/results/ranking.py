@@ -28,12 +28,13 @@ class Standings:
         self._costs, self._adds, self._size = costs, adds, len(contents.configurations)
         metric = costs and costs.metric
         self._steered = metric if isinstance(metric, PreferenceMetric) else None
-        made = [r.configuration for r in contents.runs if r.purpose is not Purpose.EVALUATOR]
-        failed = [run.configuration for run in contents.runs if run.outcome.failed]
+        evidence = contents.evidence()
+        made = [r.configuration for r in evidence if r.purpose is not Purpose.EVALUATOR]
+        failed = [run.configuration for run in evidence if run.outcome.failed]
         self.runs = np.bincount(np.array(made, np.int64), minlength=self._size)
         self.failed = np.bincount(np.array(failed, np.int64), minlength=self._size)
         self._groups: dict[int, list[Run]] = {}
-        for run in contents.runs if costs else ():
+        for run in evidence if costs else ():
             if run.outcome.failed or has_result(run.outcome):
                 self._groups.setdefault(run.instance, []).append(run)
 
@@ -50,7 +51,7 @@ class Standings:
             assert costs
             if metric and not metric.base:
                 return metric.hypervolume(run.instance, metric.points(run.outcome))
-            if metric and metric.base and has_result(run.outcome):
+            if metric and metric.base and run.outcome.feasible and has_result(run.outcome):
                 return -metric.base.cost(run.instance, run.outcome)
             return -costs.cost(run.instance, run.outcome, run.bound)
 

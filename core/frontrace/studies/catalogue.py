@@ -9,6 +9,6 @@ STUDIES = {
     "control": "How do fixed strategies and online controls rank?",
     "ert-auc": "Is a genetic algorithm better tuned for ERT or for AUC?",
     "elites": "Do diverse elites improve racing?",
-    "choices": "Is the default score as good as the published one, and do three choices beat one?",
+    "choices": "What do three answers gain under each preference model?",
     "carrying": "Does a choice help on instances that the decision maker never saw?",
 }

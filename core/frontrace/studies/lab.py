@@ -33,6 +33,7 @@ class Lab:
     repetitions: int | None = None
     workers: Workers = "here"
     progress: Observer = None
+    scenario: Path | None = None
 
     def size(self, quick: T, published: T) -> T:
         return published if self.published else quick

@@ -46,7 +46,7 @@ def study(lab: Lab) -> list[Table]:
                 side, published = APPROACHES[approach]
                 frontrace.write_archive(archive, shown)
                 frontrace.choose(archive, "C1", "C2", side)
-                frontrace.set_score(archive, published=published)
+                frontrace.set_score(archive, model="published" if published else "regions")
             best = lab.tune(scenario, archive, lab.size(200, 500), seed)
             fronts = lab.fronts(scenario, best, fresh_seeds(seed, RUNS))
             figures[approach] = {kind: dm.satisfaction(fronts) for kind, dm in dms.items()}

@@ -19,7 +19,7 @@ from frontrace.storage.records import Purpose, Run
 from frontrace.tuning.driver import Driver
 from frontrace.tuning.extra_runs import run_missing
 
-MOST_RUNS = 100
+MOST_RUNS = 96
 """For one question."""
 
 _ROUNDS, _BROOD = 4, 12
@@ -86,16 +86,14 @@ class Breeding:
         known = list(map(self._driver.configuration, self._specialists.known))
         ready = [k for k, side in enumerate(known) if self._lacking(contents, side) < ENOUGH_RUNS]
         rows = sorted({*model.promising(self._specialists.regrets), *ready[-_MOST_READY:]})
-        plan, sides = Plan(self._specialists.regrets[rows]), np.array(known)[rows]
-        lacking = np.array([self._lacking(contents, side) for side in sides])
-        pairs = np.column_stack([sides[plan.left], sides[plan.right]]).tolist()
         barred = doubtful | answered_pairs(contents, model, self._instance)
-        allowed = np.array([frozenset(pair) not in barred for pair in pairs], bool)
-        allowed &= lacking[plan.left] + lacking[plan.right] <= MOST_RUNS - len(self._asked)
+        plan = Plan(self._specialists.regrets[rows], [known[row] for row in rows], barred)
+        lacking = {known[row]: self._lacking(contents, known[row]) for row in rows}
+        spare = MOST_RUNS - len(self._asked)
+        allowed = np.array([lacking[a] + lacking[b] <= spare for a, b in plan.pairs], bool)
         if not allowed.any():
             return None
-        best = model.values(plan, allowed).argmax()
-        return Question(pairs[best][0], pairs[best][1], float(plan.gains(model.belief).max()))
+        return Question(*plan.pairs[model.values(plan, allowed).argmax()], model.gain(plan))
 
     def _lacking(self, contents: Contents, configuration: int) -> int:
         held = contents.groups[self._instance].get(configuration, [])
@@ -130,7 +128,7 @@ class Breeding:
         return contents, model
 
     def _runnable(self, contents: Contents) -> list[Run]:
-        judging = (Purpose.VALIDATION, Purpose.TEST, Purpose.IMPORTED)
+        judging = (Purpose.VALIDATION, Purpose.TEST, Purpose.IMPORTED, Purpose.USE)
         return [run for run in contents.runs if run.purpose not in judging]
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy.special import softmax
@@ -14,7 +15,7 @@ from frontrace.preferences.belief.criteria import NOTHING, Criteria, Yardstick, 
 from frontrace.preferences.belief.evidence import likelihood, marked
 from frontrace.preferences.belief.focus import Focus
 from frontrace.preferences.belief.hypotheses import Family, Hypotheses, simplex, usual_hypotheses
-from frontrace.preferences.belief.planning import Plan
+from frontrace.preferences.belief.planning import Pairs, Plan
 from frontrace.preferences.boxes import Boxes
 from frontrace.preferences.model import Answer, Fronts, Question
 from frontrace.preferences.recency import by_trade_off
@@ -27,7 +28,8 @@ _NEAR = 0.15
 # An answer conflicts with the others if they gave it less than this chance.
 _SURPRISING = 0.2
 _MOST_SIDES, _BATCH = 40, 4096
-_SHOWN_SHARE = 0.8
+# The sentence gives the ranges with this share of the weight, unless each is this much of the box.
+_SHOWN_SHARE, _VAGUE = 0.8, 0.8
 
 
 class BeliefModel:
@@ -39,6 +41,7 @@ class BeliefModel:
     def __init__(self, answers: Sequence[Answer], scoring: Scoring, boxes: Boxes) -> None:
         self._answers = [each for each in answers if boxes.has_points(each.choice.instance)]
         self._statement, self._boxes = scoring.statement, boxes
+        self._said = len(self._answers) + bool(self._statement)
         self._yardsticks: dict[int, tuple[Yardstick, Floats]] = {}
 
     @cached_property
@@ -87,24 +90,25 @@ class BeliefModel:
         self, instance: int, runs: Mapping[int, Fronts], progress: Progress | None = None
     ) -> list[Question]:
         """Value the pairs of promising configurations by the regret that an answer removes."""
-        numbers = list(runs)
-        means = self._mean_regrets(instance, runs)
-        rows = self.promising(means)
-        sides, plan = [numbers[row] for row in rows], Plan(means[rows])
-        pairs = [(sides[a], sides[b]) for a, b in zip(plan.left, plan.right, strict=True)]
-        areas = by_trade_off(self._boxes, {side: runs[side] for side in sides}, progress)
+        plan = self.plan(instance, runs)
+        sides = {side: runs[side] for side in sorted({*chain(*plan.pairs)})}
+        areas = by_trade_off(self._boxes, sides, progress)
         traded = {(question.left, question.right) for question in areas if question.value}
-        values = self.values(plan, np.array([pair in traded for pair in pairs], bool))
-        found = (Question(a, b, v) for (a, b), v in zip(pairs, values.tolist(), strict=True))
+        values = self.values(plan, np.array([pair in traded for pair in plan.pairs], bool))
+        found = (Question(a, b, v) for (a, b), v in zip(plan.pairs, values.tolist(), strict=True))
         return sorted(found, key=lambda question: -question.value)
 
-    def gain(self, instance: int, runs: Mapping[int, Fronts]) -> float:
-        """Return the regret that the best question about these is expected to remove."""
-        means = self._mean_regrets(instance, runs)
-        return float(Plan(means[self.promising(means)]).gains(self.belief).max(initial=0))
+    def plan(self, instance: int, runs: Mapping[int, Fronts], barred: Pairs = ()) -> Plan:
+        by_criterion = [self._regrets(instance, fronts).mean(axis=0) for fronts in runs.values()]
+        means = np.array(by_criterion) @ self.hypotheses.mixtures
+        rows = self.promising(means)
+        return Plan(means[rows], np.array(list(runs))[rows].tolist(), barred)
+
+    def gain(self, plan: Plan) -> float:
+        return plan.gain(self.belief, self._said)
 
     def values(self, plan: Plan, allowed: Flags) -> Floats:
-        return plan.values(self.belief, len(self._answers) + bool(self._statement), allowed)
+        return plan.values(self.belief, self._said, allowed)
 
     def promising(self, means: Floats) -> list[int]:
         """Return the rows of mean regrets that are best on average, or most likely the best."""
@@ -114,7 +118,7 @@ class BeliefModel:
         return sorted(list(order)[:_MOST_SIDES])
 
     def conflicts(self) -> list[tuple[int, ...]]:
-        if len(self._answers) + bool(self._statement) < 2:
+        if self._said < 2:
             return []
         without = softmax(np.log(self.belief + 1e-300) - self._evidence, axis=1)
         chances = (without * np.exp(self._sides)).sum(axis=1)
@@ -129,7 +133,10 @@ class BeliefModel:
         for family, wish in wishes.items():
             if chances[family] > 0.5:
                 return f"You seem to want {wish} ({chances[family]:.0%} likely)."
-        ranges = self.weights(instance)[0][1].ranges(_SHOWN_SHARE)
+        focus = self.weights(instance)[0][1]
+        ranges = focus.ranges(_SHOWN_SHARE)
+        if (np.ptp(focus.box.to_unit(np.transpose(ranges)), axis=0) > _VAGUE).all():
+            return "No part of the front stands out yet as the one that you want."
         said = [
             f"{axis.name} {_between(*ends)}"
             for axis, ends in zip(self._boxes.axes, ranges, strict=True)
@@ -194,10 +201,6 @@ class BeliefModel:
         costs = yardstick.costs(self._stated.criteria, [*answer.left, *answer.right]) - least
         behind = float(np.min(costs[:, self._stated.sums]))
         return means(behind - _NEAR) if _NEAR < behind < np.inf else found
-
-    def _mean_regrets(self, instance: int, runs: Mapping[int, Fronts]) -> Floats:
-        means = [self._regrets(instance, fronts).mean(axis=0) for fronts in runs.values()]
-        return np.array(means) @ self.hypotheses.mixtures
 
     def _regrets(self, instance: int, fronts: Fronts, shift: float = 0) -> Floats:
         yardstick, least = self._yardstick(instance)

@@ -1,10 +1,15 @@
 """What a question is worth: the value of information (Viappiani and Boutilier 2010)."""
 
+from collections.abc import Collection, Sequence
+from itertools import combinations
+
 import numpy as np
 from scipy.special import xlogy
 
 from frontrace.arrays import Flags, Floats
 from frontrace.preferences.belief.evidence import SLIP, chance_of_left
+
+Pairs = Collection[frozenset[int]]
 
 USUAL_ANSWERS = 3
 """Questions are planned for this many answers in all, and after that one at a time."""
@@ -18,29 +23,41 @@ _ROLLOUTS = 8
 
 
 class Plan:
-    """All the questions between some configurations, any of which may be recommended afterwards.
+    """The questions between some configurations, any of which may be recommended afterwards.
 
     Parameters
     ----------
     regrets
         Shape (configurations, hypotheses).
+    sides, barred
+        The configurations' numbers, and the pairs of them not to ask about.
 
     Attributes
     ----------
-    left, right
-        The rows of each question's sides.
+    pairs
+        The numbers of each question's sides.
     """
 
-    def __init__(self, regrets: Floats) -> None:
-        self.left, self.right = np.triu_indices(len(regrets), 1)
+    def __init__(self, regrets: Floats, sides: Sequence[int], barred: Pairs = ()) -> None:
+        rows = combinations(range(len(sides)), 2)
+        kept = [(a, b) for a, b in rows if frozenset((sides[a], sides[b])) not in barred]
+        self.pairs = [(sides[a], sides[b]) for a, b in kept]
+        left, right = np.array(kept, int).reshape(-1, 2).T
         self._regrets = regrets
-        self._chances = chance_of_left(regrets[self.left], regrets[self.right], _PLANNED_SLIP)
+        self._chances = chance_of_left(regrets[left], regrets[right], _PLANNED_SLIP)
         self._noise = _entropy(self._chances)
 
-    def gains(self, belief: Floats) -> Floats:
-        """Return the regret that each question's answer alone is expected to remove."""
-        gains: Floats = (self._regrets @ belief).min() - self._after(belief)[0]
-        return np.maximum(gains, 0)
+    def gain(self, belief: Floats, answers: int) -> float:
+        """Return the regret that the next few answers are expected to remove.
+
+        One alone often removes none, since an all-rounder is best until the field has narrowed.
+        """
+        if not self.pairs:
+            return 0.0
+        regret, bits = self._after(belief)
+        first, steps = int((regret - _BIT * bits).argmin()), max(2, USUAL_ANSWERS - answers)
+        left = min(regret.min(), self._played_out(belief, first, steps - 1))
+        return max(0.0, float((self._regrets @ belief).min() - left))
 
     def values(self, belief: Floats, answers: int, allowed: Flags) -> Floats:
         """Return the regret that each allowed question removes, with those that would follow it.
