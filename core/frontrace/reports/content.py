@@ -18,7 +18,7 @@ from frontrace.quantities import readable
 from frontrace.reports.choice_picture import choices
 from frontrace.reports.citations import citations
 from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Text, headed
-from frontrace.reports.first_page import first_page
+from frontrace.reports.first_page import first_page, kept_plans
 from frontrace.results.captions import boxes_of, corner, on_instances
 from frontrace.results.evidence import Tally, numbered, tally
 from frontrace.results.measure import REGRET, measure_of
@@ -49,6 +49,7 @@ def describe_archive(contents: Contents) -> Document:
     then = as_of(contents, episode_in_force(contents)) if contents.elites else contents
     sections = {
         "Verdict": first_page(contents, said),
+        "Kept plans": kept_plans(contents),
         "Winner": _winner(then),
         "Validation": _validation(then, stored_validation(then)),
         "Instances": _instances(said),

@@ -19,7 +19,7 @@ from frontrace.results.verdicts.verdict import Verdict
 from frontrace.storage.contents import Contents
 from frontrace.table import Table
 
-_PICTURE, _STRIP = (480.0, 250.0), (480.0, 170.0)
+_PICTURE, _STRIP = (480.0, 280.0), (480.0, 185.0)
 _MOST_PLANS, _MOST_ROWS = 5, 12
 
 
@@ -39,7 +39,6 @@ def first_page(contents: Contents, verdict: Verdict) -> Iterator[Block]:
         yield Code(best.arguments)
     elif verdict.standing:
         yield headed(verdict.standing.head(_MOST_ROWS))
-    yield from _plans(contents)
 
 
 def _figure(contents: Contents, verdict: Verdict) -> Iterator[Block]:
@@ -49,8 +48,7 @@ def _figure(contents: Contents, verdict: Verdict) -> Iterator[Block]:
     for instance in (*homes, *verdict.instances):
         if picture := verdict.draw(instance):
             caption = "Half of a configuration's runs do at least as well as its line."
-            caption += " Dots mark where the gain is read." * bool(picture.panels[0].dots)
-            if picture.scale:
+            if picture.panels[0].shading:
                 caption += f" The shading is from the answers given. {learned(contents, instance)}"
             plans = [p.objectives for p in kept if p.instance == contents.instances[instance]]
             if plans and picture.objectives == contents.header.objectives:
@@ -72,10 +70,9 @@ def _with_plans(picture: Picture, plans: Floats) -> Picture:
     )
 
 
-def _plans(contents: Contents) -> Iterator[Block]:
+def kept_plans(contents: Contents) -> Iterator[Block]:
     if not (kept := kept_table(contents)):
         return
-    yield Heading("Kept plans")
     for start in range(1, len(kept.header), _MOST_PLANS):
         columns = slice(start, start + _MOST_PLANS)
         rows = [(row[0], *row[columns]) for row in kept.rows[:_MOST_ROWS]]

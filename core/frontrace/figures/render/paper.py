@@ -12,10 +12,12 @@ from matplotlib import font_manager, style
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
+from matplotlib.ticker import Formatter, MaxNLocator, NullLocator
 
 from frontrace.figures.palette import LIGHT, Palette
+from frontrace.figures.ticks import number
 from frontrace.figures.viewport import Span
+from frontrace.quantities import readable
 
 Size = tuple[float, float]
 """Width and height."""
@@ -111,6 +113,20 @@ def folded(name: str, room: float) -> str:
     return f"{shortened(name[:middle], room)}\n{shortened(name[middle:], room)}"
 
 
+class _Numbers(Formatter):
+    """Writes ticks as the window does."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return readable(x)
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        step = abs(values[1] - values[0]) if len(values) > 1 else 0.0
+        if not step:
+            return list(map(self, values))
+        finest = step / 5 if f"{step:.1e}".startswith("2.5") else step
+        return [number(round(value / step) * step, finest) for value in values]
+
+
 def set_span(axis: Axis, span: Span, most_ticks: int) -> None:
     """Give an axis its range and scale, with plain numbers as labels."""
     name = "x" if axis is axis.axes.xaxis else "y"
@@ -120,5 +136,5 @@ def set_span(axis: Axis, span: Span, most_ticks: int) -> None:
         axis.set_major_formatter("{x:g}")
     else:
         axis.set_major_locator(MaxNLocator(most_ticks, steps=[1, 2, 2.5, 5, 10]))
-        axis.set_major_formatter(ScalarFormatter())
+        axis.set_major_formatter(_Numbers())
         axis.set_minor_locator(NullLocator())

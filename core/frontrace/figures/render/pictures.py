@@ -34,7 +34,7 @@ def draw_picture(
     panels = figure.subplots(1, count, sharex=True, sharey=True, squeeze=False)[0]
     across, up = (width - 100) / count, height - 70
     shape = round(up * _SHADING_DPI / 72), round(across * _SHADING_DPI / 72)
-    x_label, y_label = picture.axis_labels()
+    x_label, y_label = picture.axis_labels(brief=up < 150)
     shadings = picture.shade(viewport, shape)
     for axes, panel, shaded in zip(panels, picture.panels, shadings, strict=True):
         if shaded is not None:

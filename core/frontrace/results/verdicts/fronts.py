@@ -5,22 +5,23 @@ from dataclasses import replace
 import numpy as np
 
 from frontrace.attainment.eaf import Attainment
-from frontrace.figures.marks import Dots, Line, Staircase
+from frontrace.figures.marks import Line, Staircase
 from frontrace.figures.palette import Role
 from frontrace.figures.picture import Key, Panel, Picture
 from frontrace.results.pictures import Slice, weight_map
 from frontrace.results.verdicts.places import Gauge, Place
 
+_READ = "Where the gain is read"
 _STYLES: tuple[tuple[Role | None, Line], ...] = (
     ("right", "solid"),
     ("left", "solid"),
     (None, "dashed"),
-    (None, "dotted"),
+    ("left", "dashed"),
 )
 
 
-def fronts_picture(gauge: Gauge, place: Place, instance: int, read: bool = True) -> Picture | None:
-    """Return each side's median front, with a dot where the gain was `read`.
+def fronts_picture(gauge: Gauge, place: Place, instance: int) -> Picture | None:
+    """Return each side's median front, and the limits within which the gain is read.
 
     Of three or more objectives, two are drawn, and the others are held to the place's limits.
     """
@@ -34,7 +35,7 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int, read: bool = True)
     shown = [min(other, place.read), max(other, place.read)]
     held = np.where(np.isin(np.arange(len(limits)), shown), np.inf, limits)
     x, y = (gauge.axes[k] for k in shown)
-    curves, keys, dots = [], [], []
+    curves, keys = [], []
     for side, (role, line) in zip(field.sides, _STYLES, strict=False):
         if not (runs := side.by_instance.get(instance)):
             continue
@@ -43,10 +44,6 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int, read: bool = True)
         name = field.label(side)
         curves.append(Staircase(name, median, (x.maximise, y.maximise), line, role))
         keys.append(Key(name, line, role))
-        within = median[median[:, shown.index(other)] * gauge.signs[other] <= limits[other]]
-        if read and role and len(within):
-            best = within[[(within[:, shown.index(place.read)] * gauge.signs[place.read]).argmin()]]
-            dots.append(Dots(f"{name}, where the gain is read", best, role))
     corners = np.concatenate([curve.corners for curve in curves])
     if not len(corners):
         return None
@@ -54,11 +51,18 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int, read: bool = True)
     title = "What half of the runs reach"
     if contents.instances[instance] and len(contents.groups) > 1:
         title += f" on {contents.instances[instance]}"
-    panel, scale = Panel(title, curves=tuple(curves[::-1]), dots=tuple(dots)), None
+    for limit in {limits[other], (place.tightest or limits)[other]} - {np.inf}:
+        corner = (np.where(np.equal(shown, other), limit, -np.inf) * gauge.signs[shown])[None]
+        curves.append(Staircase(_READ, corner, (x.maximise, y.maximise), "dotted"))
+    keys += [Key(_READ, "dotted")] * bool(limits[other] < np.inf)
+    panel = Panel(title, curves=tuple(curves[::-1]))
     if len(gauge.axes) == len(contents.axes):
         at = np.minimum(limits, gauge.range(instance)[1]) * gauge.signs
         cut = Slice((shown[0], shown[1]), tuple(at.tolist()))
-        if wanted := weight_map(contents, contents.scoring, instance, cut):
-            panel = replace(panel, shading=wanted.panels[0].shading, positive="neutral")
-            scale = wanted.scale
-    return Picture((x, y), ((left, right), (bottom, top)), None, (panel,), scale, tuple(keys))
+        wanted = weight_map(contents, contents.scoring, instance, cut)
+        if wanted and (weight := wanted.panels[0].shading):
+            # Only the two palest shades, so that the fronts stay clear.
+            pale = replace(weight, raster=lambda *view: weight.raster(*view) / 2)
+            panel = replace(panel, shading=pale, positive="neutral")
+            keys.append(Key("Where your weight lies", "patch", "neutral"))
+    return Picture((x, y), ((left, right), (bottom, top)), None, (panel,), None, tuple(keys))

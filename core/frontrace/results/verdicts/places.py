@@ -17,6 +17,7 @@ from frontrace.results.verdicts.sides import Field, Side
 from frontrace.storage.records import Purpose, Run
 
 _MOMENTS = (0.5, 0.25, 0.1, 1.0)
+_STEPS = 15
 _JUDGING = (Purpose.VALIDATION, Purpose.TEST)
 
 
@@ -29,12 +30,16 @@ class Place:
     shares
         Each limit as a share of a typical front's range, from its best end; infinite for none.
     limits
-        The same in minimised units, where they are meant for one instance.
+        In their place, limits in minimised units, meant for one instance.
+    tightest
+        If given, the value is the mean over evenly spaced limits from these to `limits`. Fronts
+        are staircases, so that is far less noisy than the value at one limit.
     """
 
     read: int
     shares: tuple[float, ...]
     limits: tuple[float, ...] | None = None
+    tightest: tuple[float, ...] | None = None
 
 
 class Gauge:
@@ -83,8 +88,16 @@ class Gauge:
     def values(self, place: Place, runs: Sequence[Run]) -> Floats:
         """Return each run's minimised value on one instance; infinity if it misses the limits."""
         limits = self.limits(place, runs[0].instance)
-        fronts = map(self.points, runs)
-        return np.array([p[(p <= limits).all(axis=1), place.read].min(initial=inf) for p in fronts])
+        held = limits < inf
+        steps = limits[None, held]
+        if place.tightest:
+            steps = np.linspace(np.array(place.tightest)[held], limits[held], _STEPS)
+
+        def value(points: Floats) -> float:
+            within = (points[:, held] <= steps[:, None]).all(axis=2)
+            return float(np.where(within, points[:, place.read], inf).min(1, initial=inf).mean())
+
+        return np.array([value(self.points(run)) for run in runs])
 
     def place(self, read: int, share: float) -> Place:
         return Place(read, tuple(inf if k == read else share for k in range(len(self.axes))))
@@ -113,22 +126,26 @@ class Gauge:
             np.multiply(each, self.signs)
             for each in (focus.box.ideal, np.subtract(focus.box.ref, focus.box.ideal))
         )
-        centre, upper = np.quantile(
-            focus.points, (0.5, 0.75), axis=0, weights=focus.masses, method="inverted_cdf"
+        lower, centre, upper = np.quantile(
+            focus.points, (0.25, 0.5, 0.75), axis=0, weights=focus.masses, method="inverted_cdf"
         )
-        # The objective that is cared for most is read. The best points are rarely matched in
-        # several others at once, so more limits get more room.
-        read, shares = int(centre.argmin()), np.maximum(upper, 0.2) + 0.1 * (len(centre) - 2)
-        limits = list(map(_round, (ideal + shares * span).tolist(), span.tolist()))
         said = scoring.statement
         if said and said.limits and None in said.limits and [said.instance] == list(instances):
-            read = min(np.flatnonzero(np.equal(said.limits, None)), key=centre.__getitem__)
             given = zip(said.limits, self.signs.tolist(), strict=True)
-            limits = [inf if value is None else value * sign for value, sign in given]
-        shares[read] = limits[read] = inf
-        shares[shares >= 1] = inf
-        rounded = tuple(np.round(shares, 1).tolist())
-        return Place(int(read), rounded, None if instances[1:] else tuple(limits))
+            stated = tuple(inf if value is None else value * sign for value, sign in given)
+            free = (k for k, limit in enumerate(stated) if limit == inf)
+            return Place(min(free, key=centre.__getitem__), (), stated)
+        # The objective that is cared for most is read. The best points are rarely matched in
+        # several others at once, so more limits get more room.
+        read = int(centre.argmin())
+        shares = np.maximum([lower, upper], 0.25) + 0.1 * (len(centre) - 2)
+        shares[:, read] = inf
+        if instances[1:]:
+            return Place(read, tuple(np.where(shares[1] < 1, shares[1].round(1), inf).tolist()))
+        tightest, limits = (
+            tuple(map(_round, (ideal + row * span).tolist(), span.tolist())) for row in shares
+        )
+        return Place(read, (), limits, None if tightest == limits else tightest)
 
     def promising(self, rival: Side) -> Place | None:
         """Return where the winner led a rival most in runs that play no part in the verdict."""

@@ -8,13 +8,14 @@ import numpy as np
 
 from frontrace.metrics.rank_tests import LEVEL
 from frontrace.quantities import readable
-from frontrace.results.measure import measure_of
+from frontrace.results.measure import REGRET, measure_of
 from frontrace.results.verdicts.places import Gauge, Place
 from frontrace.results.verdicts.readings import Reading, reading, share_interval
 from frontrace.results.verdicts.sides import Field, Side
 from frontrace.storage.records import Run
 
 _SURE = f"{1 - LEVEL:.0%} interval"
+_EXTREME = "at the extreme"
 _TOO_FEW = "too few runs to tell this from noise"
 
 
@@ -26,8 +27,12 @@ class Claim:
     sign: int = 0
 
 
-def front_gain(gauge: Gauge, rival: Side, place: Place) -> Claim:
+def front_gain(gauge: Gauge, rival: Side, place: Place, lead: int) -> Claim:
+    """Return the reading at a place, and the `lead` overall too if that points another way."""
     found = reading(gauge, rival, place, gauge.field.comparisons)
+    if lead and lead != found.sign:
+        said = capitalised(_said(gauge, rival, found))
+        return Claim(f"{_overall(gauge.field, rival)} {said}", min(lead, found.sign))
     opening = {1: "", 0: "No clear gain: " * found.tested, -1: "No gain: "}[found.sign]
     return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign)
 
@@ -52,6 +57,16 @@ def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> 
         -1: "In return, " if gain.sign > 0 else "The price: ",
     }[found.sign]
     return Claim(opening + _said(gauge, rival, found), found.sign)
+
+
+def _overall(field: Field, rival: Side) -> str:
+    """Give the lead by the measure in force, for when one place does not bear it out."""
+    gain, name = field.gain(rival, field.winner), measure_of(field.contents).name
+    if name == REGRET:
+        margin = _margin(gain.low, gain.high, gain.sign, unit=" of the objectives' range")
+        return f"Over all that you seem to want, {field.winner.title} is {margin}."
+    margin = _margin(gain.low, gain.high, gain.sign, _step(gain.mean, gain.low, gain.high))
+    return f"Overall, in {name}, {field.winner.title} is {margin}."
 
 
 def cost_gain(field: Field, rival: Side, lead: int) -> Claim:
@@ -108,24 +123,28 @@ def where(gauge: Gauge, place: Place, instances: tuple[int, ...]) -> str:
             else f"by time {_exact(limits[0])}"
         )
     if not held:
-        return f"for {axes[place.read].name} alone"
-    said = (
-        f"{axes[k].name} in the best {place.shares[k]:.0%} of its range"
-        if several
-        else f"{axes[k].name} at {'least' if axes[k].maximise else 'most'} "
-        + _exact(limits[k] * gauge.signs[k])
-        for k in held
-    )
-    return f"with {' and '.join(said)}"
+        return _EXTREME
+
+    def limit(k: int) -> str:
+        name, sign, word = axes[k].name, gauge.signs[k], "least" if axes[k].maximise else "most"
+        if several:
+            return f"{name} in the best {place.shares[k]:.0%} of its range"
+        ends = sorted({limits[k] * sign, (place.tightest or limits)[k] * sign})
+        return f"{name} {'limited to' if ends[1:] else f'at {word}'} {'–'.join(map(_exact, ends))}"
+
+    return f"with {' and '.join(map(limit, held))}"
 
 
 def _said(gauge: Gauge, rival: Side, found: Reading) -> str:
     field, read = gauge.field, found.place.read
     name, sign = gauge.axes[read].name, float(gauge.signs[read])
     place = where(gauge, found.place, found.instances)
-    start = f"{place}, a typical run's {name} is"
+    verb = "averages" if found.place.tightest else "is"
+    if place == _EXTREME:
+        name = f"best {name}"
+    start = f"{place}, a typical run's {name} {verb}"
     if field.imported:
-        start = f"{place}, the typical {name} of {field.winner.title} is"
+        start = f"{place}, the typical {name} of {field.winner.title} {verb}"
     missed = not isfinite(found.gain) or (not found.instances[1:] and found.after == inf)
     step = _step(found.gain, found.low, found.high)
     if missed:
@@ -150,7 +169,7 @@ def _said(gauge: Gauge, rival: Side, found: Reading) -> str:
     )
 
 
-def _margin(low: float, high: float, sign: int, step: float | None = None) -> str:
+def _margin(low: float, high: float, sign: int, step: float | None = None, unit: str = "") -> str:
     """Word an interval of gains: in units to a `step`, or else in per cent."""
 
     def size(value: float) -> str:
@@ -171,7 +190,7 @@ def _margin(low: float, high: float, sign: int, step: float | None = None) -> st
     if not isfinite(near):
         return f"{word} beyond noise"
     sizes = " to ".join(dict.fromkeys(map(size, (near, far))))
-    return f"{word} by {sizes if isfinite(far) else f'at least {size(near)}'} ({_SURE})"
+    return f"{word} by {sizes if isfinite(far) else f'at least {size(near)}'}{unit} ({_SURE})"
 
 
 def _pairs(field: Field, rival: Side) -> list[tuple[Run, Run]]:
@@ -189,8 +208,7 @@ def _whose(field: Field) -> str:
 
 def _step(gain: float, low: float, high: float) -> float:
     """Return the difference that written numbers should show."""
-    sizes = [size for size in (high - low, abs(gain)) if 0 < size < inf]
-    return max(min(sizes), max(sizes) / 10) if sizes else 0.0
+    return next((size for size in (high - low, abs(gain)) if 0 < size < inf), 0.0)
 
 
 def _exact(value: float) -> str:

@@ -151,7 +151,9 @@ def _judged(compared: Field) -> Verdict:
     contents, winner = compared.contents, compared.winner
     leads = dict(zip(compared.rivals, compared.leads, strict=True))
     met = [rival for rival in compared.rivals if compared.shared(rival)]
-    rivals = met[:1] if compared.imported else met
+    rivals = met
+    if compared.imported:  # The runner-up, and the best that is beaten.
+        rivals = list(dict.fromkeys([*met[:1], *[rival for rival in met if leads[rival] > 0][:1]]))
     instances = compared.shared(met[0]) if met else list(winner.by_instance)
     draw, why = None, ""
     if len(contents.axes) > 1:
@@ -161,9 +163,11 @@ def _judged(compared: Field) -> Verdict:
         place = wanted or tuned or gauge.middle()
         why = "where your weight lies" if wanted else "where the tuning found it largest"
         why = f"The gain is read {why if wanted or tuned else 'in the middle'}." * bool(met)
-        gains = [front_gain(gauge, rival, place) for rival in rivals]
+        gains = [front_gain(gauge, rival, place, leads[rival]) for rival in rivals]
         prices = [
-            front_price(gauge, met if compared.imported else [rival], gain, place)
+            front_price(
+                gauge, met if compared.imported and rival is met[0] else [rival], gain, place
+            )
             for rival, gain in zip(rivals, gains, strict=True)
         ]
         draw = partial(fronts_picture, gauge, place)
@@ -274,6 +278,7 @@ def _answering(compared: Field) -> str:
 
 def _standing(compared: Field) -> Table:
     contents, measure = compared.contents, measure_of(compared.contents)
+    first = "best on average" * compared.imported
     words = {1: "behind", 0: "not clearly behind", -1: "ahead"}
     rows = [
         (
@@ -282,7 +287,7 @@ def _standing(compared: Field) -> Table:
             measure.shown(fmean(compared.cost[run] for run in side.runs)),
             said,
         )
-        for side, said in zip(compared.sides, ["", *map(words.get, compared.leads)], strict=True)
+        for side, said in zip(compared.sides, [first, *map(words.get, compared.leads)], strict=True)
     ]
     return Table(("configuration", "runs", "failed", f"mean {measure.name}", "verdict"), rows)
 

@@ -65,7 +65,6 @@ class DecideView(View):
 
         self.plans, self.details = PlansPane(session, actions), Details(session, actions)
         self.history = HistoryPane(session, actions)
-        self.history.pair_wanted.connect(self.pair_wanted)
         self.leads, self.where = FigureView("The lead on each instance"), label()
         self.by_instance = table("Who wins on each instance")
         self.instances = holder(column(self.where, row((self.leads, 3), (self.by_instance, 2))))
