@@ -13,7 +13,7 @@ from frontrace.results.tuning_result import TuningResult
 from frontrace.running.resources import Resources
 from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import Scenario, TuningSettings
-from frontrace.storage.access import Location, Writer, edit_archive, read_archive
+from frontrace.storage.access import Location, Writer, edit_archive
 from frontrace.storage.contents import Contents
 from frontrace.tuning.attaching import attach, check_attachable, with_defaults, with_indicators
 from frontrace.tuning.changes import accept_repair, refuse_other_target
@@ -25,7 +25,7 @@ from frontrace.tuning.preflight import check
 from frontrace.tuning.python_targets import result_of_tuning
 from frontrace.tuning.stages import checked_budget, update_stage
 from frontrace.tuning.tuner import Tuner
-from frontrace.tuning.warm_start import inherit_runs, with_earlier_elites
+from frontrace.tuning.warm_start import inherit_runs, read_earlier, with_earlier_elites
 from frontrace.tuning.widening import widen
 
 
@@ -62,7 +62,7 @@ def tune(
     earlier
         An archive of the same target, whose runs and elites the tuning starts from.
     """
-    source = None if earlier is None else read_archive(earlier)
+    source = None if earlier is None else read_earlier(earlier)
     scenario = with_defaults(scenario, resources.worker_count(scenario))
     with edit_archive(path, create=True) as archive:
         check_attachable(archive.contents, scenario)
@@ -90,7 +90,7 @@ def tune(
 
 def _inherit(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
     """Take over the earlier runs, unless their numbers mean something else."""
-    old, new = earlier.require_scenario().target, scenario.target
+    old, new = (earlier.scenario or scenario).target, scenario.target
     if (old.measure, old.labels, old.constraints) != (new.measure, new.labels, new.constraints):
         return f"{earlier.path} measured something else, so only its elites are tried."
     return inherit_runs(archive, scenario, earlier)

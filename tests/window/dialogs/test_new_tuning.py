@@ -135,13 +135,16 @@ def test_a_goal_is_picked_from_a_trial_run(opened, settle, pick, tmp_path):
     settle(dialog)
     aim(dialog.trial.markers, "gain")
     scenario = aim(dialog.program.objectives.rows[0][1], "Higher")
-    assert (scenario.target.cost_after, scenario.objectives) == ("gain :", (Objective("gain", True),))
+    assert (scenario.target.cost_after, scenario.objectives) == (
+        "gain :",
+        (Objective("gain", True),),
+    )
     scenario = aim(dialog.trial.further, "restarts")
     assert scenario.objectives == (Objective("gain", True), Objective("restarts"))
     assert dialog.trial.reading.text.startswith("Read as gain = 500, restarts = 6.")
     scenario = aim(dialog.trial.markers, "Its CPU time")
     assert (scenario.target.measure, scenario.target.labels, scenario.objectives) == ("cpu", (), ())
-    assert dialog.notice.text == "Ready."
+    assert dialog.notice.text.startswith("Ready. Without a time-out")
     assert aim(dialog.program.output, "The least wall").target.measure == "wall"
 
 

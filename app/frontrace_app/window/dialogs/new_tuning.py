@@ -250,8 +250,11 @@ class NewTuningDialog(QDialog):
             check_scenario_file(path, overwrite)
 
         ready = "Ready." if path else f"Ready. {self.scenario_field.path.name} holds this scenario."
-        said, failed = " ".join([ready, *scenario.notes[:1], self._kept]).strip(), self.trial.failed
-        said = "The last trial run gave no result. Mend that, then try again." if failed else said
+        said, failed = (
+            " ".join([ready, *_advice(scenario)[:1], self._kept]).strip(),
+            self.trial.failed,
+        )
+        said = "The trial run gave no result yet: see why, on the right." if failed else said
         self._checking.request(
             check, lambda _: self.notice.say(said, problem=failed), self.notice.fail
         )
@@ -305,3 +308,12 @@ class NewTuningDialog(QDialog):
             then()
 
         self._request(write, written)
+
+
+def _advice(scenario: Scenario) -> list[str]:
+    advice = list(scenario.notes)
+    if scenario.target.measure and not scenario.target.timeout:
+        advice.append("Without a time-out, under Budget, one poor setting can run for very long.")
+    if scenario.target.measure and not scenario.initial:
+        advice.append("To see the gain over your own settings, give them under Parameters.")
+    return advice

@@ -44,7 +44,9 @@ class ProgramPage(QWidget):
         self.deterministic.clicked.connect(self.changed)
         self.output = combo("What to tune for", self._output_picked)
         self.cost_after = line(
-            "Text before the number", edited, "Leave empty if the number is alone on the last line"
+            "Text before the number",
+            edited,
+            "A label, such as conflicts. Leave empty if it is alone on the last line.",
         )
         self.cost_after.textEdited.connect(self._show_rows)
         self._shown, self._labels = Draft(), label(role="hint")
@@ -68,8 +70,8 @@ class ProgramPage(QWidget):
             ("Exit statuses", row(self.success_codes, (label("mean success", "hint"), 1))),
             ("", self.deterministic),
             ("Tune for", self.output),
-            ("It comes after", self.cost_after),
-            ("They come after", self._labels),
+            ("Number follows", self.cost_after),
+            ("Numbers follow", self._labels),
             ("After the values", self._extras),
             ("Objectives", self.count),
             ("Name and aim", self.objectives),
