@@ -63,6 +63,11 @@ def test_violations_lead_to_a_small_feasible_region(method, output):
     assert run(result.best, 1, 1).violations[0] <= 0 and not result.failed
 
 
+def test_a_winner_that_is_never_feasible_is_called_so():
+    result = Archive().tune(lambda c, *_: cost(-c["x"], 1 + c["x"]), SPACE, budget=100, seed=1)
+    assert result.best["x"] < 100 and "nothing feasible" in result.warnings[-1]
+
+
 def test_there_is_no_winner_if_nothing_comes_nearer():
     with pytest.raises(frontrace.FrontraceError, match="No run found anything feasible"):
         Archive().tune(lambda *_: Outcome(None), SPACE, budget=60, objectives=["a", "b"])

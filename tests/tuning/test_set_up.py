@@ -56,6 +56,13 @@ def test_labelled_values_keep_their_names(tmp_path):
     assert measure_of(archive.contents).name == "conflicts"
 
 
+def test_runs_that_measured_something_else_are_not_inherited(tmp_path):
+    first, second = Archive(), Archive()
+    first.tune(shell_project(tmp_path, LABELLED, cost_after="conflicts", budget=40), workers=1)
+    scenario = shell_project(tmp_path, LABELLED, cost_after="used", budget=40)
+    assert "inherited" not in second.tune(scenario, earlier=first, workers=1).extra_runs
+
+
 def test_defaults_are_the_first_configuration(tmp_path):
     space = 'x "" i (0, 9)\ny "" i (0, 9) | x > 5\n'
     path = shell_project(tmp_path, parameters=space)

@@ -38,6 +38,17 @@ def count_feasible(runs: Iterable[Run]) -> int:
     return sum(run.outcome.feasible for run in runs)
 
 
+def infeasible_winner(contents: Contents) -> str:
+    """Say so if some of the winner's runs found nothing feasible; "" otherwise."""
+    best = contents.elites[0] if contents.elites else None
+    runs = [run for run in contents.runs if run.configuration == best]
+    if not any(run.outcome.infeasible for run in runs):
+        return ""
+    if found := count_feasible(runs):
+        return f"The winner found a feasible solution in {found:,} of its {len(runs):,} runs."
+    return "The winner found nothing feasible in any run. It only came nearest to the constraints."
+
+
 def numbered(contents: Contents, numbers: Iterable[int]) -> list[Run]:
     return [contents.runs[number] for number in numbers]
 

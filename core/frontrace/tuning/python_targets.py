@@ -11,6 +11,7 @@ import numpy as np
 
 from frontrace.errors import InputError
 from frontrace.objectives import Objective
+from frontrace.results.evidence import infeasible_winner
 from frontrace.results.tuning_result import TuningResult, tuning_result
 from frontrace.running.binding import Binding
 from frontrace.scenarios.checks import contradictions, explain
@@ -153,6 +154,7 @@ def result_of_tuning(contents: Contents, binding: Binding | None = None) -> Tuni
     return replace(
         result,
         best=values(result.best),
+        warnings=tuple(filter(None, [*result.warnings, infeasible_winner(contents)])),
         elites=tuple(replace(each, values=values(each.values)) for each in result.elites),
         pareto=tuple(replace(each, values=values(each.values)) for each in result.pareto),
     )

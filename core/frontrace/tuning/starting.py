@@ -9,6 +9,7 @@ import msgspec
 from frontrace.configurators.methods import grid_note
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Progress, Work
+from frontrace.results.evidence import infeasible_winner
 from frontrace.results.tuning_result import TuningResult
 from frontrace.running.resources import Resources
 from frontrace.scenarios.reading import read_scenario
@@ -85,7 +86,7 @@ def tune(
         yield from continue_tuning(archive, resources)
     result = result_of_tuning(archive.contents, resources.binding)
     extra = {"pre-flight": len(checked.trials)} | result.extra_runs
-    return replace(result, extra_runs=extra, warnings=checked.warnings)
+    return replace(result, extra_runs=extra, warnings=checked.warnings + result.warnings)
 
 
 def _inherit(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
@@ -136,3 +137,5 @@ def continue_tuning(
         yield from driver.drive(Tuner(driver))
         protocol = driver.calls.scenario.tuning.trainings
         yield from run_final_phases(driver) if protocol else run_tests(driver)
+    if notice := infeasible_winner(archive.contents):
+        yield Progress("Tuning", notice=notice)

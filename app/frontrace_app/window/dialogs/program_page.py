@@ -46,7 +46,7 @@ class ProgramPage(QWidget):
         self.cost_after = line(
             "Text before the number",
             edited,
-            "A label, such as conflicts. Leave empty if it is alone on the last line.",
+            "Its label, unless it is alone on the last line",
         )
         self.cost_after.textEdited.connect(self._show_rows)
         self._shown, self._labels = Draft(), label(role="hint")
