@@ -38,8 +38,12 @@ class User:
         self.settle()
 
     def show(self, view):
-        self.workspace.tabs.setCurrentWidget(view)
+        """Go to a step or a page of the evidence, given as itself or by name, and return it."""
+        views = self.workspace.views
+        name = view if view in views else next(name for name in views if views[name] is view)
+        self.workspace.show_view(name)
         self.settle()
+        return views[name]
 
     @property
     def message(self):

@@ -129,6 +129,29 @@ def _style_sheet(c: Palette, points: float) -> str:
             border: 1px solid {blend(c.paper, accent, 0.35)}; border-radius: 8px; }}
         QFrame[role="card"] {{ background: {c.paper}; border: 1px solid {faint};
             border-radius: 8px; }}
+        QToolBar {{ background: {c.paper}; border: none; border-bottom: 1px solid {faint};
+            padding: 3px 8px; spacing: 2px; }}
+        QToolBar::separator {{ background: {faint}; width: 1px; margin: 8px 6px; }}
+        QToolBar QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 4px; }}
+        QToolBar QToolButton:hover {{ background: {blend(c.paper, accent, 0.1)}; }}
+        QToolButton#step {{ padding: 5px 10px; font-size: {points * 1.1:.1f}pt; }}
+        QToolButton#step:checked {{ background: {blend(c.paper, accent, 0.18)}; font-weight: 600; }}
+        QToolButton#step:focus {{ border-color: {accent}; }}
+        QToolButton#picture {{ border: none; }}
+        QMenuBar {{ background: {c.paper}; }}
+        QListWidget#pages {{ background: {c.paper}; border: none; border-right: 1px solid {faint};
+            padding: 8px 6px; outline: none; }}
+        QListWidget#pages::item {{ padding: 7px 4px; border-radius: 6px; }}
+        QListWidget#pages::item:selected {{ background: {blend(c.paper, accent, 0.18)};
+            color: {c.ink}; }}
+        QListWidget#pages::item:focus {{ border: 1px solid {accent}; }}
+        QTableView {{ border: 1px solid {faint};
+            selection-background-color: {blend(c.paper, accent, 0.25)}; selection-color: {c.ink}; }}
+        QHeaderView {{ background: {c.paper}; }}
+        QHeaderView::section {{ background: {c.paper}; color: {c.muted}; border: none;
+            border-bottom: 1px solid {c.frame}; padding: 4px 6px; }}
+        QLabel[role="remark"] {{ background: {c.paper}; border: 1px solid {c.frame};
+            border-radius: 5px; padding: 6px; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {faint}; top: -1px; }}
         QTabBar::tab {{ color: {c.muted}; padding: 7px 16px; border: none;
             border-bottom: 2px solid transparent; }}

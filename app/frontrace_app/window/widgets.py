@@ -125,13 +125,24 @@ def fill_table(
             if not isinstance(value, str):
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             widget.setItem(r, c, item)
+    align_headings(widget, rows[0] if rows else ())
     widget.resizeColumnsToContents()
     for c in range(len(header)):
         widget.setColumnWidth(c, widget.columnWidth(c) + 14)
 
 
+def align_headings(widget: QTableWidget, cells: Sequence[object]) -> None:
+    """Align each heading as its cell in a typical row is."""
+    for c, value in enumerate(cells):
+        side = Qt.AlignmentFlag.AlignLeft if isinstance(value, str) else Qt.AlignmentFlag.AlignRight
+        if heading := widget.horizontalHeaderItem(c):
+            heading.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+
+
 def cell_text(value: object) -> str:
-    return readable(value) if isinstance(value, float) else "" if value is None else str(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return readable(value)
+    return "" if value is None else str(value)
 
 
 def row(*parts: Part, margin: int = 0) -> QHBoxLayout:

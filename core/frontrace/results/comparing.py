@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from frontrace.arrays import Floats
 from frontrace.attainment.box import Box, Corner
@@ -12,6 +13,7 @@ from frontrace.errors import InputError
 from frontrace.metrics.rank_tests import LEVEL
 from frontrace.preferences.boxes import box_of
 from frontrace.preferences.comparison import Comparison, eaf_difference
+from frontrace.quantities import readable
 from frontrace.results.captions import describe_failures, describe_instance
 from frontrace.results.evidence import numbered, tally, without_repeats
 from frontrace.storage.contents import Contents
@@ -25,6 +27,7 @@ _QUICK_TEST = 199
 _LEAST_LEAD = 0.2
 
 Counter = Callable[[int, int], None]
+Lead = Literal["clear", "luck", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,10 +97,22 @@ class Compared:
         lead = min(largest, -smallest)
         return lead >= _LEAST_LEAD and (self.seed_blind or lead > self.test(_QUICK_TEST).critical)
 
+    def leads(self, test: NoiseTest) -> tuple[Lead, Lead]:
+        """Return how far each side's best lead can be trusted."""
+
+        def kind(seen: float, tested: float) -> Lead:
+            if seen < _LEAST_LEAD:
+                return "none"
+            sure = self.seed_blind or (tested > test.critical and tested >= _LEAST_LEAD)
+            return "clear" if sure else "luck"
+
+        (smallest, largest), tested = self.extremes, self._tested[1]
+        return kind(largest, tested[1]), kind(-smallest, -tested[0])
+
     def describe_point(self, point: Floats) -> str:
         """Return how often each side attains a point, in plain words."""
-        values = zip(self.contents.axes, point, strict=True)
-        where = ", ".join(f"{axis.name} {value:,.7g}" for axis, value in values)
+        values = zip(self.contents.axes, point, self.box.ideal, self.box.ref, strict=True)
+        where = ", ".join(f"{o.name} {readable(v, abs(b - a) / 100)}" for o, v, a, b in values)
         left, right = (int(count[0]) for count in self.difference.counts(point[None]))
         return (
             f"At {where}: {self.names[0]} does this well or better in {left} of "

@@ -35,7 +35,7 @@ class IndicatorCosts:
         ]
 
     def values(self, run: Run) -> list[float]:
-        if not has_result(run.outcome):
+        if not has_result(run.outcome) or run.outcome.infeasible:
             return self.failure
         return [costs.cost(run.instance, run.outcome, run.bound) for costs in self._costs]
 

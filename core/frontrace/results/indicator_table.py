@@ -15,19 +15,19 @@ from frontrace.preferences.boxes import box_of
 from frontrace.results.captions import describe_boxes, describe_instance
 from frontrace.results.comparing import require_fronts
 from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.results.roster import FEW_RUNS, titles
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
 
 MOST_PLOTTED = 15
-_FEW_RUNS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class IndicatorTable:
     """`values[indicator][configuration]` has one value for each run; a failed one attains nothing.
 
-    Configurations are named, and ordered by falling mean hypervolume. Those with few runs may be
-    lucky, so they follow the rest.
+    Configurations are named. The winner and the other elites lead, and the rest follow by falling
+    mean hypervolume. Those with few runs may be lucky, so they come last.
 
     Attributes
     ----------
@@ -35,12 +35,15 @@ class IndicatorTable:
         Each configuration's runs, failures and time-outs.
     caption
         The instance and the box, in words.
+    shown
+        How many are not among those last ones.
     """
 
     values: dict[str, dict[str, Floats]]
     tallies: dict[str, tuple[int, int, int]]
     box: Box
     caption: str
+    shown: int
 
     def summary(self, most: int | None = None) -> tuple[list[str], list[tuple[Value, ...]]]:
         """Return a header and a row for each configuration, with means and standard deviations."""
@@ -56,7 +59,7 @@ class IndicatorTable:
 
     def leaders(self, indicator: str) -> dict[str, Floats]:
         """Return the values of as many configurations as fit a box plot."""
-        return dict(islice(self.values[indicator].items(), MOST_PLOTTED))
+        return dict(islice(self.values[indicator].items(), min(self.shown, MOST_PLOTTED)))
 
     def plot(self, indicator: str) -> BoxPlot:
         return BoxPlot(self.leaders(indicator), INDICATORS[indicator])
@@ -88,13 +91,19 @@ def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
         indicator: dict(zip(groups, np.split(column, cuts), strict=True))
         for indicator, column in indicators(fronts, box).items()
     }
-    few = {name: len(own) < _FEW_RUNS for name, own in runs.items()}
-    order = sorted(groups, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
+    named, elites = set(map(contents.name, titles(contents))), map(contents.name, contents.elites)
+    few = {name: len(own) < FEW_RUNS and name not in named for name, own in runs.items()}
+    leading = [name for name in elites if name in groups]
+    few |= dict.fromkeys(leading, False)
+    ranked = sorted(groups, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
+    order = list(dict.fromkeys([*leading, *ranked]))
     tallies = {name: tally(contents, numbered(contents, own)) for name, own in runs.items()}
     said = [describe_instance(contents, instance), describe_boxes({"": box})]
     if not all(map(len, fronts)):
         said.append("A failed run attains nothing: it counts as the reference point.")
     if len(set(few.values())) > 1:
-        said.append(f"Configurations with fewer than {_FEW_RUNS} runs follow the rest.")
+        said.append(f"Configurations with fewer than {FEW_RUNS} runs follow the rest.")
     ordered = {i: {name: found[name] for name in order} for i, found in values.items()}
-    return IndicatorTable(ordered, tallies, box, " ".join(filter(None, said)))
+    shown = len(order) - sum(few.values())
+    shown = shown if contents.stages and shown > 1 else len(order)
+    return IndicatorTable(ordered, tallies, box, " ".join(filter(None, said)), shown)

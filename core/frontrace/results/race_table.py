@@ -1,7 +1,6 @@
 """One race as a table of configurations by entries, for watching it or looking back."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +12,7 @@ from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose
 
 MOST_COLUMNS, MOST_SCOUTS = 400, 200
-_SCOUTED = "Scout, to teach the model."
+_SCOUTED = "Tried briefly, to learn where to look."
 
 # Run numbers by entry, then by configuration.
 _Runs = dict[tuple[int, int], dict[int, int]]
@@ -35,8 +34,6 @@ class RaceTable:
         NaN where there is none, and infinity for a failure.
     places
         From 0 for the best on an entry to 1 for the worst.
-    best_costs
-        Shape (n, 2): runs spent and the leader's mean cost, for each race under this scoring.
     """
 
     contents: Contents
@@ -46,12 +43,11 @@ class RaceTable:
     runs: Integers
     costs: Floats
     places: Floats
-    best_costs: Floats
 
 
 def race_table(contents: Contents, number: int) -> RaceTable:
     race = contents.races[number]
-    by_entry, scouts, spent = _runs_of(contents, number)
+    by_entry, scouts = _runs_of(contents, number)
     cost_of, place_of = _judge(contents, number, by_entry)
     members = set(race.members)
     popular = Counter({entry: len(members & runs.keys()) for entry, runs in by_entry.items()})
@@ -76,7 +72,6 @@ def race_table(contents: Contents, number: int) -> RaceTable:
     )
     remarks = dict.fromkeys(scouts, _SCOUTED) | fallen
     remarks |= {m: f"Elite {place + 1}." if place else "Best." for m, place in standing.items()}
-    best = _best_costs(contents, number) or _leads(costs[: len(members)], spent)
     return RaceTable(
         contents,
         number,
@@ -85,12 +80,11 @@ def race_table(contents: Contents, number: int) -> RaceTable:
         runs,
         costs,
         places,
-        np.array(best, float).reshape(-1, 2),
     )
 
 
-def _runs_of(contents: Contents, number: int) -> tuple[_Runs, dict[int, list[int]], int]:
-    """Return the runs of a race's members and scouts, the scouts' own, and the runs spent."""
+def _runs_of(contents: Contents, number: int) -> tuple[_Runs, dict[int, list[int]]]:
+    """Return the runs of a race's members and scouts, and the scouts' own."""
     race = contents.races[number]
     earlier = max((other.runs for other in contents.races[:number]), default=0)
     made = _made_until_end(contents, number)
@@ -107,7 +101,7 @@ def _runs_of(contents: Contents, number: int) -> tuple[_Runs, dict[int, list[int
         run = contents.runs[position]
         if run.configuration in members or run.configuration in scouts:
             by_entry.setdefault((run.instance, run.seed), {})[run.configuration] = position
-    return by_entry, {scout: runs[:MOST_COLUMNS] for scout, runs in scouts.items()}, len(made)
+    return by_entry, {scout: runs[:MOST_COLUMNS] for scout, runs in scouts.items()}
 
 
 def _made_until_end(contents: Contents, number: int) -> list[int]:
@@ -154,20 +148,3 @@ def _judge(
             costs |= judged
             places.update(zip(judged, shares.tolist(), strict=True))
     return costs, places
-
-
-def _leads(costs: Floats, spent: int) -> Sequence[tuple[int, float]]:
-    """Return (runs spent, the lowest mean cost) as each column of a first race filled."""
-    steps = np.arange(1, costs.shape[1] + 1)
-    means = np.nan_to_num(costs.cumsum(axis=1) / steps, nan=np.inf, posinf=np.inf)
-    filled = (~np.isnan(costs)).sum(axis=0)
-    when = spent - filled.sum() + filled.cumsum()
-    return list(zip(when.tolist(), means.min(axis=0, initial=np.inf).tolist(), strict=True))
-
-
-def _best_costs(contents: Contents, number: int) -> Sequence[tuple[int, float]]:
-    since = contents.last_rescored(contents.races[number].stage)
-    races = contents.races[: number + 1]
-    return [
-        (race.runs, race.cost) for race in races if race.stage >= since and race.cost is not None
-    ]

@@ -4,10 +4,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
-from frontrace_app.window.widgets import row
+from frontrace_app.window.widgets import column, label, row
 
 _PICTURE_WIDTH = 720
 
@@ -36,15 +36,44 @@ class HelpWindow(QDialog):
         self.topics = QListWidget()
         self.topics.setAccessibleName("Topics")
         self.topics.setFixedWidth(220)
-        for page in self._pages:
-            self.topics.addItem(page.read_text("utf-8").partition("\n")[0].lstrip("# "))
+        self._texts = [page.read_text("utf-8") for page in self._pages]
+        self.topics.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
+        self.search = QLineEdit(placeholderText="Search (Ctrl+F)", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the manual")
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        self.found = label(role="hint")
         self.browser = _Browser()
         self.browser.setAccessibleName("Page")
         self.browser.document().setDocumentMargin(16)
         self.topics.currentRowChanged.connect(self._show_page)
-        self.setLayout(row(self.topics, (self.browser, 1), margin=8))
+        self.setLayout(
+            row(column(self.search, (self.topics, 1), self.found), (self.browser, 1), margin=8)
+        )
         self.resize(1040, 640)
         self.topics.setCurrentRow(0)
 
     def _show_page(self, position: int) -> None:
         self.browser.setSource(QUrl.fromLocalFile(self._pages[position]))
+        self._find_next()
+
+    def _filter(self, wanted: str) -> None:
+        """List the pages that have the words, and open the one that has them most."""
+        counts = [" ".join(t.split()).casefold().count(wanted.casefold()) for t in self._texts]
+        for position, count in enumerate(counts):
+            self.topics.setRowHidden(position, not count)
+        pages = sum(map(bool, counts))
+        said = (
+            f"On {pages} page{'s' * (pages > 1)}. Enter finds the next." if pages else "Not found."
+        )
+        self.found.setText(said if wanted else "")
+        if wanted and pages:
+            self.topics.setCurrentRow(counts.index(max(counts)))
+            self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+            self._find_next()
+
+    def _find_next(self) -> None:
+        if (wanted := self.search.text()) and not self.browser.find(wanted):
+            self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+            self.browser.find(wanted)

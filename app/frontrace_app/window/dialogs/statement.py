@@ -11,6 +11,7 @@ from frontrace_app.window.dialogs.fields import Notice, form, line, named
 from frontrace_app.window.widgets import column, combo, fill_combo, holder, label, row
 
 _KINDS = {
+    "limit": ("Limits", "Give the worst that you accept, and leave the others empty."),
     "goal": ("A goal", "Rewards getting near this point, or past it, in every objective at once."),
     "exponential": ("The extremes", "Rewards the best value of each objective on its own."),
     "uniform": ("All trade-offs alike", "Rewards the whole front evenly, as hypervolume does."),
@@ -32,16 +33,24 @@ class StatementDialog(QDialog):
         self.statement = earlier
         self.kind = combo("What you want", self._changed, 20)
         kinds = ((text, kind) for kind, (text, _) in _KINDS.items())
-        fill_combo(self.kind, kinds, earlier and earlier.kind)
+        fill_combo(self.kind, kinds, earlier.kind if earlier else "limit")
         self.goal = [line(f"Goal for {axis.name}", self._changed) for axis in contents.axes]
         fields = form()
         for axis, field, value in zip(contents.axes, self.goal, goal, strict=True):
             field.setText(f"{value:.7g}")
             way = "at least" if axis.maximise else "at most"
             fields.addRow(label(f"{axis.name}, {way}", wrap=False), field)
+        self.limits = [line(f"Limit on {axis.name}", self._changed) for axis in contents.axes]
+        limits, said = form(), earlier.limits if earlier and earlier.instance == instance else None
+        for k, (axis, field) in enumerate(zip(contents.axes, self.limits, strict=True)):
+            field.setPlaceholderText(f"any, or for example {goal[k]:.7g}")
+            field.setText(f"{said[k]:.15g}" if said and said[k] is not None else "")
+            way = "at least" if axis.maximise else "at most"
+            limits.addRow(label(f"{axis.name}, {way}", wrap=False), field)
         self.reach = named(QSpinBox(minimum=1, maximum=100, suffix="% of the range"), "Within")
         self.reach.setValue(round(100 * (earlier.mean if earlier else DEFAULT_MEAN)))
         self._pages = {
+            "limit": holder(limits),
             "goal": holder(fields),
             "exponential": holder(form(("Within about", self.reach))),
         }
@@ -63,7 +72,12 @@ class StatementDialog(QDialog):
         kind, mean = self.kind.currentData(), self.reach.value() / 100
         try:
             goal = [_number(field.text()) for field in self.goal] if kind == "goal" else None
-            self.statement = make_statement(self._contents, self._instance, kind, goal, mean)
+            fields = zip(self._contents.axes, self.limits, strict=True)
+            given = [(axis.name, field.text()) for axis, field in fields if kind == "limit"]
+            limits = {name: _number(text) for name, text in given if text.strip()}
+            self.statement = make_statement(
+                self._contents, self._instance, kind, goal, mean, limits
+            )
         except InputError as error:
             self.notice.fail(error)
         else:
@@ -76,5 +90,5 @@ def _number(text: str) -> float:
     if "," in text and len(marks) > 1:
         raise InputError(f"The comma in '{text}' may start decimals or group thousands. Omit it.")
     if (value := parse_number(text, marks if len(marks) == 1 else ".")) is None:
-        raise InputError(f"'{text[:40]}' is not a number. Give one for each objective.")
+        raise InputError(f"'{text[:40]}' is not a number. Give one such as 1250.5.")
     return value

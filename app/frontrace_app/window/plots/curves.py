@@ -65,23 +65,23 @@ class CurvePlot(Graph):
         self.picked.emit(10**x if self._viewport.x.log else x)
 
     def _restyle(self) -> None:
+        hues = [colours().serial(self.chart.colour_of(n)) for n in range(len(self._tables))]
         keys = [Key(name, "solid") for name in self._names]
-        self.legend.set_entries(None, keys, [colours().serial(n) for n in range(len(keys))])
+        self.legend.set_entries(None, keys, hues[: len(keys)])
         self._cursor.setPen(colours().muted)
         while len(self._items) < len(self._tables):
             self._items.append(_CurveItems(self.area, len(self._items)))
         for items in self._items:
             items.clear()
-        for items, table in zip(self._items, self._tables, strict=False):
+        for items, table, hue in zip(self._items, self._tables, hues, strict=False):
             show = items.show_dots if self.chart.marks == "dots" else items.show_steps
-            show(table, self._viewport)
+            show(table, self._viewport, hue)
 
 
 class _CurveItems:
     """The items of one numbered curve. Earlier curves lie on top, and bands under every line."""
 
     def __init__(self, area: pg.ViewBox, number: int) -> None:
-        self._number = number
         self._line, self._low, self._high = (pg.PlotCurveItem(connect="finite") for _ in range(3))
         self._band = pg.FillBetweenItem(self._low, self._high)
         self._dots = pg.ScatterPlotItem(pen=None, size=4)
@@ -93,22 +93,21 @@ class _CurveItems:
         for item in (self._line, self._band, self._dots):
             item.hide()
 
-    def show_dots(self, table: Floats, viewport: Viewport) -> None:
+    def show_dots(self, table: Floats, viewport: Viewport, hue: str) -> None:
         x, y = table[:2, np.isfinite(table[1])]
         cells = _cells(viewport.x, x) * 4 * _CELLS + _cells(viewport.y, y)
         _, kept = np.unique(cells, return_index=True)
-        brush = translucent(colours().serial(self._number), 0.75)
+        brush = translucent(hue, 0.75)
         self._dots.setData(_near(viewport.x, x[kept]), _near(viewport.y, y[kept]), brush=brush)
         self._dots.show()
 
-    def show_steps(self, table: Floats, viewport: Viewport) -> None:
+    def show_steps(self, table: Floats, viewport: Viewport, hue: str) -> None:
         kept = np.diff(_cells(viewport.x, table[0]), append=np.inf) > 0  # The last in each cell.
         kept[:1] = True
         x, ys = _near(viewport.x, table[0, kept]), viewport.y.scaled(table[1:, kept])
         y, *band = np.where(np.isfinite(ys), ys, ys[0]).repeat(2, axis=1)
         low, high = viewport.x.ends
         treads = np.column_stack((x, np.append(x[1:], x[-1:] + (high - low) / 100))).ravel()
-        hue = colours().serial(self._number)
         self._line.setData(treads, y, pen=pg.mkPen(hue, width=2), connect="finite")
         self._line.show()
         if band:

@@ -41,6 +41,7 @@ class PanelItem(Painted):
     panned = Signal(float, float)
     wheeled = Signal(object, float)
     """A place, and the notches turned there."""
+    clicked = Signal(object)
     double_clicked = Signal()
 
     def hoverEvent(self, event: Any) -> None:
@@ -50,6 +51,9 @@ class PanelItem(Painted):
         if event.double():
             event.accept()
             self.double_clicked.emit()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            self.clicked.emit(self._place(event.pos()))
 
     def mouseDragEvent(self, event: Any) -> None:
         event.accept()

@@ -49,13 +49,15 @@ class PictureView(Plot):
 
     hovered = Signal(object)
     """The crosshair's (x, y) in the user's units, or None."""
+    clicked = Signal(object)
+    """The (x, y) of a click without a drag, in the user's units."""
     area_marked = Signal(object)
     """((x_low, x_high), (y_low, y_high)) in the user's units."""
     view_changed = Signal()
 
     def __init__(self, parent: QWidget | None = None, *, compact: bool = False) -> None:
         if compact:
-            super().__init__("Weight map", "Your choices will be mapped here.", parent)
+            super().__init__("Weight map", "", parent)
         else:
             super().__init__("Difference plot", "Select two configurations to compare.", parent)
         self._compact = compact
@@ -80,7 +82,7 @@ class PictureView(Plot):
         self.reset_button.hide()
         self._lay_out()
         if compact:
-            self.canvas.ci.setContentsMargins(2, 2, 4, 0)
+            self.canvas.ci.setContentsMargins(0, 0, 14, 0)
             self.canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             self.setMinimumSize(160, 140)
         else:
@@ -138,6 +140,13 @@ class PictureView(Plot):
         self._area = area
         self._repaint_panels()
 
+    def crosshair(self) -> QPointF | None:
+        """Return where the crosshair is in this widget, unless a box is being drawn."""
+        if self._crosshair is None or self._corner is not None:
+            return None
+        shown = self._picture is not None and self._hovered_panel < len(self._picture.panels)
+        return position(*self._crosshair, self._panels[self._hovered_panel * shown].geometry())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, place = Qt.Key(event.key()), self._crosshair or (0.5, 0.5)
         modifiers = event.modifiers()
@@ -179,11 +188,10 @@ class PictureView(Plot):
         grid.addItem(self._x_label, 3, 2, colspan=2)
         for index, panel in enumerate(self._panels):
             grid.addItem(panel, 1, 2 + index)
-        if not self._compact:
-            grid.addItem(self._y_axis, 1, 1)
-            for index in range(2):
-                grid.addItem(self._titles[index], 0, 2 + index)
-                grid.addItem(self._x_axes[index], 2, 2 + index)
+        grid.addItem(self._y_axis, 1, 1)
+        for index in range(2):
+            grid.addItem(self._titles[index], 0, 2 + index)
+            grid.addItem(self._x_axes[index], 2, 2 + index)
 
     def _label(self, picture: Picture) -> None:
         both = len(picture.panels) == 2
@@ -197,7 +205,7 @@ class PictureView(Plot):
         self._y_label.set_text(y_label)
         for title, panel in zip(self._titles, picture.panels, strict=False):
             title.set_text(panel.title, panel.role)
-        self.legend.set_entries(picture.scale, () if self._compact else picture.keys)
+        self.legend.set_entries(*((None, ()) if self._compact else (picture.scale, picture.keys)))
 
     def _new_panel(self, index: int) -> PanelItem:
         panel = PanelItem(partial(self._paint_panel, index))
@@ -206,6 +214,7 @@ class PictureView(Plot):
         panel.boxed.connect(self._draw_box)
         panel.panned.connect(self._pan)
         panel.wheeled.connect(self._zoom)
+        panel.clicked.connect(lambda place: self.clicked.emit(self._values(place)))
         panel.double_clicked.connect(self.reset_view)
         panel.geometryChanged.connect(self._place_reset_button)
         return panel
@@ -260,10 +269,12 @@ class PictureView(Plot):
         was, self._crosshair = self._crosshair, place
         self._repaint_panels()
         if place is not None:
-            x, y = self._viewport.x.values(place[0]), self._viewport.y.values(place[1])
-            self.hovered.emit((float(x), float(y)))
+            self.hovered.emit(self._values(place))
         elif was is not None:
             self.hovered.emit(None)
+
+    def _values(self, place: Place) -> tuple[float, float]:
+        return float(self._viewport.x.values(place[0])), float(self._viewport.y.values(place[1]))
 
     def _draw_box(self, start: Place, end: Place, finished: bool) -> None:
         self._corner = None if finished else start

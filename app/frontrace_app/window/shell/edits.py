@@ -1,10 +1,18 @@
-"""The actions that change the choices."""
+"""The actions that change the answers, or what is on show."""
 
 from msgspec import structs
 
 from frontrace.errors import InputError
 from frontrace_app.window.dialogs.statement import StatementDialog
 from frontrace_app.window.shell.workspace import Workspace
+
+
+def show(workspace: Workspace, name: str) -> None:
+    workspace.show_view(name)
+
+
+def inspect(workspace: Workspace, configuration: int, other: int | None = None) -> None:
+    workspace.inspect(configuration, other)
 
 
 def undo(workspace: Workspace) -> None:
@@ -27,4 +35,5 @@ def state_preference(workspace: Workspace) -> None:
     if dialog.exec():
         scoring = structs.replace(session.scoring, statement=dialog.statement)
         session.change_scoring(scoring, "State a preference")
+        workspace.show_view("answer")
     dialog.deleteLater()

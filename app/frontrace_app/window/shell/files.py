@@ -65,8 +65,21 @@ def close_archive(workspace: Workspace) -> None:
     gc.collect()
 
 
+def save_as(workspace: Workspace) -> None:
+    """Go on in a copy, and leave the open archive as it is."""
+    session, path = workspace.session, workspace.session.opened.path
+    proposed, archive = path.with_stem(f"{path.stem}-copy"), session.archive
+
+    def copy(to: Path) -> Contents:
+        archive.save(to)
+        return read_archive(to)
+
+    if answer := ask_where_to_save(workspace.window(), "Save as", proposed, {_ARCHIVES: ("h5", 0)}):
+        session.load(partial(copy, answer[0]))
+
+
 def save_figure(workspace: Workspace) -> None:
-    figures = cast("View", workspace.tabs.currentWidget()).figures()
+    figures = cast("View", workspace.currentWidget()).figures()
     if answer := ask_to_save_figure(workspace.window(), workspace.session.opened.path, figures):
         _write(workspace, *answer)
 

@@ -13,6 +13,7 @@ from frontrace.api.archive import Archive, Steps
 from frontrace.api.drafts import DEFAULT_RUNS, TargetChanged, located
 from frontrace.api.handle import Running
 from frontrace.progress import Progress, Work
+from frontrace.results.trade_offs import has_trade_off
 from frontrace_app.window.dialogs import trust
 from frontrace_app.window.dialogs.changed_target import ask_way_on
 from frontrace_app.window.state.actions import Actions
@@ -56,7 +57,7 @@ class Launcher(QObject):
         self._session.run(work, done)
 
     def start_new(self, tune: _Tune, archive: Path) -> None:
-        self.view_wanted.emit("race")
+        self.view_wanted.emit("tune")
         self.start(partial(tune, archive), self.conclude)
         self._new = tune
 
@@ -68,15 +69,22 @@ class Launcher(QObject):
         return agreed
 
     def conclude(self, _: object) -> None:
-        """Validate a tuning at once if that is quick, or small beside it. A protocol has."""
+        """Validate a tuning at once if that is quick, or small beside it. A protocol has.
+
+        Fronts stay at Tune until something has been answered, since a question comes next.
+        """
         contents = self._session.opened
         seconds = [run.outcome.seconds for run in contents.runs[-200:]]
         cheap = fmean(seconds) * 2 * DEFAULT_RUNS < _CHEAP_SECONDS
         small = len(contents.runs) >= 10 * DEFAULT_RUNS
+        unasked = len(contents.axes) > 1 and not (contents.over_time or contents.scoring.entries)
+        then = "tune" if unasked and contents.elites else "decide"
+        if has_trade_off(contents):
+            then = "pareto"
         if (cheap or small) and contents.stages[-1].training is not None:
-            self._actions.trigger("validate")
+            self._actions.trigger("validate", then=then)
         else:
-            self.view_wanted.emit("results")
+            self.view_wanted.emit(then)
 
     def _note_failure(self, error: Exception) -> None:
         if isinstance(error, TargetChanged):  # Ask once the session has put the job away.
@@ -99,7 +107,7 @@ class Launcher(QObject):
             self._session.run(accept, done)
         elif way:
             self._new = tune
-            self.view_wanted.emit("race")
+            self.view_wanted.emit("tune")
             self._session.run(set_aside, self.conclude)
 
     def _note_progress(self, progress: Progress) -> None:

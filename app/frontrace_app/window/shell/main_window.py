@@ -11,7 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -19,18 +19,26 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+)
 
 from frontrace.progress import Progress
 from frontrace_app.window.shell.banner import Banner
-from frontrace_app.window.shell.menus import HIDDEN, START_PAGE, menus
+from frontrace_app.window.shell.menus import HIDDEN, START_PAGE, TOOLBAR, menus
 from frontrace_app.window.shell.start_page import StartPage
 from frontrace_app.window.shell.status import Status
 from frontrace_app.window.state import remembered
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest, end_jobs
 from frontrace_app.window.theme import Scheme, apply_theme
-from frontrace_app.window.widgets import column, holder
+from frontrace_app.window.widgets import column, holder, row
 
 if TYPE_CHECKING:
     from frontrace_app.window.shell.workspace import Workspace
@@ -48,6 +56,7 @@ class MainWindow(QMainWindow):
         self.banner, self.status = Banner(), Status()
         self.setStatusBar(self.status)
         self._build_menus()
+        self._build_toolbar()
         first = [self.action_list[name] for name in START_PAGE]
         self.start_page = StartPage(first, lambda path: self.open_paths([path]))
         self.pages = QStackedWidget()
@@ -99,7 +108,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(1, self, lambda: self._build(workspace, steps))
 
     def _connect(self, workspace: "Workspace") -> None:
-        session, tabs = workspace.session, workspace.tabs
+        session = workspace.session
         session.failed.connect(self.banner.show_error)
         session.noted.connect(self.banner.show_notice)
         session.said.connect(self.status.say)
@@ -110,9 +119,11 @@ class MainWindow(QMainWindow):
         for latest in self.findChildren(Latest):
             latest.progressed.connect(partial(self.status.show_progress, latest.cancel))
             latest.refused.connect(self.banner.show_error)
-        for k in range(tabs.count()):
-            show = partial(tabs.setCurrentIndex, k)
-            self._view_menu.addAction(tabs.tabText(k), QKeySequence(f"Ctrl+{k + 1}"), show)
+        self._middle.addWidget(workspace.steps)
+        workspace.steps.hide()
+        for k, step in enumerate(workspace.steps.buttons.values(), 1):
+            show = partial(lambda step: step.isVisible() and step.click(), step)
+            self._view_menu.addAction(step.text(), QKeySequence(f"Ctrl+{k}"), show)
         gc.freeze()
         self.workspace = workspace
         self.status.say("")
@@ -120,18 +131,21 @@ class MainWindow(QMainWindow):
 
     def _show_archive(self, workspace: "Workspace") -> None:
         contents = workspace.session.contents
+        workspace.steps.setVisible(contents is not None)
         if contents is None:
             self.show_start_page()
         elif contents.path != self._shown:
             remembered.add_recent(contents.path)
             self.banner.hide()
             self.setWindowTitle(contents.path.name)
+            self.status.say("")
+            workspace.show_view("next")
             self.pages.setCurrentWidget(workspace)
-            workspace.show_first_view(contents)
         self._shown = contents.path if contents else None
 
     def _show_progress(self, workspace: "Workspace", progress: Progress) -> None:
-        self.status.show_progress(workspace.session.stop, progress)
+        has_bar = workspace.race.isVisible()  # One measure of progress at a time.
+        self.status.show_progress(workspace.session.stop, None if has_bar else progress)
         if progress.notice:
             self.banner.show_notice(progress.notice)
 
@@ -154,6 +168,25 @@ class MainWindow(QMainWindow):
                 menu.addActions([self.action_list[name] for name in group])
         self._view_menu = made["&View"]
         self._add_themes(self._view_menu.addMenu("&Theme"))
+
+    def _build_toolbar(self) -> None:
+        bar = self.addToolBar("Toolbar")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        bar.setIconSize(QSize(20, 20))
+        before, after = ([self.action_list[name] for name in names] for names in TOOLBAR)
+        self._middle = row()
+        middle = holder(self._middle)
+        middle.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        middle.setMinimumHeight(36)
+        bar.addActions(before)
+        bar.addWidget(middle)
+        bar.addSeparator()
+        bar.addActions(after)
+        for action in (*before, self.action_list["report"]):
+            action.setIconText(action.iconText().split()[0].rstrip("…"))
+            made = cast("QToolButton", bar.widgetForAction(action))
+            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
     def _add_themes(self, menu: QMenu) -> None:
         group = QActionGroup(self)
@@ -184,6 +217,5 @@ class MainWindow(QMainWindow):
                 return
         QSettings().setValue("geometry", self.saveGeometry())
         if self.workspace:
-            self.workspace.remember_layout()
             self.workspace.session.shut_down()
         end_jobs(self)

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QInputDialog
 
 from frontrace.api.archive import Steps
-from frontrace.api.demo import VALIDATION_RUNS, demo_steps
+from frontrace.api.demo import MORE_RUNS, STORY, VALIDATION_RUNS, demo_steps
+from frontrace.api.drafts import located
 from frontrace.api.handle import Running
-from frontrace.progress import Work
-from frontrace.storage.contents import Contents
+from frontrace.progress import Progress, Work
 from frontrace_app.window.dialogs import trust
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.protocol import ProtocolDialog
@@ -23,14 +23,28 @@ def demo(
     seed: int | None = None,
     workers: int | None = None,
 ) -> None:
-    def ready(contents: Contents) -> None:
-        trust.trust(contents.require_scenario())
-        workspace.launcher.demo = contents.path
-        workspace.show_pair(0, 1)
+    """Tune unasked, and then put the first question."""
+    session = workspace.session
 
-    if workspace.session.is_free():
-        workspace.session.workers = workers or workspace.session.workers
-        workspace.launcher.start(lambda options: demo_steps(archive, seed, **options), ready)
+    def begun(progress: Progress) -> None:
+        if progress.contents and not session.story:
+            session.stories[progress.contents.path] = STORY
+            workspace.launcher.demo = progress.contents.path
+            workspace.compare.answers.propose_budget(MORE_RUNS)
+            workspace.race.invalidate()
+            trust.trust(progress.contents.require_scenario())
+
+    def ended() -> None:
+        session.progressed.disconnect(begun)
+        session.running_changed.disconnect(ended)
+
+    if session.is_free():
+        session.workers = workers or session.workers
+        workspace.launcher.start(
+            lambda options: demo_steps(archive, seed, **options), lambda _: ask(workspace)
+        )
+        session.progressed.connect(begun)
+        session.running_changed.connect(ended)
 
 
 def where_to_run(workspace: Workspace) -> None:
@@ -53,7 +67,10 @@ def new_tuning(
     if not workspace.session.is_free():
         return
     launcher = workspace.launcher
-    dialog = NewTuningDialog(workspace.window(), scenario or launcher.unproven, archive)
+    known = located(workspace.session.opened) if earlier else None
+    dialog = NewTuningDialog(
+        workspace.window(), scenario or launcher.unproven, archive, earlier=known
+    )
     agreed = dialog.exec()
     if agreed and protocol:
         phases = ProtocolDialog(workspace.window(), dialog.scenario)
@@ -87,15 +104,14 @@ def tune(workspace: Workspace, more: float | None = None, *, retry: bool = False
         new_tuning(workspace, archive=contents.path)
         return
     if more is None and not retry and contents.stages and contents.stages[-1].ending:
-        more = workspace.preferences.budget.value()
+        more = round(contents.stages[0].budget)
 
     def work(options: Running) -> Work[object]:
         total = None if more is None else contents.spent() + more
         return steps.resume(budget=total, retry_failed=retry, **options)
 
     if workspace.launcher.run(work, workspace.launcher.conclude):
-        workspace.show_view("race")
-        workspace.race.grid.setFocus()
+        workspace.show_view("tune")
 
 
 def pause(workspace: Workspace) -> None:
@@ -115,24 +131,27 @@ def extend(workspace: Workspace) -> None:
         tune(workspace, more)
 
 
-def validate(workspace: Workspace) -> None:
+def validate(workspace: Workspace, then: str = "decide") -> None:
     steps = workspace.session.archive.steps
     runs = VALIDATION_RUNS if steps.location == workspace.launcher.demo else None
     workspace.launcher.run(
-        lambda options: steps.validate(runs, **options), lambda _: workspace.show_view("results")
+        lambda options: steps.validate(runs, **options), lambda _: workspace.show_view(then)
     )
 
 
 def ask(workspace: Workspace) -> None:
-    """Top up the configurations that differ most, then offer the best pair."""
+    """Make the runs that the best question needs, if any can be made, and offer it."""
 
     def offer(_: object) -> None:
         workspace.compare.offer_first_pair()
-        workspace.show_view("compare")
+        workspace.show_view("answer")
 
     session = workspace.session
     steps, instance = session.archive.steps, session.opened.instances[session.instance]
-    workspace.launcher.run(lambda options: steps.shortlist(instance, **options), offer)
+    if session.opened.elites:
+        workspace.launcher.run(lambda options: steps.shortlist(instance, **options), offer)
+    else:
+        offer(None)
 
 
 def top_up(workspace: Workspace, configurations: Sequence[int], instance: int) -> None:

@@ -3,16 +3,13 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from frontrace_app.window.widgets import button, card, column, holder, label, row, tip
 
-_PITCH = (
-    "See where two configurations of an algorithm differ, choose the side you prefer, "
-    "and tune for it."
-)
+_PITCH = "Tune an algorithm to the results that you want, and leave with a decision you can defend."
 
 
 class StartPage(QWidget):
@@ -24,11 +21,16 @@ class StartPage(QWidget):
         cards = QGridLayout()
         cards.setSpacing(12)
         for place, action in enumerate(actions):
-            self.buttons.append(button(action.iconText(), action.trigger, primary=not place))
-            text = label(action.statusTip(), "hint")
-            cards.addWidget(
-                card(column(row(self.buttons[-1], 1), text, 1, margin=16)), *divmod(place, 2)
-            )
+            name = action.text().replace("&", "")
+            self.buttons.append(button(name, action.trigger, primary=not place))
+            picture = QToolButton(objectName="picture")
+            picture.setIcon(action.icon())
+            picture.setIconSize(QSize(36, 36))
+            picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            picture.setAccessibleName(name)
+            picture.clicked.connect(action.trigger)
+            words = column(row(self.buttons[-1], 1), label(action.statusTip(), "hint"), 1)
+            cards.addWidget(card(row(column(picture, 1), (words, 1), margin=16)), *divmod(place, 2))
         self._recent = QListWidget()
         self._recent.setAccessibleName("Recent archives")
         self._recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -39,8 +41,8 @@ class StartPage(QWidget):
         title = label("Frontrace", "title")
         title.setStyleSheet("font-size: 26pt")
         hint = label("You can also drop archives, scenarios or result files here.", "hint")
-        page = holder(column(title, label(_PITCH), cards, self._recent_box, hint))
-        page.setFixedWidth(720)
+        page = holder(column(title, label(_PITCH, "lead"), cards, self._recent_box, hint))
+        page.setFixedWidth(800)
         self.setLayout(column(2, row(1, page, 1), 3, margin=16))
 
     def show_recent(self, paths: Sequence[str]) -> None:

@@ -1,47 +1,36 @@
-"""The panels and tabs around an open archive."""
+"""The steps of an open archive, one on show at a time."""
 
 from collections.abc import Callable, Generator
-from typing import NamedTuple, cast
+from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget
 
-from frontrace.storage.contents import Contents
 from frontrace_app.window.shell.launcher import Launcher
+from frontrace_app.window.shell.steps import APART, STEPS, StepBar, next_step
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
-from frontrace_app.window.views.anytime.anytime_view import AnytimeView
-from frontrace_app.window.views.archive_panel import ArchivePanel
 from frontrace_app.window.views.compare.compare_view import CompareView
-from frontrace_app.window.views.indicators_view import IndicatorsView
-from frontrace_app.window.views.preferences_panel import PreferencesPanel
+from frontrace_app.window.views.decide.decide_view import DecideView
+from frontrace_app.window.views.evidence.evidence_view import EvidenceView
+from frontrace_app.window.views.inspector import Inspector
 from frontrace_app.window.views.race.race_view import RaceView
-from frontrace_app.window.views.results.results_view import ResultsView
+from frontrace_app.window.views.set_up_view import SetUpView
 from frontrace_app.window.views.view import View
+from frontrace_app.window.widgets import column
 
-
-class Tab(NamedTuple):
-    title: str
-    make: Callable[[Session, Actions], View]
-    applies: Callable[[Contents], bool] = lambda _: True
-
-
-def _has_fronts(contents: Contents) -> bool:
-    return len(contents.axes) > 1
-
-
-TABS = {
-    "compare": Tab("Compare", CompareView, _has_fronts),
-    "race": Tab("Race", RaceView),
-    "anytime": Tab("Anytime", AnytimeView, lambda contents: contents.has_traces),
-    "indicators": Tab("Indicators", IndicatorsView, _has_fronts),
-    "results": Tab("Results", ResultsView),
+_VIEWS: dict[str, Callable[[Session, Actions], View]] = {
+    "set_up": SetUpView,
+    "tune": RaceView,
+    "answer": CompareView,
+    "decide": DecideView,
+    "evidence": EvidenceView,
 }
-"""The views, in order. To add one, give it an entry here."""
 
 
-class Workspace(QSplitter):
+class Workspace(QStackedWidget):
+    """`views` holds each step's view, and each page of the evidence, by name."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self._actions = actions
@@ -50,58 +39,56 @@ class Workspace(QSplitter):
         self.launcher = Launcher(self, self.session, actions)
         self.launcher.view_wanted.connect(self.show_view)
         self.views: dict[str, View] = {}
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.tabBar().setAccessibleName("Views")
-        self.tabs.tabBar().setDrawBase(False)
+        self.steps = StepBar(self.show_view)
 
     def build(self) -> Generator[None]:
         """Create the views, pausing after each so that the window stays responsive."""
-        session, actions = self.session, self._actions
-        self.archive = ArchivePanel(session, actions)
-        self.addWidget(self.archive)
-        self.addWidget(self.tabs)
-        for name, tab in TABS.items():
+        session = self.session
+        for name, make in _VIEWS.items():
             yield
-            self.views[name] = view = tab.make(session, actions)
-            self.tabs.addTab(view, tab.title)
+            self.views[name] = view = make(session, self._actions)
+            self.addWidget(view)
             yield from view.build()
-        self.compare = cast("CompareView", self.views["compare"])
-        self.race = cast("RaceView", self.views["race"])
-        self.preferences = PreferencesPanel(session, actions)
-        self.addWidget(self.preferences)
-        self.setCollapsible(1, False)
-        self.setStretchFactor(1, 1)
-        self.setSizes([240, 880, 240])
-        self.restoreState(cast("QByteArray", QSettings().value("panels", QByteArray())))
-        self.preferences.strength_moved.connect(self.archive.rank)
-        self.compare.slices.moved.connect(
-            lambda: self.preferences.set_slice(self.compare.slices.slice())
-        )
-        session.changed.connect(self._fit_to_archive)
+        self.compare = cast("CompareView", self.views["answer"])
+        self.race = cast("RaceView", self.views["tune"])
+        self.evidence = cast("EvidenceView", self.views[APART])
+        self.views |= self.evidence.pages
+        self.inspector, self._inspection = Inspector(session), QDialog(self)
+        self._inspection.setWindowTitle("Configuration")
+        self._inspection.setLayout(column(self.inspector))
+        self._inspection.resize(420, 480)
+        session.switched.connect(self._inspection.hide)
+        for signal in (session.changed, session.scoring_changed, session.running_changed):
+            signal.connect(self._fit_steps)
         for view in self.findChildren(View):
             yield
             view.pair_wanted.connect(self.show_pair)
             view.ensurePolished()  # Styles and fonts load now, not when it first shows.
 
     def show_view(self, name: str) -> None:
-        self.tabs.setCurrentWidget(self.views[name])
-
-    def show_first_view(self, contents: Contents) -> None:
-        """Show what matters most about an archive that has just been opened."""
-        if contents.stages:
-            self.show_view("results" if contents.stages[-1].ending else "race")
-        elif not (contents.scenario and self.tabs.currentWidget() is self.race):
-            self.show_view("compare")
+        """Show a step, a page of the evidence, or with "next" the step that has most to do."""
+        contents = self.session.contents
+        if name == "next" and contents:
+            name = "tune" if self.session.running else next_step(self.session.as_shown())
+        if name in self.evidence.pages:
+            self.evidence.show_page(name)
+            name = APART
+        self.setCurrentWidget(self.views[name])
+        self.steps.buttons[name].setChecked(True)
 
     def show_pair(self, left: int, right: int) -> None:
         self.compare.show_pair(left, right)
-        self.tabs.setCurrentWidget(self.compare)
+        self.show_view("answer")
 
-    def remember_layout(self) -> None:
-        QSettings().setValue("panels", self.saveState())
+    def inspect(self, configuration: int, other: int | None = None) -> None:
+        self.inspector.inspect(configuration, other)
+        self._inspection.show()
+        self._inspection.raise_()
 
-    def _fit_to_archive(self) -> None:
-        if contents := self.session.contents:
-            self.preferences.setVisible(_has_fronts(contents))
-            for index, tab in enumerate(TABS.values()):
-                self.tabs.setTabVisible(index, tab.applies(contents))
+    def _fit_steps(self) -> None:
+        if self.session.contents:
+            contents = self.session.as_shown()
+            self.steps.fit(contents)
+            for name, step in STEPS.items():
+                if self.currentWidget() is self.views[name] and not step.applies(contents):
+                    self.show_view("next")

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
+from frontrace_app.window.icons import icon
+
 if TYPE_CHECKING:  # The frame shows before the session's numerical libraries are imported.
     from frontrace_app.window.state.session import Session
 
@@ -31,6 +33,7 @@ class Action:
     shortcut: QKeySequence.StandardKey | str | None = None
     condition: Callable[["Session"], bool] | None = None
     tip: str = ""
+    icon: str = ""
 
 
 class Actions(QObject):
@@ -87,6 +90,8 @@ class Actions(QObject):
     def _make(self, name: str, action: Action) -> QAction:
         made = QAction(action.title, self)
         made.setStatusTip(action.tip)
+        if action.icon:
+            made.setIcon(icon(action.icon))
         made.setEnabled(action.condition is None)
         if isinstance(action.shortcut, str):
             made.setShortcut(action.shortcut)

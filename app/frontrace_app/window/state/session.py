@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from frontrace.api.archive import Archive
 from frontrace.api.handle import Running
 from frontrace.preferences.answers import Scoring
+from frontrace.preferences.catalogue import DEFAULT_MODEL
 from frontrace.progress import Paused, Progress, Work
 from frontrace.storage.access import read_archive
 from frontrace.storage.contents import Contents
@@ -22,6 +24,8 @@ from frontrace_app.window.state.jobs import Job, Latest
 T = TypeVar("T")
 
 _WATCH_INTERVAL = 1500
+# What `Contents` works out once from all its runs, whatever the scoring.
+_INDEXES = ("groups", "busiest_instance", "by_configuration", "axes", "has_traces", "over_time")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +44,14 @@ class Session(QObject):
         The choices as the user last left them, which may not have been saved yet.
     instance
         The instance on show.
+    stories
+        Words on the problem, for the archives that have any.
     """
 
     changed = Signal()
     """`contents` was replaced, other than by a running job's progress."""
+    switched = Signal()
+    """Another archive, or none, is about to be shown. `changed` follows."""
     scoring_changed = Signal()
     instance_changed = Signal()
     progressed = Signal(object)
@@ -60,6 +68,7 @@ class Session(QObject):
         self.contents: Contents | None = None
         self.scoring = Scoring()
         self.instance = 0
+        self.stories: dict[Path, str] = {}
         self.workers: int | None = None
         self.scheduler: str | None = None
         self.undo = QUndoStack(self)
@@ -99,14 +108,22 @@ class Session(QObject):
         return self.contents
 
     @property
+    def story(self) -> str:
+        return self.stories.get(self.contents.path, "") if self.contents else ""
+
+    @property
     def archive(self) -> Archive:
         """The handle through which the open archive is changed."""
         return Archive(self.opened.location, create=False)
 
     def as_shown(self) -> Contents:
         """Return the open archive with the choices on show, which may not have been saved yet."""
+        if self.scoring == self.opened.scoring:
+            return self.opened
         header = structs.replace(self.opened.header, scoring=self.scoring)
-        return replace(self.opened, header=header)
+        shown = replace(self.opened, header=header)
+        vars(shown).update({k: v for k, v in vars(self.opened).items() if k in _INDEXES})
+        return shown
 
     def is_free(self) -> bool:
         """Whether nothing is running. If something is, say so."""
@@ -120,6 +137,7 @@ class Session(QObject):
         if contents is None or old is None or old.path != contents.path:
             self.undo.clear()
             self.scoring, self.instance = contents.scoring if contents else Scoring(), -1
+            self.switched.emit()
         elif len(self._tasks) <= 1 and contents.scoring != self.scoring:  # Changed elsewhere.
             self.undo.clear()
             self.scoring = contents.scoring
@@ -172,8 +190,21 @@ class Session(QObject):
 
     def change_scoring(self, scoring: Scoring, description: str) -> None:
         """Change the choices or their strength, so that the change can be undone."""
+        if scoring.entries and not (self.scoring.model_name or scoring.model or scoring.published):
+            scoring = scoring.with_model(DEFAULT_MODEL)  # As saving would, so views agree at once.
         if scoring != self.scoring:
             self.undo.push(_ScoringChange(self, scoring, description))
+
+    def edit(
+        self, description: str, do: Callable[[], Contents], undo: Callable[[], Contents]
+    ) -> None:
+        """Change the archive in the background. Once that has worked, it can be undone."""
+
+        def done(contents: Contents) -> None:
+            self.show(contents)
+            self.undo.push(_Edit(self, description, do, undo))
+
+        self._queue(_Task(lambda: _indexed(do()), done, None))
 
     def apply_scoring(self, scoring: Scoring) -> None:
         archive, old, self.scoring = self.archive, self.scoring, scoring
@@ -243,9 +274,31 @@ class _ScoringChange(QUndoCommand):
         self._session.apply_scoring(self._before)
 
 
+class _Edit(QUndoCommand):
+    def __init__(
+        self,
+        session: Session,
+        description: str,
+        do: Callable[[], Contents],
+        undo: Callable[[], Contents],
+    ) -> None:
+        super().__init__(description)
+        self._session, self._do, self._undo = session, do, undo
+        self._undone = False
+
+    def redo(self) -> None:
+        if self._undone:  # Pushing it calls this too, when it has just been done.
+            self._session.load(self._do)
+
+    def undo(self) -> None:
+        self._undone = True
+        self._session.load(self._undo)
+
+
 def _indexed(contents: Contents) -> Contents:
     """Build the indexes on the worker's time rather than the window's."""
-    _ = contents.busiest_instance, contents.by_configuration, contents.axes, contents.has_traces
+    for name in _INDEXES:
+        getattr(contents, name)
     return contents
 
 

@@ -1,5 +1,7 @@
 """A drop-down list of the archive's instances, hidden while there is only one."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from frontrace_app.window.state.session import Session
@@ -7,10 +9,10 @@ from frontrace_app.window.widgets import combo, fill_combo, row
 
 
 class InstanceBox(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, show_all: Callable[[], object] | None = None) -> None:
         super().__init__()
-        self._session = session
-        self.box = combo("Instance", lambda: session.pick_instance(self.box.currentData()), 12)
+        self._session, self._show_all = session, show_all
+        self.box = combo("Instance", self._picked, 12)
         self.setLayout(row(self.box))
         session.changed.connect(self._fill)
         session.instance_changed.connect(self._fill)
@@ -18,5 +20,13 @@ class InstanceBox(QWidget):
     def _fill(self) -> None:
         if contents := self._session.contents:
             names = ((contents.instances[k] or "Imported runs", k) for k in contents.groups)
-            fill_combo(self.box, names, self._session.instance)
-            self.setVisible(self.box.count() > 1)
+            everything = [("All instances", None)] if self._show_all else []
+            fill_combo(self.box, [*everything, *names], self._session.instance)
+            self.setVisible(len(contents.groups) > 1)
+
+    def _picked(self) -> None:
+        if self._show_all and self.box.currentData() is None:
+            self._fill()
+            self._show_all()
+        else:
+            self._session.pick_instance(self.box.currentData())

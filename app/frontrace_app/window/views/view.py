@@ -1,4 +1,4 @@
-"""The base of the workspace's tabs and panels."""
+"""The base of the workspace's steps and pages."""
 
 from collections.abc import Callable, Generator
 from functools import partial
@@ -26,6 +26,7 @@ class View(QWidget):
         super().__init__()
         self.session, self.action_list = session, actions
         self._stale = True
+        session.switched.connect(self.forget)
         session.changed.connect(self.invalidate)
 
     def build(self) -> Generator[None]:
@@ -42,6 +43,9 @@ class View(QWidget):
         made.setEnabled(action.isEnabled())
         action.enabledChanged.connect(made.setEnabled)
         return made
+
+    def forget(self) -> None:
+        """Drop what is left of the previous archive."""
 
     def invalidate(self) -> None:
         self._stale = not self.isVisible()

@@ -1,6 +1,6 @@
 """Quality over time: curves, the fronts at a moment, and tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -53,13 +53,23 @@ class _Snapshot:
     tables: dict[str, Table]
 
 
+def _coloured(chart: Chart, names: list[str]) -> Chart:
+    """Colour by the place among the ticked, so that colours stay as the instance changes."""
+    return replace(
+        chart, curves=tuple(replace(c, colour=names.index(c.name)) for c in chart.curves)
+    )
+
+
 def _take_snapshot(
     contents: Contents, scoring: Scoring, instance: int, picked: list[int] | None, log: bool
 ) -> _Snapshot:
-    shown = winners.notable(contents, instance) if picked is None else picked
+    shown = winners.notable(contents, common_ground(contents) or 0) if picked is None else picked
     listed = winners.labels(contents, winners.ranked(contents, instance)[:_MOST_LISTED] + shown)
     found = study(contents, shown, instance, scoring)
-    charts = {kind: build(found, log) for kind, (_, build) in CHARTS.items()}
+    charts = {
+        kind: _coloured(build(found, log), [listed[c] for c in shown])
+        for kind, (_, build) in CHARTS.items()
+    }
     return _Snapshot(
         found, listed, shown, found.times(log), charts, tables(found, *found.columns(log))
     )
@@ -100,9 +110,16 @@ class AnytimeView(View):
         panes.addWidget(lower)
         panes.setSizes([380, 160])
         save = self.action_button("save_figure", "Save figure…")
-        top = row(self.kind, self.log, InstanceBox(session), 1, self.add_runs, save)
+        top = row(
+            self.kind,
+            self.log,
+            InstanceBox(session, partial(actions.trigger, "show", "instances")),
+            1,
+            self.add_runs,
+            save,
+        )
         self.setLayout(
-            column(top, self.remark, (panes, 1), row((self.picker, 1), self.tune), margin=8)
+            column(top, self.remark, (panes, 1), row((self.picker, 1), self.tune), margin=12)
         )
         self.moment.moved.connect(self._place_cursor)
         self.plot.picked.connect(self._pick_time)
@@ -178,7 +195,8 @@ class AnytimeView(View):
             not found.scale.single and bool(found.labels) and self.live.isHidden()
         )
         if not found.scale.single:
-            self.moment.set_study(found, snapshot.times)
+            hues = [snapshot.shown.index(member) for member in found.labels]
+            self.moment.set_study(found, snapshot.times, hues)
         self.plot.set_empty_text(
             "No run has got this far. Add runs, or ease the horizon or the targets."
             if found.labels

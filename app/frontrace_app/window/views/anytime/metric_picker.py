@@ -9,6 +9,7 @@ from frontrace.api.drafts import with_metric
 from frontrace.errors import InputError
 from frontrace.metrics.scales import Scale
 from frontrace.metrics.trace_metrics import TRACE_METRICS
+from frontrace.quantities import readable
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row, tip
 
@@ -23,6 +24,7 @@ _LEVELS = {
     "target": "The quality that counts as a success, for ERT and AUC.",
     "floor": "The easiest of the targets of the ECDF and its area.",
 }
+_TITLES = {"horizon": "Cut-off", "target": "Target", "floor": "Easiest target"}
 
 
 class MetricPicker(QWidget):
@@ -41,11 +43,11 @@ class MetricPicker(QWidget):
         self.levels = {key: QLineEdit() for key in _LEVELS}
         levels = row()
         for key, field in self.levels.items():
-            field.setAccessibleName(key.capitalize())
+            field.setAccessibleName(_TITLES[key])
             field.setToolTip(tip(f"{_LEVELS[key]} Leave it empty to take it from the runs."))
             field.setMaximumWidth(140)
             field.editingFinished.connect(partial(self._typed, key))
-            levels.addWidget(label(key.capitalize(), wrap=False))
+            levels.addWidget(label(_TITLES[key], wrap=False))
             levels.addWidget(field)
         levels.addStretch(1)
         metric = row(label("Tune for", wrap=False), self.name, self.weighting, self.log_time, 1)
@@ -57,7 +59,7 @@ class MetricPicker(QWidget):
     def show_scale(self, scale: Scale) -> None:
         """Show the values that stand in for the fields left empty."""
         for key, field in self.levels.items():
-            field.setPlaceholderText(f"auto: {getattr(scale, key):.6g}")
+            field.setPlaceholderText(f"auto: {readable(getattr(scale, key))}")
 
     def _fill(self) -> None:
         contents = self._session.contents

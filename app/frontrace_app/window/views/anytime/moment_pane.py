@@ -1,5 +1,6 @@
 """The fronts at one moment of the runs."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -23,6 +24,7 @@ class MomentPane(QWidget):
         self.finder = Latest(self)
         self.chart: Chart | None = None
         self._study: Study | None = None
+        self._hues: list[int] = []
         self._times: Floats = np.zeros(1)
         self.plot, self.caption = CurvePlot(), label(wrap=False)
         self.plot.setAccessibleName("The fronts at the time cursor")
@@ -42,14 +44,14 @@ class MomentPane(QWidget):
     def move_to(self, time: float) -> None:
         self.slider.setValue(int(np.abs(self._times - time).argmin()))
 
-    def set_study(self, study: Study, times: Floats) -> None:
+    def set_study(self, study: Study, times: Floats, hues: list[int]) -> None:
         """Show another study. The cursor keeps its time, or stays at the end if it was there."""
         time = times[-1] if self.slider.value() == self.slider.maximum() else self.time
         names = [objective.name for objective in study.contents.header.objectives]
         pairs = enumerate(combinations(names, 2))
         fill_combo(self.pair, ((f"{x} × {y}", k) for k, (x, y) in pairs), self.pair.currentData())
         self.pair.setVisible(len(names) > 2)
-        self._study, self._times = study, times
+        self._study, self._times, self._hues = study, times, hues
         self.slider.setMaximum(len(times) - 1)
         self.move_to(time)
         self._find()
@@ -63,5 +65,6 @@ class MomentPane(QWidget):
             self.moved.emit()
 
     def _show(self, chart: Chart) -> None:
-        self.chart = chart
+        curves = zip(chart.curves, self._hues, strict=True)
+        self.chart = chart = replace(chart, curves=tuple(replace(c, colour=k) for c, k in curves))
         self.plot.set_chart(chart, legend=False)

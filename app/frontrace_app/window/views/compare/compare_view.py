@@ -3,27 +3,30 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QMessageBox, QStackedWidget
 
 from frontrace.api.drafts import describe_choice, make_choice
 from frontrace.errors import FrontraceError
-from frontrace.preferences.answers import Choice, Side
+from frontrace.preferences.answers import Area, Choice, Side
 from frontrace.results.comparing import ENOUGH_RUNS, Compared, compare
 from frontrace.results.questions import can_top_up, questions
+from frontrace.results.roster import differences
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest, counter
 from frontrace_app.window.state.session import Session
+from frontrace_app.window.views.compare.answers_panel import AnswersPanel
 from frontrace_app.window.views.compare.difference_pane import DifferencePane
 from frontrace_app.window.views.compare.gallery import Gallery
+from frontrace_app.window.views.compare.sides import SideControls
 from frontrace_app.window.views.instance_box import InstanceBox
+from frontrace_app.window.views.plans.point_details import show_point
 from frontrace_app.window.views.view import Figures, View
-from frontrace_app.window.widgets import button, column, combo, fill_combo, holder, label, row
+from frontrace_app.window.widgets import button, column, fill_combo, holder, label, row
 
 _MOST_LISTED = 300
-_HOW = (
-    "Shading marks results that one side reaches more often. Drag to zoom in, then prefer the side "
-    "whose results matter more to you."
-)
+_REACH = 0.015  # How near a click must be to a point, as a share of the view.
+_SIDES: tuple[Side, Side] = ("left", "right")
+_QUESTION = "Which results would you rather have?"
 
 
 class CompareView(View):
@@ -32,43 +35,45 @@ class CompareView(View):
         self._pairs: list[tuple[int, int, float]] = []
         self._pair: tuple[int, int] | None = None
         self._ranked_for: object = None
-        self._path: object = None
         self.ranker, self.comparer, self.chooser = Latest(self), Latest(self), Latest(self)
-        self.previous = button("‹", lambda: self._step(-1), "The previous pair")
-        self.next = button("›", lambda: self._step(1), "The next pair")
+        self.previous = button(
+            "", lambda: self._step(-1), "Previous pair", icon="mdi6.chevron-left"
+        )
+        self.next = button("", lambda: self._step(1), "Next pair", icon="mdi6.chevron-right")
         self.previous.setAccessibleName("Previous pair")
         self.next.setAccessibleName("Next pair")
-        self.position = label(wrap=False)
+        self.position = label(role="hint", wrap=False)
         self.all_pairs = button("&All pairs", self._toggle_gallery)
         self.all_pairs.setCheckable(True)
         instances = InstanceBox(session)
         self.top_up = button(
-            "Add &runs",
+            "Add r&uns",
             self._top_up,
             f"Few runs can mislead. Bring both to {ENOUGH_RUNS} fresh runs.",
         )
         self.pane, self.gallery = DifferencePane(), Gallery()
         self.slices = self.pane.slices
-        self.left = combo("Left configuration", self._picked, 14)
-        self.prefer_left = button("Prefer this", lambda: self._prefer("left"), side="left")
-        self.neither = button(
-            "&Neither",
-            lambda: self._prefer("neither"),
-            "Record that neither is better, and move on",
+        self.left, self.right = (
+            SideControls(side, partial(self._prefer, side), self._picked, partial(self._inspect, k))
+            for k, side in enumerate(_SIDES)
         )
-        self.prefer_right = button("Prefer this", lambda: self._prefer("right"), side="right")
-        self.right = combo("Right configuration", self._picked, 14)
-        self.prefer_left.setAccessibleName("Prefer the left side")
-        self.prefer_right.setAccessibleName("Prefer the right side")
-        answers = row(
-            2, self.left, self.prefer_left, 2, self.neither, 2, self.prefer_right, self.right, 2
-        )
+        self.prefer_left, self.prefer_right = self.left.prefer, self.right.prefer
+        self.neither = button("&Neither", partial(self._prefer, "neither"), "They suit me alike")
+        self.neither.setMinimumHeight(self.prefer_left.minimumHeight())
+        self.answers, self.story = AnswersPanel(session, actions), label()
+        sides = row((self.left, 1), column(self.neither, 1), (self.right, 1))
+        sides.setSpacing(24)
         self._pages = QStackedWidget()
-        self._pages.addWidget(holder(column((self.pane, 1), label(_HOW, "hint"), answers)))
+        self._pages.addWidget(holder(column((self.pane, 1), sides)))
         self._pages.addWidget(self.gallery)
-        pairs = row(self.previous, self.position, self.next, self.all_pairs, instances)
-        tools = row(self.top_up, self.pane.mark, self.pane.options)
-        self.setLayout(column(row(pairs, 1, tools), (self._pages, 1), margin=8))
+        title = label(_QUESTION, "title", wrap=False)
+        pairs = row(instances, self.previous, self.position, self.next, self.all_pairs)
+        top = row(title, 1, self.top_up, pairs, self.pane.options)
+        body = row((column(self.story, (self._pages, 1)), 1), self.answers)
+        self.setLayout(column(top, (body, 1), margin=12))
+        self.slices.moved.connect(lambda: self.answers.set_slice(self.slices.slice()))
+        self.pane.plot.clicked.connect(self._show_point)
+        self.pane.judged.connect(self._enable)
         self.pane.save_wanted.connect(actions["save_figure"].trigger)
         self.gallery.picked.connect(self.show_pair)
         self.pane.described.connect(self.session.said.emit)
@@ -78,15 +83,26 @@ class CompareView(View):
     def figures(self) -> Figures:
         return self.pane.figures()
 
+    def forget(self) -> None:
+        self._pair, self._ranked_for, self._pairs = None, None, []
+        for work in (self.ranker, self.comparer, self.chooser):
+            work.cancel()
+        self.pane.show_message("Looking for the best question…")
+        self.all_pairs.setChecked(False)
+        self._toggle_gallery()
+        for side in (self.left, self.right):
+            side.box.clear()
+            side.show_differences("")
+
     def offer_first_pair(self) -> None:
-        self._pair = self._ranked_for = None
+        self.forget()
         self.invalidate()
 
     def show_pair(self, left: int, right: int) -> None:
         """Compare two configurations, on another instance if they have not both run on this one."""
         contents = self.session.contents
         assert contents
-        self._pair, self._path = (left, right), contents.path
+        self._pair = left, right
         self.all_pairs.setChecked(False)
         self._toggle_gallery()
         group = contents.groups.get(self.session.instance, {})
@@ -102,18 +118,17 @@ class CompareView(View):
         self._enable()
 
     def refresh(self) -> None:
-        contents, instance = self.session.contents, self.session.instance
-        if contents is None or len(contents.axes) < 2:
+        if not self.session.is_open or len(self.session.opened.axes) < 2:
             return
-        if contents.path != self._path:
-            self._pair, self._path = None, contents.path
-            self.pane.show_message("Working…")
+        contents, instance = self.session.as_shown(), self.session.instance
+        self.story.setText(self.session.story)
+        self.story.setVisible(bool(self.session.story))
         group = contents.groups.get(instance, {})
         if self._pair and not all(side in group for side in self._pair):
             self._pair = None
         if self._pair:
             self.show_pair(*self._pair)
-        if (wanted := (contents.path, instance, len(contents.runs))) != self._ranked_for:
+        if (wanted := (contents.axes, instance, len(contents.runs))) != self._ranked_for:
             self._pairs = []
             self.ranker.request(
                 lambda: questions(contents, instance, counter("Ranking pairs")),
@@ -141,8 +156,12 @@ class CompareView(View):
             compared.right,
             *sorted(group, key=lambda c: -len(group[c]))[:_MOST_LISTED],
         }
-        for box, side in ((self.left, compared.left), (self.right, compared.right)):
-            fill_combo(box, ((contents.name(c), c) for c in sorted(listed)), side)
+        order = dict.fromkeys([*contents.elites, *sorted(listed, key=lambda c: -len(group[c]))])
+        names = [(contents.name(c), c) for c in order if c in group]
+        pair = compared.left, compared.right
+        for side, own, other in ((self.left, *pair), (self.right, *pair[::-1])):
+            fill_combo(side.box, names, own)
+            side.show_differences(differences(contents, own, other))
         self._enable()
 
     def _explain(self, error: Exception) -> None:
@@ -164,6 +183,11 @@ class CompareView(View):
         self.previous.setEnabled(bool(place))
         self.next.setEnabled(count > (0 if place is None else place + 1))
         self.all_pairs.setEnabled(count > 1)
+        test = self.pane.test
+        leads = compared.leads(test) if compared and test else (None, None)
+        for side, lead in zip((self.left, self.right), leads, strict=True):
+            side.show_lead(lead)
+            side.details.setEnabled(compared is not None)
         for widget in (self.prefer_left, self.neither, self.prefer_right):
             widget.setEnabled(compared is not None and self.session.can_edit)
         self.top_up.setEnabled(self.session.can_edit)
@@ -180,13 +204,26 @@ class CompareView(View):
         self.show_pair(*self._pairs[0 if place is None else place + step][:2])
 
     def _picked(self) -> None:
-        self.show_pair(self.left.currentData(), self.right.currentData())
+        self.show_pair(self.left.box.currentData(), self.right.box.currentData())
+
+    def _inspect(self, side: int) -> None:
+        if compared := self.pane.compared:
+            pair = compared.left, compared.right
+            self.action_list.trigger("inspect", pair[side], pair[1 - side])
+
+    def _show_point(self, point: tuple[float, float]) -> None:
+        if (compared := self.pane.compared) and (cut := self.slices.slice()):
+            x, y = ((high - low) * _REACH for low, high in self.pane.plot.view())
+            pair = compared.left, compared.right
+            show_point(self, self.session, compared.instance, pair, point, (x, y), cut.axes)
 
     def _toggle_gallery(self) -> None:
         self._pages.setCurrentIndex(self.all_pairs.isChecked())
         self.gallery.painter.cancel()
         if self.all_pairs.isChecked() and self.session.contents:
-            self.gallery.show_pairs(self.session.contents, self.session.instance, self._pairs)
+            self.gallery.show_pairs(
+                self.session.contents, self.session.instance, self._pairs, self._place()
+            )
             self.gallery.setFocus()
 
     def _top_up(self) -> None:
@@ -196,19 +233,28 @@ class CompareView(View):
     def _prefer(self, side: Side) -> None:
         compared, area, sight = self.pane.compared, self.pane.area, self.pane.sight
         assert compared
+        if area is None and side != "neither" and (zoomed := self.pane.zoomed_area):
+            agreed, area = self._ask_where(zoomed)
+            if not agreed:
+                return
 
         def record(choice: Choice) -> None:
             scoring = self.session.scoring
             if not scoring.choices or scoring.choices[-1].unseen != choice.unseen:
-                self.session.change_scoring(scoring.with_choice(choice), "Choose a side")
-            chosen = describe_choice(compared.contents, choice)
-            if side != "neither":
-                advice = "Now press “Tune for it”, or compare more pairs."
-            elif self.next.isEnabled():
-                advice = "Here is the next pair."
-                self._step(1)
-            else:
-                advice = "That was the last pair."
-            self.session.said.emit(f"You prefer {chosen}. {advice}")
+                self.session.change_scoring(scoring.with_choice(choice), "Answer")
+            self.session.said.emit(f"You prefer {describe_choice(compared.contents, choice)}.")
 
         self.chooser.request(lambda: make_choice(compared, side, area, sight), record)
+
+    def _ask_where(self, zoomed: Area) -> tuple[bool, Area | None]:
+        """Return whether to go on, and the area that the answer is about."""
+        question = "You have zoomed in. Do you prefer this side only here, or everywhere?"
+        box = QMessageBox(QMessageBox.Icon.Question, "Where?", question, parent=self)
+        here = box.addButton("Only &here", QMessageBox.ButtonRole.AcceptRole)
+        everywhere = box.addButton("&Everywhere", QMessageBox.ButtonRole.AcceptRole)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(here)
+        box.exec()
+        box.deleteLater()
+        clicked = box.clickedButton()
+        return clicked in (here, everywhere), zoomed if clicked is here else None

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QActionGroup
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from frontrace.attainment.noise import NoiseTest
@@ -18,14 +18,18 @@ from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.state.jobs import Latest, counter
 from frontrace_app.window.views.compare.slices import SliceControls
 from frontrace_app.window.views.view import Figures
-from frontrace_app.window.widgets import button, column, label
+from frontrace_app.window.widgets import column, label
+
+_GAP = 14  # Pixels between the pointer and its sentence.
 
 
 class DifferencePane(QWidget):
-    """`mark` and `options` are its controls, for the owner to lay out."""
+    """`options` is its menu's button, for the owner to lay out."""
 
     described = Signal(str)
-    """A sentence about the point under the crosshair."""
+    """A hint for the status bar."""
+    judged = Signal()
+    """`test` has changed."""
     save_wanted = Signal()
 
     def __init__(self) -> None:
@@ -36,13 +40,15 @@ class DifferencePane(QWidget):
         self._marked: Area | None = None
         self.painter, self.tester = Latest(self), Latest(self)
         self.verdict, self.plot, self.slices = label(), PictureView(), SliceControls()
-        self.mark = button(
-            "&Mark an area",
-            self._toggle_marking,
-            "Make your choice count only inside a box that you drag",
-        )
-        self.mark.setCheckable(True)
-        self.options = QPushButton("P&lot", autoDefault=True)
+        self.remark = label(role="remark")
+        self.remark.setParent(self.plot)
+        self.remark.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.remark.setFixedWidth(20 * self.fontMetrics().height())
+        self.remark.hide()
+        self.mark = QAction("&Mark an area", self, checkable=True)
+        self.mark.setStatusTip("Make your answer count only inside a box that you drag")
+        self.mark.triggered.connect(self._toggle_marking)
+        self.options = QPushButton("&Plot", autoDefault=True)
         self.options.setMenu(self._build_menu())
         self.setLayout(column(self.verdict, self.slices, (self.plot, 1)))
         self.plot.hovered.connect(self._describe)
@@ -61,6 +67,12 @@ class DifferencePane(QWidget):
         )
 
     @property
+    def zoomed_area(self) -> Area | None:
+        """What is on show, in all objectives, unless that is everything."""
+        cut, zoom = self.slices.slice(), self.plot.zoom()
+        return cut.widen(zoom, self.compared.box) if zoom and cut and self.compared else None
+
+    @property
     def sight(self) -> Sight | None:
         if (cut := self.slices.slice()) is None or self.plot.picture() is None:
             return None
@@ -70,8 +82,9 @@ class DifferencePane(QWidget):
     def show_message(self, message: str) -> None:
         self.painter.cancel()
         self.tester.cancel()
-        self.compared = None
+        self.compared = self.test = None
         self.verdict.clear()
+        self.slices.hide()
         self.plot.set_picture(None)
         self.plot.set_empty_text(message)
 
@@ -82,6 +95,7 @@ class DifferencePane(QWidget):
             old
             and same_pair
             and (old.left_runs, old.right_runs) == (compared.left_runs, compared.right_runs)
+            and (old.names, old.contents.axes) == (compared.names, compared.contents.axes)
         ):
             return
         self.test = None
@@ -117,6 +131,7 @@ class DifferencePane(QWidget):
                 lambda: self.plot.set_log(*(a.isChecked() for a in self.log_axes))
             )
         menu.addSeparator()
+        menu.addAction(self.mark)
         menu.addAction("&Save figure…", self.save_wanted.emit)
         return menu
 
@@ -131,8 +146,10 @@ class DifferencePane(QWidget):
 
     def _judge(self) -> None:
         assert self.compared
-        runs = f"{len(self.compared.left_runs)} and {len(self.compared.right_runs)} runs."
+        left, right = len(self.compared.left_runs), len(self.compared.right_runs)
+        runs = f"From {left} runs of each." if left == right else f"From {left} and {right} runs."
         self.verdict.setText(f"{runs} {self.compared.verdict(self.test)}")
+        self.judged.emit()
 
     def _slice_moved(self) -> None:
         cut = self.slices.slice()
@@ -173,13 +190,18 @@ class DifferencePane(QWidget):
         self.plot.set_marking(False)
 
     def _describe(self, point: tuple[float, float] | None) -> None:
-        cut = self.slices.slice()
-        if point is None or self.compared is None or cut is None:
-            self.described.emit("")
+        cut, at, remark = self.slices.slice(), self.plot.crosshair(), self.remark
+        if point is None or self.compared is None or cut is None or at is None:
+            remark.hide()
             return
         full = np.array(cut.at)
         full[list(cut.axes)] = point
-        self.described.emit(self.compared.describe_point(full))
+        remark.setText(self.compared.describe_point(full))
+        width, height = remark.width(), remark.heightForWidth(remark.width())
+        x = at.x() + _GAP if at.x() + _GAP + width < self.plot.width() else at.x() - _GAP - width
+        y = at.y() - _GAP - height if at.y() > _GAP + height else at.y() + _GAP
+        remark.setGeometry(round(x), round(y), width, height)
+        remark.show()
 
 
 def _pair(compared: Compared) -> tuple[object, ...]:

@@ -35,16 +35,21 @@ class Gallery(QListWidget):
         self.itemActivated.connect(self._pick)
 
     def show_pairs(
-        self, contents: Contents, instance: int, pairs: Sequence[tuple[int, int, float]]
+        self,
+        contents: Contents,
+        instance: int,
+        pairs: Sequence[tuple[int, int, float]],
+        current: int | None,
     ) -> None:
         self.clear()
         self._pairs, blank = pairs[:_MOST_SHOWN], QPixmap(_SIZE)
         blank.fill(Qt.GlobalColor.transparent)
         for place, (left, right, value) in enumerate(self._pairs, 1):
             text = f"{place}. {contents.name(left)} or {contents.name(right)}"
-            item = QListWidgetItem(QIcon(blank), text + ("" if value else "\nno trade-off"), self)
+            remark = "\non show" if place - 1 == current else "" if value else "\nno trade-off"
+            item = QListWidgetItem(QIcon(blank), text + remark, self)
             item.setToolTip(tip(text))
-        self.setCurrentRow(0)
+        self.setCurrentRow(current or 0)
         self._paint(contents, instance, 0)
 
     def _paint(self, contents: Contents, instance: int, position: int) -> None:

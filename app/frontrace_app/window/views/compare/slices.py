@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from frontrace.attainment.box import Box
 from frontrace.objectives import Objective
+from frontrace.quantities import readable
 from frontrace.results.pictures import Slice
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row
 
@@ -75,6 +76,6 @@ class SliceControls(QWidget):
         assert cut
         for k, objective in enumerate(self._objectives):
             limit = "at least" if objective.maximise else "at most"
-            self._labels[k].setText(f"with {objective.name} {limit} {cut.at[k]:.5g}")
+            self._labels[k].setText(f"with {objective.name} {limit} {readable(cut.at[k])}")
             self._labels[k].setVisible(k not in cut.axes)
             self.sliders[k].setVisible(k not in cut.axes)

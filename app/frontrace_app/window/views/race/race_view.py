@@ -1,114 +1,135 @@
-"""A tuning as it runs, or as it ran."""
+"""A tuning as it runs, or as it ran: the results improving, and on request the race itself."""
 
 from dataclasses import dataclass
 from functools import partial
+from math import isfinite
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QSplitter
+from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
-from frontrace.figures.chart import Curve
+from frontrace.figures.chart import Chart, Curve
 from frontrace.figures.render.export import save_figure
 from frontrace.progress import Progress, describe_duration
-from frontrace.results.curves import Bands, anytime_bands
-from frontrace.results.race_table import RaceTable, race_table
+from frontrace.quantities import readable
+from frontrace.results.across import common_runs, pooled_chart
+from frontrace.results.roster import Roster, best_so_far, leaders, roster
 from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
-from frontrace_app.window.views.race.race_grid import RaceGrid
-from frontrace_app.window.views.race.run_details import RunDetails
+from frontrace_app.window.views.race.race_page import RacePage
 from frontrace_app.window.views.view import Figures, View
-from frontrace_app.window.widgets import (
-    button,
-    column,
-    combo,
-    fill_combo,
-    holder,
-    label,
-    row,
-    show_on_bar,
-)
+from frontrace_app.window.widgets import button, column, holder, label, row, show_on_bar
 
 _CURVES = 3
-_MOST_RACES = 200
+_BAND = "The line is a typical run, and the band holds the middle half of the runs."
+_STEPS = "Each step is the leader of its time, judged by all its runs up to now."
 
 
 @dataclass(frozen=True, slots=True)
 class _Snapshot:
-    table: RaceTable
-    bands: Bands | None
+    lead: str
+    results: Chart | None
+    best: Chart
     spent: Progress
-    failures: list[int]
+    failures: int
 
 
-def _take_snapshot(contents: Contents, race: int | None) -> _Snapshot:
-    table = race_table(contents, len(contents.races) - 1 if race is None else race)
-    unit = "s" if contents.require_scenario().tuning.time_budget else "runs"
+def _take_snapshot(contents: Contents) -> _Snapshot:
+    found = roster(contents)
+    labels: dict[int, str] = {}
+    for member, text in leaders(found, _CURVES).items():
+        if common_runs(contents, [*labels, member], fresh=False):
+            labels[member] = text
+    ground = common_runs(contents, list(labels), fresh=False) if labels else {}
+    steps, spent = best_so_far(found), contents.spent()
+    timed = bool(contents.require_scenario().tuning.time_budget)
+    if len(steps) and not timed and spent > steps[-1, 0]:
+        steps = steps[[*range(len(steps)), -1]]
+        steps[-1, 0] = spent
     return _Snapshot(
-        table,
-        anytime_bands(contents, table.members[:_CURVES]),
-        Progress("Tuning", contents.spent(), contents.budget, unit),
-        [number for number, run in enumerate(contents.runs) if run.outcome.failed],
+        _lead(found, list(labels), list(labels.values())),
+        pooled_chart(contents, list(labels.values()), ground),
+        Chart((Curve("Best so far", *steps.T),), "Runs", found.measure.label),
+        Progress("Tuning", spent, contents.budget, "s" if timed else "runs"),
+        sum(found.failed),
     )
+
+
+def _lead(found: Roster, members: list[int], names: list[str]) -> str:
+    said = [
+        f"{name} {readable(found.estimates[c])} from {found.runs[c]:,} "
+        + ("runs" if found.runs[c] > 1 else "run")
+        for c, name in zip(members, names, strict=True)
+        if isfinite(found.estimates[c])
+    ]
+    return f"Estimated {found.measure.label}: {'; '.join(said)}." if said else ""
 
 
 class RaceView(View):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
-        self.reader = Latest(self)
-        self.headline = label(role="title", wrap=False)
-        self.pause = button("&Pause", self._pause, "Let the current runs finish, then wait")
-        self.stop = button("&Stop", session.stop, "End the current runs now. You can resume later.")
+        self.reader, self._failures = Latest(self), 0
+        self.headline, self.lead = label(role="title", wrap=False), label(role="lead")
+        self.story = label()
+        wait, end = "Let the current runs finish", "End the current runs now. You can resume later."
+        self.pause = button("&Pause", self._pause, wait, icon="mdi6.pause")
+        self.stop = button("&Stop", session.stop, end, icon="mdi6.stop")
         self.resume = self.action_button("tune", "&Resume", primary=True)
-        self.retry = button(
-            "Retr&y failed",
-            lambda: actions.trigger("tune", retry=True),
-            "Run the failed runs again",
-        )
+        retry = partial(actions.trigger, "tune", retry=True)
+        self.retry = button("Retr&y failed", retry, "Run the failed runs again")
         self.extend = self.action_button("extend", "E&xtend…", "Go on with more budget")
+        self.ask = self.action_button("ask", "Next: &answer a question", primary=True)
+        decide = partial(actions.trigger, "show", "decide")
+        self.decide = button("Next: &decide", decide, primary=True)
         self.bar, self.remark = QProgressBar(), label(role="hint")
         self.bar.setAccessibleName("Budget used")
-        self.races = combo("Race", self.refresh, 14)
-        self._note = label(role="hint")
-        self.grid, self.details = RaceGrid(), RunDetails()
-        self.best, self.anytime = CurvePlot(), CurvePlot()
-        self.best.setAccessibleName("The best score so far")
-        self.anytime.setAccessibleName("The leaders' quality over time")
-        self._anytime_box = holder(column(label("Leaders over time", "hint"), (self.anytime, 1)))
-        left = QSplitter(Qt.Orientation.Vertical)
-        left.addWidget(holder(column(row(self.races, (self._note, 1)), (self.grid, 1))))
-        left.addWidget(self.details)
-        left.setSizes([400, 150])
-        best = column(label("The leader, race by race", "hint"), (self.best, 1))
-        panes = QSplitter()
-        panes.addWidget(left)
-        panes.addWidget(holder(column((best, 4), (self._anytime_box, 5))))
-        panes.setSizes([580, 290])
-        controls = row(self.pause, self.stop, self.resume, self.retry, self.extend)
-        self.setLayout(
-            column(row((self.headline, 1), controls), self.bar, self.remark, (panes, 1), margin=8)
+        self.results, self.best = CurvePlot(), CurvePlot()
+        self.results.setAccessibleName("The leaders' results")
+        self.best.setAccessibleName("The best so far")
+        self.best.set_empty_text("This appears once the first race has a winner.")
+        results = label("What the leaders find", "heading"), (self.results, 1), label(_BAND, "hint")
+        best = label("The best so far", "heading"), (self.best, 1), label(_STEPS, "hint")
+        self._results_box = holder(column(*results))
+        self.page, self._pages = RacePage(session, actions), QStackedWidget()
+        self._pages.addWidget(holder(row((self._results_box, 3), (column(*best), 2))))
+        self._pages.addWidget(self.page)
+        self.every_run = button("S&how every run", self._turn, icon="mdi6.grid")
+        self.every_run.setCheckable(True)
+        controls = (
+            self.pause,
+            self.stop,
+            self.retry,
+            self.extend,
+            self.resume,
+            self.ask,
+            self.decide,
         )
-        self._failures = 0
-        self.grid.selected.connect(self._show_run)
+        top = row((self.headline, 1), self.every_run, *controls)
+        parts = top, self.story, self.bar, self.remark, self.lead, (self._pages, 1)
+        self.setLayout(column(*parts, margin=12))
+        self.forget()
         session.progressed.connect(self._progressed)
         session.running_changed.connect(self._describe_state)
+        session.scoring_changed.connect(self.invalidate)
 
-    def refresh(self) -> None:
-        contents = self.session.contents
-        self._describe_state()
-        if contents and contents.races:
-            self._read(contents)
-            return
+    def forget(self) -> None:
         self.reader.cancel()
-        self.races.clear()
+        self._failures = 0
         self.bar.reset()
-        self.grid.set_table(None)
-        for plot in (self.best, self.anytime):
+        self.lead.clear()
+        self.every_run.setChecked(False)
+        self._turn()
+        for plot in (self.results, self.best):
             plot.set_curves([], "", "")
 
+    def refresh(self) -> None:
+        self._describe_state()
+        if (contents := self.session.contents) and contents.scenario:
+            self.reader.request(partial(_take_snapshot, self.session.as_shown()), self._show)
+
     def figures(self) -> Figures:
-        plots = {"leader race by race": self.best, "leaders over time": self.anytime}
+        plots = {"best so far": self.best, "leaders": self.results}
         return {
             name: partial(save_figure, plot.chart)
             for name, plot in plots.items()
@@ -120,73 +141,49 @@ class RaceView(View):
         show_on_bar(self.bar, progress)
         left = progress.seconds_left
         self.remark.setText(f"About {describe_duration(left)} left." if left else progress.notice)
-        self.details.show_running(progress.running)
         contents = progress.contents
-        if contents and contents.races and self.isVisible():
-            self._read(contents)
-
-    def _read(self, contents: Contents) -> None:
-        chosen = self.races.currentData()
-        race = chosen if chosen is not None and chosen < len(contents.races) else None
-        self.reader.refresh(lambda: _take_snapshot(contents, race), self._show)
+        if contents and contents.scenario and self.isVisible():
+            self.reader.refresh(partial(_take_snapshot, contents), self._show)
 
     def _pause(self) -> None:
         self.session.pause()
         self.pause.setEnabled(False)
 
+    def _turn(self) -> None:
+        self._pages.setCurrentIndex(self.every_run.isChecked())
+
     def _describe_state(self) -> None:
-        contents, running = self.session.contents, self.session.running
+        session = self.session
+        contents, running = session.as_shown() if session.is_open else None, session.running
         stage = contents.stages[-1] if contents and contents.stages else None
+        ended = bool(stage and stage.ending)
+        stale = ended and contents is not None and not contents.is_up_to_date
+        unasked = contents is not None and len(contents.axes) > 1 and not contents.scoring.entries
+        asks = unasked and session.has_winner and not session.opened.over_time
         for widget in (self.pause, self.stop):
             widget.setVisible(running)
-        self.resume.setVisible(not running and not (stage and stage.ending))
-        self.resume.setText("&Resume" if stage else "Sta&rt tuning")
-        self.extend.setVisible(self.session.has_winner)
+        self.resume.setVisible(not running and (stale or not ended))
+        self.resume.setText("Tune fo&r your answers" if stale else "&Resume" if stage else "Sta&rt")
+        self.extend.setVisible(session.has_winner and not stale)
         self.retry.setVisible(not running and self._failures > 0)
-        self.grid.empty_text = "Starting…" if running else "The race will appear here."
+        self.ask.setVisible(not running and ended and not stale and asks)
+        self.decide.setVisible(not running and ended and not stale and not asks)
+        self.story.setText(session.story)
+        self.story.setVisible(bool(session.story))
         if not running:
             self.pause.setEnabled(True)
-            self.details.show_running(())
-            self.headline.setText(
-                "No tuning yet" if not stage else "Finished" if stage.ending else "Paused"
-            )
-            saved = (
-                "Every finished run is saved."
-                if stage
-                else "Choose a side first, or tune for overall quality."
-            )
-            self.remark.setText((stage and stage.ending) or saved)
+            self.headline.setText("Finished" if ended else "Paused" if stage else "No tuning yet")
+            saved = "Every finished run is saved." if stage else "Press Start to tune."
+            changed = "What you want has changed since this tuning."
+            self.remark.setText(changed if stale else (stage and stage.ending) or saved)
 
     def _show(self, snapshot: _Snapshot) -> None:
-        table, contents = snapshot.table, snapshot.table.contents
-        self.grid.set_table(table)
-        self.details.show_failures(contents, snapshot.failures)
-        self._failures = len(snapshot.failures)
+        self._failures = snapshot.failures
         if not self.session.running:
             show_on_bar(self.bar, snapshot.spent)
-            self._describe_state()
-        count = len(contents.races)
-        if self.races.itemData(1) != count - 1:
-            earlier = [(f"Race {k + 1}", k) for k in reversed(range(count)[-_MOST_RACES:])]
-            fill_combo(self.races, [("Latest race", None), *earlier], self.races.currentData())
-        race = contents.races[table.race]
-        racing = sum(not remark for remark in table.remarks)
-        field = f"{racing} of {len(race.members)} still racing." if racing else ""
-        self._note.setText(race.note or f"Stronger colour is better. {field}")
-        scored = len(contents.axes) > 1 or any(contents.maximise)
-        runs, costs = table.best_costs.T
-        best = Curve("Best", runs, -costs if scored else costs)
-        self.best.set_curves([best], "Runs", "Score" if scored else "Mean cost")
-        self._anytime_box.setVisible(snapshot.bands is not None)
-        if bands := snapshot.bands:
-            curves = [Curve(n, bands.times, q[1], q[0], q[2]) for n, q in bands.quartiles.items()]
-            self.anytime.set_curves(curves, "Time or evaluations", bands.quality)
-
-    def _show_run(self, row: int, column: int) -> None:
-        table = self.grid.table
-        assert table
-        self.session.said.emit(
-            f"{table.contents.name(table.members[row])}: {table.remarks[row] or 'still racing.'}"
-        )
-        if (run := int(table.runs[row, column])) >= 0:
-            self.details.show_run(table.contents, run, float(table.costs[row, column]))
+        self._describe_state()
+        self.lead.setText(snapshot.lead)
+        self.best.set_chart(snapshot.best, legend=False)
+        self._results_box.setVisible(len(self.session.opened.axes) > 1)
+        if snapshot.results:
+            self.results.set_chart(snapshot.results)

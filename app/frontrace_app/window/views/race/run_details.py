@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QListWidget, QTabWidget
 
+from frontrace.quantities import readable
+from frontrace.results.measure import measure_of
 from frontrace.running.calls import Calls
 from frontrace.storage.contents import Contents
 from frontrace_app.window.widgets import code_box, column, copy_button, holder, label, row
 
 MOST_FAILURES = 200
+_SELECT = "Select a run in the grid to see its command line and output."
 
 
 class RunDetails(QTabWidget):
@@ -17,7 +20,7 @@ class RunDetails(QTabWidget):
         self.tabBar().setDrawBase(False)
         self._contents: Contents | None = None
         self._failures: Sequence[int] = ()
-        self.summary = label("Select a run in the grid to see its command line and output.", "hint")
+        self.summary = label(_SELECT, "hint")
         self.command, self.log = code_box("Command line", lines=2), code_box("Output")
         self.log.setPlaceholderText("It printed nothing besides its result.")
         copy = copy_button(self.command.toPlainText)
@@ -32,14 +35,25 @@ class RunDetails(QTabWidget):
         self.addTab(self.running, "Running")
         self.addTab(self.failures, "Failures")
 
+    def clear_all(self) -> None:
+        self._contents, self._failures = None, ()
+        self.summary.setText(_SELECT)
+        self._run.hide()
+        self.failures.clear()
+        self.setTabText(2, "Failures")
+        self.setCurrentIndex(0)
+
     def show_run(self, contents: Contents, number: int, cost: float | None = None) -> None:
         run = contents.runs[number]
         assert contents.scenario
         calls = Calls(contents.scenario)
         call, outcome = calls.call_of(contents, run), run.outcome
-        result = f"failed ({outcome.status}). {outcome.problem}" if outcome.failed else "finished."
-        if cost is not None and not outcome.failed:
-            result = f"score {-cost:.6g}." if len(contents.axes) > 1 else f"cost {cost:.6g}."
+        result = f"failed. {outcome.problem}" if outcome.failed else "finished."
+        if outcome.infeasible:
+            result = "nothing feasible."
+        elif cost is not None and not outcome.failed:
+            measure = measure_of(contents)
+            result = f"{measure.name} {readable(measure.shown(cost))}."
         where = f"{contents.instances[run.instance]}, seed {run.seed}, {outcome.seconds:.3g} s"
         self.summary.setText(f"{contents.name(run.configuration)} on {where}: {result}")
         self.command.setPlainText(calls.describe(call) if call else "")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from frontrace.metrics.indicators import INDICATORS
 from frontrace.results.indicator_table import IndicatorTable, indicator_table
@@ -30,7 +30,7 @@ _ABOUT = (
 )
 
 
-class IndicatorsView(View):
+class IndicatorsPage(View):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
         self.measurer = Latest(self)
@@ -38,18 +38,20 @@ class IndicatorsView(View):
         self.indicator = combo("Indicator", self._plot, 28)
         fill_combo(self.indicator, ((text, name) for name, text in INDICATORS.items()), None)
         self.plot, self.table = FigureView("Box plot"), table("Indicators by configuration")
-        self.caption = label()
+        self.caption, self.everything = label(), QCheckBox()
+        self.everything.toggled.connect(self._list)
         panes = QSplitter(Qt.Orientation.Vertical)
         panes.addWidget(self.plot)
         panes.addWidget(self.table)
         panes.setSizes([340, 220])
         top = row(
             self.indicator,
-            InstanceBox(session),
+            InstanceBox(session, partial(actions.trigger, "show", "instances")),
+            self.everything,
             1,
             self.action_button("save_figure", "Save figure…"),
         )
-        self.setLayout(column(top, (panes, 1), self.caption, label(_ABOUT, "hint"), margin=8))
+        self.setLayout(column(top, (panes, 1), self.caption, label(_ABOUT, "hint"), margin=12))
         session.instance_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -58,6 +60,7 @@ class IndicatorsView(View):
         self.plot.clear("Measuring…")
         self.table.setRowCount(0)
         self.caption.clear()
+        self.everything.hide()
         if contents:
             self.measurer.request(
                 lambda: indicator_table(contents, instance),
@@ -68,8 +71,16 @@ class IndicatorsView(View):
     def _show(self, found: IndicatorTable) -> None:
         self._found = found
         self.caption.setText(found.caption)
-        fill_table(self.table, *found.summary(_MOST_ROWS))
+        folded = len(found.tallies) - found.shown
+        self.everything.setText(f"List {folded:,} &barely tried")
+        self.everything.setVisible(folded > 0)
+        self._list()
         self._plot()
+
+    def _list(self) -> None:
+        if found := self._found:
+            most = _MOST_ROWS if self.everything.isChecked() else min(_MOST_ROWS, found.shown)
+            fill_table(self.table, *found.summary(most))
 
     def _plot(self) -> None:
         if self._found:

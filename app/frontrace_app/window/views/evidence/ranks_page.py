@@ -31,7 +31,7 @@ class RanksPage(View):
         self.indicator = combo("Rank by", self.refresh, 20)
         self.table, self.notes = table("Ranks"), label()
         top = row(self.indicator, 1, copy_button(lambda: self._text))
-        self.setLayout(column(top, (self.table, 1), self.notes, label(_ABOUT, "hint"), margin=8))
+        self.setLayout(column(top, (self.table, 1), self.notes, label(_ABOUT, "hint"), margin=12))
         session.scoring_changed.connect(self.invalidate)
 
     def refresh(self) -> None:

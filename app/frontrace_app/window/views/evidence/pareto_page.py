@@ -93,13 +93,19 @@ class ParetoPage(View):
         self.table.itemSelectionChanged.connect(self._rows_selected)
         top = row(self.phase, self.across, self.up, self.colour, self.everything, 1, self.compare)
         plots = row((self.plot, 5), (self.fronts, 4))
-        self.setLayout(column(top, (plots, 5), self.course, (self.table, 2), self.remark, margin=8))
+        self.setLayout(
+            column(top, (plots, 5), self.course, (self.table, 2), self.remark, margin=12)
+        )
         session.scoring_changed.connect(self.invalidate)
+
+    def forget(self) -> None:
+        self.reader.cancel()
+        self._snapshot, self._phase, self.picked = None, None, []
+        self.table.setRowCount(0)
+        self.remark.clear()
 
     def refresh(self) -> None:
         contents = self.session.contents
-        if contents is None or (self._snapshot and self._snapshot.contents.path != contents.path):
-            self._snapshot, self._phase, self.picked = None, None, []
         if contents and has_trade_off(contents):
             phase = self._phase
             self.reader.request(lambda: _take_snapshot(contents, phase), self._show)

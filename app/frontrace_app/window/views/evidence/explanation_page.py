@@ -1,12 +1,13 @@
-"""One explanation of the tuning: its sentence, its diagram and its table."""
+"""Why the winner wins: each explanation's sentence, diagram and table."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import Qt
 
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer, Explanation
-from frontrace.figures.diagrams import Drift, Parallel
+from frontrace.figures.diagrams import Drift
+from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
@@ -24,22 +25,26 @@ from frontrace_app.window.widgets import (
 
 _NO_TUNING = Explanation("There is no tuning to explain yet.")
 _WORKING = Explanation("Reading the runs…")
+_TOPICS = {
+    "importance": "Which parameters matter",
+    "ablation": "Which changes brought the gain",
+    "sampling": "Where the search looked",
+    "diversity": "How varied the leaders were",
+}
 _TABULATED = ("importance", "ablation", "diversity")
 
 
-class ExplanationPage(View):
-    """`explainer` returns a function that may be slow, or None if there is no tuning."""
+def has_tuning(contents: Contents) -> bool:
+    return bool(contents.stages) or any(source.tuning for source in contents.header.sources)
 
-    def __init__(
-        self,
-        session: Session,
-        actions: Actions,
-        name: str,
-        explainer: Callable[[], Callable[[], Explainer] | None],
-    ) -> None:
+
+class ExplanationPage(View):
+    def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
-        self._name, self._explainer = name, explainer
-        self.title, self._explain = EXPLANATIONS[name]
+        self._explained: object = None
+        self._explainer: Callable[[], Explainer]
+        self.topic = combo("Explanation", self.refresh, 32)
+        fill_combo(self.topic, ((text, name) for name, text in _TOPICS.items()), None)
         self._found = _NO_TUNING
         self._reader = Latest(self)
         self.text = label()
@@ -47,19 +52,30 @@ class ExplanationPage(View):
         self.parameters = combo("Parameters on show, the most important first", self._draw, 22)
         hint = "Make the runs that are missing: 10 for each configuration tried"
         self.ablate = self.action_button("ablate", hint=hint, primary=True)
-        self.plot, self.table = FigureView(self.title), table(f"{self.title} in numbers")
+        self.plot, self.table = FigureView("Diagram"), table("The same in numbers")
         self.plot.setMinimumSize(360, 240)
         self.table.setMaximumHeight(150)
-        top = row((self.text, 1), self.parameters, self.ablate)
-        self.setLayout(column(top, (self.plot, 1000), self.table, 1, margin=8))
+        top = row(self.topic, self.parameters, 1, self.ablate)
+        self.setLayout(column(top, self.text, (self.plot, 1000), self.table, 1, margin=12))
         session.scoring_changed.connect(self.invalidate)
 
+    @property
+    def _name(self) -> str:
+        return str(self.topic.currentData())
+
+    def forget(self) -> None:
+        self.topic.setCurrentIndex(0)
+
     def refresh(self) -> None:
-        explainer = self._explainer()
+        contents, explain = self.session.contents, EXPLANATIONS[self._name][1]
         self._reader.cancel()
-        self._show(_WORKING if explainer else _NO_TUNING)
-        if explainer:
-            self._reader.request(lambda: self._explain(explainer()), self._show)
+        self._show(_WORKING if contents and has_tuning(contents) else _NO_TUNING)
+        if contents and has_tuning(contents):
+            if self._explained != (contents, self.session.scoring):  # The topics share its work.
+                self._explained = contents, self.session.scoring
+                self._explainer = cache(partial(Explainer, self.session.as_shown()))
+            explainer = self._explainer
+            self._reader.request(lambda: explain(explainer()), self._show)
 
     def figures(self) -> Figures:
         save = partial(self._found.save, page=self.parameters.currentIndex())
@@ -71,7 +87,7 @@ class ExplanationPage(View):
         self.plot.setAccessibleDescription(found.text)
         pages = [
             f"{each.dimensions[0].name} … {each.dimensions[-1].name}"
-            if isinstance(each, Parallel | Drift)
+            if isinstance(each, Drift)
             else ""
             for each in found.diagrams
         ]

@@ -1,0 +1,1 @@
+"""The Evidence step: the numbers behind a decision."""
