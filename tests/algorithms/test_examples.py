@@ -61,7 +61,7 @@ def test_the_script_prints_a_repeatable_front_that_tuning_can_improve(tmp_path):
     def solve(*words):
         command = [sys.executable, "-I", "solver.py", "--instance", "train/1.txt", "--seed", "1"]
         printed = subprocess.check_output([*command, *words], cwd=tmp_path, text=True)
-        return np.loadtxt(printed.splitlines()[1:]) * [1, -1]
+        return np.loadtxt(printed.splitlines()[1:], usecols=(0, 1)) * [1, -1]
 
     plain, guided = solve(), solve("--operator", "guided", "--rivals", "8", "--moves", "4")
     assert np.array_equal(plain, solve())

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import frontrace
 from frontrace.algorithms import finds, ga, planning, scip
 from frontrace.algorithms.bqap import read_instance
 from frontrace.algorithms.evolution.problems import PROBLEMS
@@ -89,3 +90,11 @@ def test_solutions_give_their_objective_values(tmp_path, monkeypatch, name, opti
     evaluate = ORACLES.get(name.partition("-")[0], vector)
     for row in solved:
         assert list(evaluate(instance, stored.solution(row))) == points[row].tolist()
+
+
+def test_the_scripts_solutions_give_their_objective_values(tmp_path):
+    path = write_example("script", tmp_path)
+    [outcome] = frontrace.run(path, read_toml_scenario(path).initial[0], [1])
+    projects = np.loadtxt(tmp_path / "train" / "1.txt")
+    funded = [[int(n) - 1 for n in text.split() if n.isdecimal()] for text in outcome.solutions]
+    assert [projects[each].sum(axis=0).tolist() for each in funded] == outcome.front.tolist()

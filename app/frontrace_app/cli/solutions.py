@@ -20,6 +20,7 @@ from frontrace_app.cli.parsing import (
 )
 
 if TYPE_CHECKING:
+    from frontrace.api.archive import Archive
     from frontrace.api.solutions import ShownSolutions
 
 _MOST_ROWS = 20
@@ -68,8 +69,19 @@ def _add_listing(command: ArgumentParser) -> None:
     command.add_argument("-o", "--output", type=Path, metavar="FILE", help=".csv, .json or .txt")
 
 
-def solutions(arguments: Namespace) -> None:
+def _prepared(arguments: Namespace) -> tuple["Archive", dict[str, float]]:
+    """Refuse a limit, or the output file, before anything changes."""
+    from frontrace.reports.solution_files import SOLUTION_FORMATS, format_of
+
     archive, limits = archive_of(arguments.archive), limits_of(arguments.limit)
+    archive.kept().within(limits)
+    if arguments.output:
+        format_of(arguments.output, SOLUTION_FORMATS)
+    return archive, limits
+
+
+def solutions(arguments: Namespace) -> None:
+    archive, limits = _prepared(arguments)
     if arguments.note is not None and not (arguments.keep or arguments.decide):
         raise InputError("--note belongs to a solution. Add --keep ID or --decide ID.")
     edits = bool(arguments.keep or arguments.unkeep or arguments.decide)
@@ -88,16 +100,11 @@ def solutions(arguments: Namespace) -> None:
             if (position := found.contents.header.decision) is None:
                 raise InputError("No decision has been made. Make one with --decide ID.")
             found = found.take([position])
-        _show(arguments, found, limits, columns)
+    _show(arguments, found, limits, columns)
 
 
 def run(arguments: Namespace) -> None:
-    from frontrace.reports.solution_files import SOLUTION_FORMATS, format_of
-
-    archive, limits = archive_of(arguments.archive), limits_of(arguments.limit)
-    archive.kept().within(limits)  # Refuse a limit, or the file, before anything runs.
-    if arguments.output:
-        format_of(arguments.output, SOLUTION_FORMATS)
+    archive, limits = _prepared(arguments)
     work = archive.steps.run_winner(
         arguments.instance,
         arguments.runs,

@@ -122,7 +122,8 @@ class SolutionSet(Sequence[FoundSolution]):
 
     def position(self, place: tuple[int, int] | None) -> int | None:
         """Undo `place`, or return None if that point is not among these."""
-        found = np.flatnonzero((self.runs == place[0]) & (self.rows == place[1])) if place else []
+        run, row = place or (-1, -1)
+        found = np.flatnonzero((self.runs == run) & (self.rows == row))
         return int(found[0]) if len(found) else None
 
     def accepted(self, limits: Mapping[str, float]) -> Flags:

@@ -13,9 +13,12 @@ from frontrace.results.solutions import (
     kept_solutions,
     objectives_of,
 )
+from frontrace.running.calls import NO_INSTANCE
 from frontrace.storage.contents import Contents
 from frontrace.table import Table
 
+UNNAMED = ("", NO_INSTANCE.name)
+"""What the one instance of a problem that has none is stored as."""
 _ABOUT = ("configuration", "instance", "seed", "kept", "decided", "note")
 
 
@@ -94,7 +97,7 @@ def title(found: FoundSolution) -> str:
 
 def origin(found: FoundSolution) -> str:
     """Name the run that found a solution."""
-    where = "" if found.instance in ("", "seeds only") else f" on {found.instance}"
+    where = "" if found.instance in UNNAMED else f" on {found.instance}"
     seed = "" if found.seed is None else f", seed {found.seed}"
     return f"{found.configuration}{where}, run {found.id.partition('-')[0]}{seed}"
 

@@ -21,7 +21,8 @@ class NewInstanceDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Run the winner")
         self._folder = scenario.folder
-        self.path = QLineEdit(accessibleName="Instance")
+        self.path = QLineEdit()
+        self.path.setAccessibleName("Instance")
         self.runs = QSpinBox(minimum=1, maximum=MOST_RUNS, value=USUAL_RUNS)
         self.runs.setAccessibleName("Runs")
         self.start = button("Run", self.accept, icon="mdi6.play", primary=True)

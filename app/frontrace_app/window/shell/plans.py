@@ -6,10 +6,10 @@ from pathlib import Path
 
 from frontrace.api.solutions import ShownSolutions
 from frontrace.results.solutions import SolutionSet
-from frontrace.storage.contents import Contents
 from frontrace_app.window.dialogs.saving import ask_where_to_save
 from frontrace_app.window.dialogs.winner import NewInstanceDialog, WinnerDialog
 from frontrace_app.window.shell.workspace import Workspace
+from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.views.decide.decide_view import DecideView
 
 _PLAN_FILES = {
@@ -67,10 +67,8 @@ def _save(
     contents = session.opened
     proposed = contents.path.with_name(re.sub(r"\W+", "-", f"{contents.path.stem} {name}"))
     if answer := ask_where_to_save(workspace.window(), f"Export {name}", proposed, kinds):
-
-        def save() -> Contents:
-            write(answer[0])
-            session.said.emit(f"Saved {answer[0]}")
-            return session.opened
-
-        session.load(save)
+        path, saver = answer[0], Latest(workspace)
+        saver.progressed.connect(saver.deleteLater)
+        saver.request(
+            lambda: write(path), lambda _: session.said.emit(f"Saved {path}"), session.failed.emit
+        )

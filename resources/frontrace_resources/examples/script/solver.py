@@ -5,7 +5,8 @@ This is an ordinary program that knows nothing of Frontrace. Yours needs to do j
 
 1. Take an instance, a seed and its parameters on the command line.
 2. Use the seed for all of its randomness.
-3. Print its front, one point a line. Other lines are kept as the run's log.
+3. Print its front, one point a line, each followed by its solution if you want to pick one later.
+   Other lines are kept as the run's log.
 
 Try it:
 
@@ -94,10 +95,12 @@ def main() -> None:
     parser.add_argument("--rivals", type=int, default=2)
     options = parser.parse_args()
 
-    front = solve(read_projects(options.instance), options)
+    projects = read_projects(options.instance)
+    front = solve(projects, options)
     print(f"Found {len(front)} plans")
     for plan in front:
-        print(plan.cost, plan.benefit)
+        funded = [str(i + 1) for i in range(len(projects)) if plan.funded >> i & 1]
+        print(plan.cost, plan.benefit, "Fund projects:", " ".join(funded) or "none")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Details(QWidget):
         self.note, self.origin = label(), label(role="caption", wrap=False)
         for each in (self.title, self.names, self.origin):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.zeros = QCheckBox("Show zeros", toolTip="Also list the variables that are 0")
+        self.zeros = QCheckBox("Show zeros")
         self.zeros.toggled.connect(self._list)
         self.parts, self.text = Rows("The plan's variables"), code_box("The plan")
         self.parts.horizontalHeader().hide()

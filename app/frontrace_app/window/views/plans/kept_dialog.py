@@ -17,7 +17,8 @@ class KeptDialog(QDialog):
         self.setWindowTitle("Kept plans")
         self._tables = whole, differences
         self.table = Rows("Kept plans")
-        self.brief = QCheckBox("Only what differs", checked=len(whole.header) > 2)
+        self.brief = QCheckBox("Only what differs")
+        self.brief.setChecked(len(whole.header) > 2)
         self.brief.toggled.connect(self._fill)
         self.which = combo("Plan", lambda: None, 14)
         fill_combo(self.which, ((name, k) for k, name in enumerate(whole.header[1:])), 0)

@@ -63,7 +63,8 @@ class Limits(QWidget):
             short = self.fontMetrics().elidedText(objective.name, Qt.TextElideMode.ElideRight, room)
             name = label(f"{short} {bound}", wrap=False)
             name.setToolTip(tip(objective.name))
-            slider = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=2, pageStep=20)
+            slider = QSlider(Qt.Orientation.Horizontal)
+            slider.setMaximum(_STEPS)
             slider.setInvertedAppearance(objective.maximise)  # Its filled part is what is accepted.
             slider.setInvertedControls(objective.maximise)
             slider.valueChanged.connect(partial(self._slide, k))

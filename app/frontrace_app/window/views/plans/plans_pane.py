@@ -12,9 +12,10 @@ from frontrace.results.solutions import (
     SolutionSet,
     best_solutions,
     instances_with_solutions,
+    kept_solutions,
     letter,
 )
-from frontrace.results.solutions_tables import as_text, order_sentence
+from frontrace.results.solutions_tables import UNNAMED, as_text, order_sentence
 from frontrace.storage.records import Purpose
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
@@ -110,6 +111,8 @@ class PlansPane(View):
 
         def done(plans: SolutionSet) -> None:
             self._computed_for, self._current = signature, None
+            if (decision := contents.header.decision) is not None:
+                self._current = kept_solutions(contents).place(decision)
             self._take(plans)
 
         self._computed_for = None
@@ -144,11 +147,9 @@ class PlansPane(View):
         elif (path, instance) != self._followed[:2] or self.instance not in offered:
             self.instance = self.session.instance
         if path != contents.path or before != self.instance:
-            self._take(None)
-            self.limits.values = {}
-            self.limits_changed.emit({})
+            self._start_over()
         names = ((contents.instances[k], k) for k in offered)
-        plain = (("All runs so far" if n in ("", "seeds only") else n, k) for n, k in names)
+        plain = (("The tuning's runs" if n in UNNAMED else n, k) for n, k in names)
         fill_combo(self.instances, plain, self.instance)
         self.instances.setVisible(len(offered) > 1)
 
@@ -158,8 +159,13 @@ class PlansPane(View):
             self.session.pick_instance(chosen)
         else:
             self.instance = chosen
-            self.limits.values = {}
+            self._start_over()
             self.refresh()
+
+    def _start_over(self) -> None:
+        self._take(None)
+        self.limits.values = {}
+        self.limits_changed.emit({})
 
     def _pick_row(self, index: QModelIndex) -> None:
         if self._plans and index.isValid():

@@ -57,7 +57,8 @@ def _pop_up(parent: QWidget, session: Session, contents: Contents, found: FoundS
         session.said.emit("Kept. It is among the kept plans on the Decide page.")
         return archive.contents
 
-    keeping = button("Keep", lambda: (menu.close(), session.load(keep)), icon="mdi6.pin-outline")
+    keeping = button("Keep", lambda: session.load(keep), icon="mdi6.pin-outline")
+    keeping.clicked.connect(menu.close)
     keeping.setEnabled(session.can_edit and not found.kept)
     page = holder(column((details, 1), keeping, margin=10))
     page.setFixedSize(320, 340 if found.solution is not None else 220)

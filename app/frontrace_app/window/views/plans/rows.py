@@ -48,7 +48,8 @@ class Rows(QTableView):
     """Names in the first column, and values in the others."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setTabKeyNavigation(False)

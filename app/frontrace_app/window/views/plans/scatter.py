@@ -131,7 +131,7 @@ class Scatter(PictureView):
                 (refused.setRight if objective.maximise else refused.setLeft)(x)
                 ends = QPointF(x, frame.top()), QPointF(x, frame.bottom())
             painter.fillRect(refused, translucent(colours().muted, 0.1))
-            painter.setPen(pen(colours().muted, 1.5, "dashed"))
+            painter.setPen(pen(colours().muted, 1.5))
             painter.drawLine(*ends)
 
 
