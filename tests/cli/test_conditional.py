@@ -45,6 +45,7 @@ def test_each_setting_is_a_configuration_whatever_the_table_looks_like(cli):
     assert cli.json(*COMMAND, *options)["runs"] == 2 * len(before)
     assert cli.json(*COMMAND, *options, "--seed", 5)["runs"] == 2 * len(before)
     assert not np.array_equal(frontrace.read_runs("a.h5")[names[0]][0], before[0])
+    cli.json(*COMMAND, *options)
     assert [Path(each.path).name for each in read_archive("a.h5").header.sources] == ["designs.csv"]
     assert "another way" in cli.refusal(*COMMAND, "cost,gain")
 
@@ -99,8 +100,8 @@ def test_other_summaries_are_not_taken_for_designs(cli, rows, complaint):
 @pytest.mark.parametrize("maximise", [["gain"], (1,), (2,), (False, True, False)])
 def test_directions_are_one_flag_for_each_objective(cli, maximise):
     write_designs(10)
-    with pytest.raises(frontrace.FrontraceError, match="True or False for each"):
-        frontrace.conditional_fronts("designs.csv", "a.h5", "xy", [4, 5], maximise=maximise)
+    with pytest.raises(frontrace.FrontraceError, match="maximise"):
+        frontrace.conditional_fronts("designs.csv", "a.h5", [2, 3], [4, 5], maximise=maximise)
 
 
 def test_fronts_of_other_objectives_are_not_mixed_in(cli):

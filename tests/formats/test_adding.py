@@ -97,7 +97,7 @@ def test_a_corrected_file_replaces_only_what_changed():
     assert [contents.points(run).tolist() for run in choice.left_runs] == fronts("c")
     grown = Path("u.csv").read_text() + "c,3,1,5\n"
     assert add({"u.csv": grown})["c"] == 3
-    assert refused("choice 1, of 'c' over 'd'", {"u.csv": grown.replace("2,4", "9,9")})
+    assert refused("choice 1, between 'c' and 'd'", {"u.csv": grown.replace("2,4", "9,9")})
 
 
 def test_one_file_under_two_given_names_stays_twice():

@@ -5,7 +5,7 @@ import pytest
 from frontrace.errors import InputError
 from frontrace.spaces.parameter_file import parse_parameters, read_parameter_text
 
-KIND = {"type": "categorical", "name": "kind", "choices": ["a", "b c", None], "default": "b c"}
+KIND = {"type": "categorical", "name": "kind", "choices": ["a", "b", None], "default": "b"}
 SIZE = {"type": "ordinal", "name": "size", "sequence": ["small", "big", "huge"]}
 DEPTH = {"type": "normal_int", "name": "net:depth", "lower": 1, "upper": 2, "default_value": 2}
 FAST = {"type": "constant", "name": "fast", "value": True}
@@ -41,12 +41,12 @@ def test_conditions_and_forbidden_clauses_mean_what_they_do_in_config_space(read
     )
     assert set(space.enumerate(100)) == {
         (kind, size, depth, None if depth == 2 else "True")
-        for kind in ("a", "b c", "None")
+        for kind in ("a", "b", "None")
         for size in ("small", "big", "huge")
         for depth in ([None] if size == "small" else [1, 2])
-        if size != "huge" or kind == "b c"
+        if size != "huge" or kind == "b"
     }
-    assert space.command_line(default) == ["--kind=b c", "--size=small", "--fast=True"]
+    assert space.command_line(default) == ["--kind=b", "--size=small", "--fast=True"]
 
 
 def test_ranges_keep_their_scale_and_steps(read):

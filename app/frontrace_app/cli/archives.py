@@ -3,16 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import frontrace
-from frontrace_app.cli.console import follow, report
+from frontrace_app.cli.console import report, say
 from frontrace_app.cli.parsing import (
     AddCommand,
     add_output,
-    archive_of,
     positions,
     texts,
 )
+
+if TYPE_CHECKING:
+    from frontrace.storage.contents import Contents
 
 _MOST_LISTED = 40
 
@@ -40,23 +42,25 @@ def _import_options(command: ArgumentParser) -> None:
 
 
 def import_(arguments: Namespace) -> None:
+    from frontrace.api.listing import import_files
     from frontrace.formats.options import ImportOptions
 
     options = {field.name: getattr(arguments, field.name) for field in fields(ImportOptions)}
-    archive = archive_of(arguments.output)
-    follow(archive.steps.import_results(arguments.paths, **options))
-    _list(arguments, archive)
+    contents, notes = import_files(arguments.output, arguments.paths, ImportOptions(**options))
+    for note in notes:
+        say(note)
+    _list(arguments, contents)
 
 
 def info(arguments: Namespace) -> None:
-    _list(arguments, archive_of(arguments.archive))
+    from frontrace.api.listing import read_archive
+
+    _list(arguments, read_archive(arguments.archive))
 
 
-def _list(arguments: Namespace, archive: "frontrace.Archive") -> None:
-    from frontrace.api.evidence import overview
-    from frontrace.results.inventory import inventory
+def _list(arguments: Namespace, contents: "Contents") -> None:
+    from frontrace.api.listing import inventory, overview
 
-    contents = archive.contents
     held = inventory(contents)
     lines, table = overview(contents, held)
     lines += ["", *table.head(_MOST_LISTED).lines()]

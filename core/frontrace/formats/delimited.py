@@ -1,8 +1,8 @@
 """Tables in text files: eaf/moocore sets, PISA, CSV and their relatives."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, compress, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.arrays import Flags, Floats
+from frontrace.errors import InputError
 from frontrace.formats.grid import SAMPLE_ROWS, Grid
 from frontrace.formats.layout import (
     COMMENT_MARKS,
@@ -57,6 +58,15 @@ class TextGrid(Grid):
     layout: Layout
     decimal: str | None
     chunks: tuple[Chunk, ...]
+    parsed: Mapping[int, Floats] = field(default_factory=dict)
+
+    def prefetched(self, columns: Sequence[int]) -> Grid:
+        try:
+            values = self.values(columns, gaps=True).T
+        except InputError:
+            return self  # It is raised again, if that column matters.
+        pairs = zip(columns, values, strict=True)
+        return replace(self, parsed={k: each for k, each in pairs if not np.isnan(each).any()})
 
     def sample(self) -> list[list[str]]:
         lines = (line for chunk in self.chunks for line in chunk.text.split("\n"))
@@ -65,17 +75,21 @@ class TextGrid(Grid):
         return [(row + [""] * width)[:width] for row in rows]
 
     def where(self, keep: Flags) -> Grid:
+        if keep.all():
+            return replace(self, breaks=())
         chunks, count = [], 0
         for start, text in self.chunks:
             if lines := list(compress(text.split("\n"), keep[start:])):
                 chunks.append(Chunk(count, "\n".join(lines)))
                 count += len(lines)
-        return replace(self, chunks=tuple(chunks), lines=self.lines[keep], breaks=())
+        return replace(self, chunks=tuple(chunks), lines=self.lines[keep], breaks=(), parsed={})
 
     def texts(self, column: int) -> Iterable[list[str]]:
         return (self._cells(chunk, [column])[0] for chunk in self.chunks)
 
     def values(self, columns: Sequence[int], *, gaps: bool = False) -> Floats:
+        if self.parsed and self.parsed.keys() >= set(columns):
+            return np.column_stack([self.parsed[column] for column in columns])
         decimal = self.decimal or self._find_decimal(columns)
         values = np.empty((len(self), len(columns)))
         for chunk in self.chunks:

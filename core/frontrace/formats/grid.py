@@ -106,6 +106,10 @@ class Grid(ABC):
     def texts(self, column: int) -> Iterable[list[str]]:
         """Yield a column's cells, some thousands at a time."""
 
+    def prefetched(self, columns: Sequence[int]) -> "Grid":
+        """Return a grid that has these columns' values at hand, to be asked for several times."""
+        return self
+
     def knowing(self, **known: Any) -> "Grid":
         """Return the grid with more in its preset."""
         return replace(self, preset=replace(self.preset, **known))

@@ -1,6 +1,7 @@
 """Naming the configuration of runs whose file does not: after its file, folder or dataset."""
 
 import re
+import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -32,15 +33,20 @@ def natural_order(name: str) -> list[str]:
 
 
 def first_spellings(labels: Iterable[str]) -> tuple[dict[str, str], tuple[str, ...]]:
-    """Map each label to the first that differs from it only in letter case, with notes on that."""
+    """Map each label to the first that differs from it only in case, width or a last full stop."""
     first: dict[str, str] = {}
-    spelling = {label: first.setdefault(label.casefold(), label) for label in labels}
+    spelling = {label: first.setdefault(_folded(label), label) for label in labels}
     notes = (
-        f"Took {label!r} to be {used!r}, as they differ only in letter case."
+        f"Took {label!r} to be {used!r}, as they differ only in "
+        + ("letter case." if label.casefold() == used.casefold() else "how they are typed.")
         for label, used in spelling.items()
         if label != used
     )
     return spelling, tuple(notes)
+
+
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".") or label
 
 
 def family(path: Path) -> Key:

@@ -193,7 +193,7 @@ def _declaration(line: str) -> tuple[Parameter, str]:
         raise InputError(f"{name[1]}: no condition follows the |. Add one, or remove the |.")
     parameter = Parameter(
         name=name[1],
-        switch=switch[1][1:-1],
+        switch=switch[1][1:-1].replace("\N{NO-BREAK SPACE}", " "),  # As pasted from a web page.
         kind=cast(Kind, (kind[1] or kind[3]).lower()),
         log=bool(kind[2]),
         domain_text=domain[1].strip(),

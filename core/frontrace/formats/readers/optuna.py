@@ -43,7 +43,7 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
     parameters = {k: m[1] for k, name in enumerate(table.header) if (m := _PARAMETER.match(name))}
     roles |= dict.fromkeys(parameters, Role.VARIABLE) | dict.fromkeys(objectives, Role.OBJECTIVE)
 
-    keep, notes = _usable_trials(table, list(objectives))
+    table, keep, notes = _usable_trials(table, list(objectives), list(parameters))
     times = None
     if "number" in names:
         roles[names.index("number")] = Role.TIME
@@ -51,7 +51,6 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
         roles[0] = Role.TIME
     else:
         times = np.flatnonzero(keep).astype(float)
-    table = table.where(keep)
     table = _renamed(table, objectives).knowing(
         roles=roles, times=times, violations=_violations(table)
     )
@@ -105,6 +104,9 @@ def _with_one_header(table: Grid) -> Grid:
         groups = [cell.casefold() for cell in upper]
         if not {"value", "values"} & set(groups) or len(lower) > len(table.header):
             continue
+        if any(_PARAMETER.match(cell) or cell.casefold() == "values_0" for cell in lower):
+            header = (*lower, *[""] * len(table.header))[: len(table.header)]
+            return replace(table.where(table.lines > line), header=header)  # Under a mere title.
         # In a workbook, a heading over several columns is written once.
         for k in range(1, len(groups)):
             groups[k] = groups[k] or groups[k - 1]
@@ -149,7 +151,10 @@ def _objectives(table: Grid) -> dict[int, str]:
     return {k: m[2] if m[2] and not m[2].isdigit() else m[0] for k, m in found.items()}
 
 
-def _usable_trials(table: Grid, objectives: list[int]) -> tuple[Flags, list[str]]:
+def _usable_trials(
+    table: Grid, objectives: list[int], parameters: list[int]
+) -> tuple[Grid, Flags, list[str]]:
+    """Return the finished trials with finite values, which rows they were, and notes."""
     names = [name.casefold() for name in table.header]
     if "state" in names:
         codes, states = table.labels(names.index("state"))
@@ -157,7 +162,11 @@ def _usable_trials(table: Grid, objectives: list[int]) -> tuple[Flags, list[str]
     else:
         finished = ~np.all(np.isnan(table.values(objectives, gaps=True)), axis=1)
     keep = finished.copy()
-    keep[finished] = ~np.isinf(table.where(finished).values(objectives, gaps=True)).any(axis=1)
+    others = [k for k, name in enumerate(names) if name == "number" or k in parameters]
+    table = table.where(finished).prefetched(
+        [*objectives, *(k for k in others if table.numeric[k])]
+    )
+    keep[finished] = ~np.isinf(table.values(objectives, gaps=True)).any(axis=1)
     if not keep.any():
         raise table.error("holds no completed trial. Export the study once it has some.")
     where, notes = describe(table.path, table.parts), []
@@ -165,7 +174,7 @@ def _usable_trials(table: Grid, objectives: list[int]) -> tuple[Flags, list[str]
         notes.append(f"{where}: left out {counted(count, 'unfinished trial')}.")
     if count := int(np.sum(finished & ~keep)):
         notes.append(f"{where}: left out {counted(count, 'trial')} with an infinite value.")
-    return keep, notes
+    return table.where(keep[finished]), keep, notes
 
 
 def _violations(table: Grid) -> Floats | None:

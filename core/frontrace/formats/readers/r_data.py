@@ -6,7 +6,7 @@ import lzma
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,7 @@ class _Parser(ParserXDR):
         self, reference_list: Any = None, bytecode_rep_list: Any = None, info_int: Any = None
     ) -> RObject:
         if info_int not in _WITHIN_BYTE_CODE:
-            bytecode_rep_list = None  # Code within this object numbers its repeats afresh.
+            bytecode_rep_list = info_int = None  # It is laid out as if it stood outside any code.
             with self.file.getbuffer() as data:
                 place = self.file.tell() + 3
                 data[place] = _STAND_INS.get(data[place], data[place])
@@ -111,7 +111,8 @@ def read_r_data(path: Path) -> RValue:
     body = memoryview(data)[start + 2 :]
     try:
         with warnings.catch_warnings(action="ignore"):
-            parser = _Parser(body, expand_altrep=True, altrep_constructor_dict=DEFAULT_ALTREP_MAP)
+            makers = {**DEFAULT_ALTREP_MAP, b"compact_intseq": _sequence}
+            parser = _Parser(body, expand_altrep=True, altrep_constructor_dict=makers)
             return RValue(parser.parse_all().object)
     except Exception as error:  # The library has no error class of its own.
         problem = (
@@ -119,6 +120,15 @@ def read_r_data(path: Path) -> RValue:
             "remove any functions and data of your own, and save it again."
         )
         raise InputError.at(path, None, problem) from error
+
+
+def _sequence(state: RObject) -> tuple[Any, Any]:
+    """Expand `first:last`, which the library cuts short if it counts down."""
+    count, first, step = map(int, state.value)
+    if count > SIZE_LIMIT // 8:
+        raise ValueError("a sequence is too long")
+    info = replace(state.info, type=RObjectType.INT)
+    return info, first + step * np.arange(count)
 
 
 def _resolved(node: RObject) -> RValue:

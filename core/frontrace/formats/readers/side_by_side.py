@@ -29,6 +29,11 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
             return _split(table, upper, header, blocks, options)
     if columns := _first_of_several(table):
         return [_asking(table, "its columns come in groups", columns)]
+    numbers = [k for k, yes in enumerate(table.numeric) if yes]
+    for upper, header in pairwise(above):  # Titles over tables whose headings do not quite agree.
+        names = [header[k].casefold() for k in numbers if k < len(header) and header[k]]
+        if len(set(filter(None, upper))) > 1 and 1 < len(set(names)) < len(names):
+            return [_asking(table, "some headings repeat", numbers[:2])]
     return None
 
 

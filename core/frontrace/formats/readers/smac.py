@@ -77,9 +77,9 @@ def _read(file: File, options: ImportOptions) -> Found | None:
         history = json.loads(file.text)  # It may hold Infinity, which msgspec refuses.
         entries = [msgspec.convert(_fields(entry), _Trial) for entry in history["data"]]
         configs = msgspec.convert(history["configs"], dict[int, dict[str, Any]], str_keys=True)
-        return [_source(file.path, entries, configs)]
+        return [_source(file.path, entries, dict(sorted(configs.items())))]
     except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError) as error:
-        problem = f"is not SMAC's run history ({error!r:.100}). Restore the file that SMAC wrote."
+        problem = f"is not SMAC's run history ({error!s:.100}). Restore the file that SMAC wrote."
         raise InputError.at(file.path, None, problem) from error
 
 
