@@ -35,8 +35,8 @@ def write_archives(folder):
 
 
 def load(path):
-    """Open an archive in a window that has started, scroll its tree, and print the timings."""
-    from PySide6.QtCore import QTimer
+    """Open an archive in a window that has started, scroll its table, and print the timings."""
+    from PySide6.QtCore import Qt, QTimer
 
     from frontrace_app.window.shell import application
 
@@ -48,14 +48,21 @@ def load(path):
         window.open_paths([Path(path)])
         for name, done in (
             ("opened", workspace.isVisible),
-            ("ranked", workspace.archive.tree.topLevelItemCount),
             ("plotted", workspace.compare.pane.plot.picture),
             ("tested", lambda: workspace.compare.pane.test),
         ):
             while not done():
                 yield
             seen[name] = round(time.perf_counter() - start, 2)
-        bar = workspace.archive.tree.verticalScrollBar()
+        workspace.show_view("configurations")
+        table = workspace.views["configurations"].table
+        while not table.rowCount():
+            yield
+        seen["listed"] = round(time.perf_counter() - start, 2)
+        for column in (2, 1):
+            table.horizontalHeader().setSortIndicator(column, Qt.SortOrder.DescendingOrder)
+            yield
+        bar = table.verticalScrollBar()
         for _ in range(200):
             bar.setValue(bar.value() + 10)
             yield
@@ -93,7 +100,7 @@ def main():
             command = [sys.executable, TESTS / "window" / "shell" / "demo_by_mouse.py", side]
             seen = json.loads(subprocess.check_output(command, env=environment))
             print(f"Demo, {side}: window after {seen['shown_at'] - start:.2f} s,", end=" ")
-            print(f"result {seen['arguments']} after {seen['seconds']:.1f} s more")
+            print(f"result {seen['winner']} after {seen['seconds']:.1f} s more")
             print(f"  longest pauses: {describe(seen['pauses'])}")
         write_archives(Path(name))
         for path in sorted(Path(name).glob("*.h5")):

@@ -185,7 +185,9 @@ def study(
         raise InputError.at(contents.path, None, problem)
     settings, group = contents.metric(scoring), contents.groups.get(instance, {})
     extent = Extent(contents.header.objectives, settings)
-    lines = {c: [extent.add(contents.runs[r].outcome.feasible_trace) for r in group[c]] for c in group}
+    lines = {
+        c: [extent.add(contents.runs[r].outcome.feasible_trace) for r in group[c]] for c in group
+    }
     shown = {c: lines[c] for c in configurations if c in lines}
     tallies = {c: tally(contents, numbered(contents, group[c])) for c in shown}
     scale, name = extent.scale(targets=True), contents.instances[instance] if group else ""

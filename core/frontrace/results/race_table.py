@@ -33,7 +33,7 @@ class RaceTable:
     costs
         NaN where there is none, and infinity for a failure.
     places
-        From 0 for the best on an entry to 1 for the worst.
+        From 0 for the best on an entry to 1 for the worst. NaN without a rival there.
     """
 
     contents: Contents
@@ -57,7 +57,7 @@ def race_table(contents: Contents, number: int) -> RaceTable:
     standing = {member: place for place, member in enumerate(race.elites)}
 
     def position(member: int) -> tuple[int, bool, int, float]:
-        places = [place_of[run] for run in rows[member] if run in place_of]
+        places = [place_of.get(run, 0.5) for run in rows[member] if run in cost_of]
         lasted = len(places) * (member in fallen)
         merit = sum(places) / len(places) if places else 1
         return standing.get(member, len(standing)), member in fallen, -lasted, merit
@@ -144,7 +144,7 @@ def _judge(
         }
         if judged:
             ranks = rank_rows(np.array([list(judged.values())]))[0]
-            shares = (ranks - 1) / (len(ranks) - 1) if len(ranks) > 1 else ranks / 2
             costs |= judged
-            places.update(zip(judged, shares.tolist(), strict=True))
+            if len(ranks) > 1:
+                places.update(zip(judged, ((ranks - 1) / (len(ranks) - 1)).tolist(), strict=True))
     return costs, places

@@ -1,16 +1,17 @@
 """All the configurations in the one order that every view uses, and what there is to say of one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from frontrace.arrays import Floats
+from frontrace.figures.chart import Chart, Curve
 from frontrace.quantities import readable
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.ranking import standings
 from frontrace.results.winners import own_settings
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose
 
 FEW_RUNS = 5
 
@@ -74,15 +75,27 @@ def leaders(found: Roster, most: int) -> dict[int, str]:
     return {c: contents.name(c) + (f" ({named[c]})" if c in named else "") for c in members[:most]}
 
 
-def best_so_far(found: Roster) -> Floats:
-    """Return (runs spent, estimate) for each race's leader, shape (n, 2).
+def best_so_far(found: Roster, coloured: Sequence[int] = ()) -> Chart:
+    """Return each race's leader against the runs spent, beside a level to beat.
 
     Each is estimated from all its runs up to now, so the steps are comparable. A race's own mean
-    is not: it moves with the instances that it happened to meet.
+    is not: it moves with the instances that it happened to meet. The user's settings keep the
+    colour of their place in `coloured`.
     """
-    races = [race for race in found.contents.races if race.elites]
-    steps = [(race.runs, found.estimates[race.elites[0]]) for race in races]
-    return np.array(steps, float).reshape(-1, 2)
+    contents, estimates = found.contents, found.estimates
+    races, curves = [race for race in contents.races if race.elites], []
+    if races:
+        end = max(races[-1].runs, sum(run.purpose is Purpose.TUNING for run in contents.runs))
+        values = estimates[[race.elites[0] for race in (*races, races[-1])]]
+        curves.append(Curve("The leader", [*(race.runs for race in races), end], values))
+        own = own_settings(contents)
+        if own is not None and found.runs[own]:
+            colour = coloured.index(own) if own in coloured[1:] else len(coloured) or 1
+            curves.append(Curve("Your settings", [0, end], [estimates[own]] * 2, colour=colour))
+        else:
+            level = estimates[found.order[len(found.order) // 2]]
+            curves.append(Curve("A middling candidate", [0, end], [level] * 2, colour=4))
+    return Chart(tuple(curves), "Runs", found.measure.label)
 
 
 def parameters_of(contents: Contents, configuration: int) -> dict[str, Value]:

@@ -33,22 +33,21 @@ def visit(window, side, seen):
     yield from until(lambda: window.workspace)
     workspace = window.workspace
     compare, plot = workspace.compare, workspace.compare.pane.plot
-    yield from until(lambda: compare.pane.test and compare.pane.painter.idle)
-    seen["sides"], home = compare.pane.compared.names, plot.view()
-    corners = [pointer(plot, *place) for place in ((0.15, 0.1), (0.2, 0.2), (0.3, 0.4))]
-    yield from mouse(*corners[0], "mousedown", "1", *corners[1], *corners[2], "mouseup", "1")
-    yield from until(lambda: plot.view() != home)
-    seen["crosshair"] = window.status.sentence.text()
-    yield from mouse(*pointer(getattr(compare, f"prefer_{side}")), "click", "1")
-    yield from until(lambda: workspace.preferences.map.picture())
-    yield from mouse(*pointer(workspace.preferences.tune), "click", "1")
-    yield from until(lambda: workspace.race.isVisible() and workspace.race.grid.table)
-    summary, seen["progress"] = workspace.views["results"].summary, []
-    while not (summary.isVisible() and summary.plots[0].isVisible()):
-        if workspace.race.bar.value() not in seen["progress"]:
-            seen["progress"].append(workspace.race.bar.value())
+    decide, seen["progress"] = workspace.views["decide"], set()
+    while not (compare.pane.test and compare.pane.painter.idle):
+        seen["progress"].add(workspace.race.bar.value())
         yield
-    seen["arguments"], seen["findings"] = summary.arguments.toPlainText(), summary.findings.text()
+    seen["progress"], seen["story"] = len(seen["progress"]), compare.story.text()
+    yield from mouse(*pointer(plot, 0.15, 0.1), *pointer(plot, 0.2, 0.3))
+    yield from until(compare.pane.remark.isVisible)
+    seen["crosshair"] = compare.pane.remark.text()
+    yield from mouse(*pointer(getattr(compare, f"prefer_{side}")), "click", "1")
+    yield from until(compare.answers.map.picture)
+    yield from mouse(*pointer(compare.answers.tune), "click", "1")
+    yield from until(lambda: decide.isVisible() and decide.price.text())
+    contents = workspace.session.contents
+    seen["answers"] = [choice.side for choice in contents.stages[-1].scoring.choices]
+    seen["winner"], seen["headline"] = contents.name(contents.elites[0]), decide.headline.text()
 
 
 def begin(window):

@@ -7,7 +7,7 @@ from fronts import three_aims
 
 
 def test_a_button_and_its_menu_entry_follow_one_condition(user, tmp_path):
-    actions, undo = user.window.action_list, user.workspace.preferences.undo
+    actions, undo = user.window.action_list, user.workspace.compare.answers.undo
     assert not actions["report"].isEnabled()
     frontrace.write_archive(tmp_path / "a.h5", three_aims())
     user.open(tmp_path / "a.h5")

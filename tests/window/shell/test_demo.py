@@ -15,8 +15,8 @@ def test_the_demo_by_mouse_alone_in_a_real_window(tmp_path):
     with virtual_screen(tmp_path) as environment:
         seen = json.loads(subprocess.check_output(command, env=environment, timeout=240))
     assert seen["error"] == ""
-    assert seen["sides"] == ["length=1", "length=100"]
+    assert "departments" in seen["story"]
     assert "does this well or better in" in seen["crosshair"]
-    assert len(seen["progress"]) > 5
-    assert int(seen["arguments"].removeprefix("--length ")) >= 10
-    assert seen["findings"].startswith("Gained: ")
+    assert seen["progress"] > 5
+    assert seen["answers"] == ["right"]
+    assert seen["winner"] in seen["headline"]

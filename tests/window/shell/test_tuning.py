@@ -11,7 +11,8 @@ from clusters import loopback_cluster
 from frontrace.algorithms.examples import write_example
 from frontrace.running.cluster_connection import connect
 from frontrace.storage.access import read_archive
-from frontrace.studies.planning import managers
+from frontrace.studies.approaches import person
+from frontrace.studies.planning import GOALS
 from frontrace_app.window.dialogs import new_tuning
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
@@ -39,6 +40,12 @@ def answer(user, caption, seen=None):
     timer.start()
 
 
+def details(user):
+    decide = user.show("decide")
+    user.click(decide.switches[decide.details])
+    return decide.details
+
+
 def start(user, scenario):
     answer(user, "Start tuning")
     user.window.open_paths([scenario])
@@ -50,15 +57,16 @@ def test_the_script_example_tunes_a_real_subprocess(user, tmp_path):
     scenario.write_text(scenario.read_text().replace("budget = 300", "budget = 80\nseed = 1"))
     start(user, scenario)
     user.settle()
-    summary = user.workspace.views["results"].summary
-    assert summary.isVisible()
+    assert user.workspace.race.ask.isVisible()
+    summary = details(user)
     assert "--operator" in summary.arguments.toPlainText()
-    assert "hypervolume" in summary.findings.text()
+    assert "hypervolume" in summary.findings.toPlainText()
 
     race = user.workspace.race
     user.show(race)
-    user.press(race.grid, Qt.Key.Key_Down)
-    assert race.details.command.toPlainText().startswith("./solver.py --instance train/")
+    user.click(race.every_run)
+    user.press(race.page.grid, Qt.Key.Key_Down)
+    assert race.page.details.command.toPlainText().startswith("./solver.py --instance train/")
     assert race.headline.text() == "Finished"
 
 
@@ -73,25 +81,25 @@ def test_an_imported_archive_is_tuned_for_a_choice(user, tmp_path, monkeypatch):
     monkeypatch.setattr(
         new_tuning.NewTuningDialog,
         "__init__",
-        lambda self, parent, _, archive: opened(self, parent, scenario, archive),
+        lambda self, parent, _, archive, **__: opened(self, parent, scenario, archive),
     )
     answer(user, "Start tuning")
-    user.click(user.workspace.preferences.tune)
+    user.click(user.workspace.compare.answers.tune)
     contents = read_archive(tmp_path / "runs.h5")
     assert contents.configurations[contents.elites[0]].values[0] == pytest.approx(0.78, abs=0.12)
-    assert "high cannot be run" in user.workspace.views["results"].summary.findings.text()
+    assert "high cannot be run" in details(user).findings.toPlainText()
 
 
 def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path):
     start(user, aiming_project(tmp_path))
     user.settle()
-    user.click(user.workspace.views["results"].summary.ask)
+    user.click(user.workspace.race.ask)
     compare = user.workspace.compare
     compared = compare.pane.compared
     assert compare.isVisible() and compare.top_up.isHidden()
     assert min(len(compared.left_runs), len(compared.right_runs)) >= 20
     user.click(compare.prefer_left)
-    user.click(user.workspace.preferences.tune)
+    user.click(user.workspace.compare.answers.tune)
     contents = user.session.contents
     assert [len(stage.scoring.choices) for stage in contents.stages] == [0, 1]
     aims = [contents.configurations[c].values[0] for c in (compared.left, compared.right)]
@@ -104,23 +112,23 @@ def test_two_plant_managers_each_end_with_the_planner_for_their_goal(user, tmp_p
     scenario.write_text(scenario.read_text().replace("budget = 1000", "budget = 300\nseed = 1"))
     start(user, scenario)
     user.settle()
-    compare, summary = user.workspace.compare, user.workspace.views["results"].summary
-    dms, fronts = managers(first := user.session.contents.path), {}
+    compare, decide = user.workspace.compare, user.workspace.views["decide"]
+    first, fronts = user.session.contents.path, {}
+    dms = {name: next(iter(person(first, place).values())) for name, place in GOALS.items()}
     for name, dm in dms.items():
         user.open(archive := Path(shutil.copy(first, first.with_stem(name))))
-        user.show(user.workspace.views["results"])
-        user.click(summary.ask)
+        user.click(decide.ask)
         assert "Each is better somewhere" in compare.pane.verdict.text()
         runs = frontrace.read_runs(archive)
         side = dm.side(*(runs[each] for each in compare.pane.compared.names))
         user.click(getattr(compare, f"prefer_{side}"))
-        user.click(user.workspace.preferences.tune)
-        assert summary.plots[0].isVisible()
+        user.click(user.workspace.compare.answers.tune)
+        assert decide.isVisible()
         answer(user, "Save")
         user.window.action_list.trigger("report")
         user.settle()
         [report] = archive.parent.glob(f"{name}*.html")
-        assert summary.arguments.toPlainText() in report.read_text("utf-8")
+        assert details(user).arguments.toPlainText() in report.read_text("utf-8")
         winner = frontrace.resume(archive).best
         fronts[name] = [run.front for run in frontrace.run(scenario, winner, range(20))]
     for own, other in permutations(dms):
@@ -135,13 +143,13 @@ def test_each_page_saves_its_figure_or_says_that_it_has_none(user, tmp_path, mon
     start(user, aiming_project(tmp_path, budget=60))
     user.settle()
     monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    user.show("indicators")
     save()
-    user.show(user.workspace.race)
+    user.show("configurations")
     save()
     saved = {path.name for path in tmp_path.glob("*.pdf")}
-    assert saved == {"scenario-hypervolume.pdf", "scenario-leader-race-by-race.pdf"}
-    user.show(results := user.workspace.views["results"])
-    results.pages.setCurrentWidget(results.ranks)
+    assert saved == {"scenario-hypervolume.pdf", "scenario-parallel.pdf"}
+    user.show("ranks")
     answer(user, "OK", seen := [])
     save()
     assert seen == ["This page shows no figure to save."]
@@ -152,18 +160,13 @@ def test_an_interrupted_tuning_resumes_to_the_same_winner(user, tmp_path, button
     scenario = shell_project(tmp_path / "project", f"sleep 0.01; {COST}")
     race = user.workspace.race
     start(user, scenario)
-    user.qtbot.waitUntil(
-        lambda: race.grid.table is not None and race.bar.value() > 50, timeout=60_000
-    )
+    user.qtbot.waitUntil(lambda: race.isVisible() and race.bar.value() > 50, timeout=60_000)
     user.click(getattr(race, button))
     assert race.headline.text() == "Paused"
     assert not survivors(tmp_path / "project")
     user.click(race.resume)
     unbroken = frontrace.tune(scenario, tmp_path / "unbroken.h5")
-    assert (
-        user.workspace.views["results"].summary.arguments.toPlainText()
-        == unbroken.elites[0].arguments
-    )
+    assert details(user).arguments.toPlainText() == unbroken.elites[0].arguments
 
 
 def test_a_tuning_runs_on_the_cluster_that_was_named(user, tmp_path, monkeypatch):
@@ -183,9 +186,7 @@ def test_a_tuning_runs_on_the_cluster_that_was_named(user, tmp_path, monkeypatch
         assert cluster.scheduler.n_tasks >= len(user.session.contents.runs) > 100
         connect(cluster.scheduler_address).close()  # Or it would keep calling a closed cluster.
     local = frontrace.tune(scenario, tmp_path / "local.h5")
-    assert (
-        user.workspace.views["results"].summary.arguments.toPlainText() == local.elites[0].arguments
-    )
+    assert details(user).arguments.toPlainText() == local.elites[0].arguments
 
 
 def test_quitting_ends_running_targets(user, tmp_path):
@@ -202,10 +203,11 @@ def test_failures_are_listed_and_can_be_retried(user, tmp_path):
     user.settle()
     race = user.workspace.race
     user.show(race)
-    race.details.failures.setCurrentRow(0)
-    user.press(race.details.failures, Qt.Key.Key_Return)
-    assert "status 3" in race.details.summary.text()
-    assert race.details.log.toPlainText() == "too big"
+    user.click(race.every_run)
+    race.page.details.failures.setCurrentRow(0)
+    user.press(race.page.details.failures, Qt.Key.Key_Return)
+    assert "status 3" in race.page.details.summary.text()
+    assert race.page.details.log.toPlainText() == "too big"
     (tmp_path / "mended").touch()
     user.click(race.retry)
     assert not any(run.outcome.failed for run in user.session.contents.runs)
@@ -226,11 +228,11 @@ def test_a_received_archive_runs_nothing_until_the_user_agrees(user, tmp_path):
     user.open(tmp_path / "received.h5")
     seen = []
     answer(user, "Cancel", seen)
-    user.click(user.workspace.views["results"].summary.validate)
+    user.click(user.workspace.views["decide"].validate)
     assert "./solver" in seen[0]
     assert not (tmp_path / "ran").exists()
     answer(user, "Run")
-    user.click(user.workspace.views["results"].summary.validate)
+    user.click(user.workspace.views["decide"].validate)
     assert (tmp_path / "ran").exists()
 
 
@@ -253,5 +255,5 @@ def test_an_edited_target_is_asked_about(user, tmp_path, way):
     user.qtbot.waitUntil(lambda: bool(seen) and (tmp_path / "calls").exists(), timeout=60_000)
     user.settle()
     assert "solver changed" in seen[0]
-    assert user.workspace.views["results"].summary.isVisible()
+    assert user.workspace.views["decide"].isVisible()
     assert len(list(tmp_path.glob("*-after-change-1.h5"))) == way.startswith("Set")

@@ -84,7 +84,7 @@ def test_the_early_and_the_late_side_lead_to_different_winners(user, tmp_path):
         user.workspace.show_pair(0, 1)
         user.settle()
         user.click(side)
-        user.click(user.workspace.preferences.tune)
+        user.click(user.workspace.compare.answers.tune)
         contents = user.session.contents
         winners += contents.configurations[contents.elites[0]].values
     assert winners[0] < 20 < 60 < winners[1]

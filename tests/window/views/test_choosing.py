@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 import frontrace
@@ -24,9 +24,10 @@ def archive(tmp_path, runs):
 
 
 def ranking(user):
-    branch = user.workspace.archive.tree.topLevelItem(0)
-    items = [branch.child(k) for k in range(branch.childCount())]
-    return [(item.text(0), float(item.text(2))) for item in items]
+    before, table = user.workspace.currentWidget(), user.show("configurations").table
+    rows = [(table.item(k, 1).text(), table.item(k, 2).text()) for k in range(table.rowCount())]
+    user.show(before)
+    return [(name, float(score)) for name, score in rows]
 
 
 def expected(runs, preferences, strength):
@@ -36,7 +37,8 @@ def expected(runs, preferences, strength):
 
 
 def test_ranking_follows_choices_strength_undo_and_reopening(user, archive, runs):
-    compare, panel = user.workspace.compare, user.workspace.preferences
+    compare, panel = user.workspace.compare, user.workspace.compare.answers
+    frontrace.Archive(archive).set_score(model="regions")
     user.open(archive)
     assert ranking(user) == expected(runs, [], 10)
 
@@ -49,7 +51,7 @@ def test_ranking_follows_choices_strength_undo_and_reopening(user, archive, runs
 
     user.workspace.show_pair(1, 2)
     user.settle()
-    user.click(compare.pane.mark)
+    compare.pane.mark.trigger()
     corners = [Key.Key_Space, *[Key.Key_Right] * 18, *[Key.Key_Down] * 19, Key.Key_Space]
     user.press(compare.pane.plot, *corners)
     area = compare.pane.area
@@ -79,17 +81,27 @@ def test_ranking_follows_choices_strength_undo_and_reopening(user, archive, runs
     assert read_archive(archive).scoring.choices[1].area == area
 
 
-def test_dragging_the_slider_ranks_at_once_and_saves_on_release(user, archive, runs):
-    frontrace.choose(archive, "low", "high", "left")
+@pytest.mark.parametrize("where", ["Only &here", "&Everywhere", "Cancel"])
+def test_a_zoomed_answer_asks_where_it_holds(user, archive, where):
+    def reply():
+        buttons = QApplication.activeModalWidget().buttons()
+        next(each for each in buttons if each.text().endswith(where)).click()
+
     user.open(archive)
-    slider = user.workspace.preferences.strength
-    slider.setSliderDown(True)
-    slider.setValue(0)
-    assert ranking(user) == expected(runs, [], 0)
-    assert read_archive(archive).scoring.strength == 10
-    slider.setSliderDown(False)
-    user.settle()
-    assert read_archive(archive).scoring.strength == 0
+    compare = user.workspace.compare
+    user.press(compare.pane.plot, Key.Key_Plus)
+    QTimer.singleShot(0, reply)
+    user.click(compare.prefer_left)
+    areas = {"Only &here": [compare.pane.plot.view()], "&Everywhere": [None], "Cancel": []}
+    assert [choice.area for choice in read_archive(archive).scoring.choices] == areas[where]
+
+
+def test_the_button_says_when_a_lead_may_be_luck(user, archive, runs, tmp_path):
+    user.open(archive)
+    assert user.workspace.compare.prefer_left.text() == "I prefer the &left"
+    frontrace.write_archive(tmp_path / "few.h5", {name: own[:2] for name, own in runs.items()})
+    user.open(tmp_path / "few.h5")
+    assert user.workspace.compare.prefer_left.text().endswith("(may be luck)")
 
 
 def test_a_side_can_be_chosen_by_keyboard_alone(user, archive):
@@ -100,31 +112,33 @@ def test_a_side_can_be_chosen_by_keyboard_alone(user, archive):
         focused = QApplication.focusWidget()
         assert focused.accessibleName() or focused.text()
         if focused is compare.pane.plot:
-            assert "does this well or better in" in user.window.status.sentence.text()
+            assert "does this well or better in" in compare.pane.remark.text()
         if focused is compare.prefer_right:
             break
     user.press(QApplication.focusWidget(), Key.Key_Return)
     assert [choice.side for choice in read_archive(archive).scoring.choices] == ["right"]
 
 
-def test_neither_is_recorded_and_the_gallery_opens_a_pair(user, archive, runs):
+def test_neither_is_recorded_and_the_gallery_opens_a_pair(user, archive):
     user.open(archive)
-    compare, ranked = user.workspace.compare, frontrace.rank_pairs(runs)
-    assert compare.pane.compared.names == (ranked[0].left, ranked[0].right)
+    compare = user.workspace.compare
+    first = compare.pane.compared.names
     user.click(compare.neither)
-    assert compare.position.text() == "Pair 2 of 3"
+    user.click(compare.answers.ask)
+    assert compare.pane.compared.names != first
     assert [choice.side for choice in read_archive(archive).scoring.choices] == ["neither"]
     user.click(compare.all_pairs)
+    assert compare.gallery.currentItem().text().endswith("on show")
     user.press(compare.gallery, Key.Key_End, Key.Key_Return)
-    assert compare.pane.compared.names == (ranked[2].left, ranked[2].right)
+    assert compare.pane.compared.names == first
 
 
 def test_opposite_choices_are_called_contradictory(user, archive):
     user.open(archive)
     user.click(user.workspace.compare.prefer_left)
-    assert user.workspace.preferences.warning.isHidden()
+    assert user.workspace.compare.answers.warning.isHidden()
     user.click(user.workspace.compare.prefer_right)
-    assert "contradict" in user.workspace.preferences.warning.text()
+    assert "contradict" in user.workspace.compare.answers.warning.text()
 
 
 def test_a_side_that_is_nowhere_better_cannot_be_chosen(user, tmp_path):
@@ -146,10 +160,10 @@ def test_three_objectives_are_seen_through_slices(user, tmp_path):
     user.press(compare.slices.sliders[1], Key.Key_End)
     assert [o.name for o in compare.pane.plot.picture().objectives] == ["cost", "risk"]
     user.press(compare.pane.plot, Key.Key_Up)
-    assert "time" in user.window.status.sentence.text()
+    assert "time" in compare.pane.remark.text()
     user.click(compare.prefer_left)
     assert ranking(user)[0][0] == compare.pane.compared.names[0]
-    assert user.workspace.preferences.map.picture() is not None
+    assert user.workspace.compare.answers.map.picture() is not None
 
 
 def test_a_choice_is_mapped_onto_another_instance(user, tmp_path):
@@ -158,11 +172,11 @@ def test_a_choice_is_mapped_onto_another_instance(user, tmp_path):
     frontrace.write_archive(path, three_aims(scale=1000), instance="large")
     user.open(path)
     user.click(user.workspace.compare.prefer_left)
-    small = np.array(user.workspace.preferences.map.view())
+    small = np.array(user.workspace.compare.answers.map.view())
     user.session.pick_instance(1)
     user.settle()
     assert user.workspace.compare.pane.compared.instance == 1
-    assert np.array(user.workspace.preferences.map.view()) == pytest.approx(1000 * small)
+    assert np.array(user.workspace.compare.answers.map.view()) == pytest.approx(1000 * small)
 
 
 def test_names_stay_text(user, tmp_path, runs):
@@ -173,7 +187,7 @@ def test_names_stay_text(user, tmp_path, runs):
     user.show(user.workspace.views["indicators"])
     table = user.workspace.views["indicators"].table
     assert {table.item(row, 0).text() for row in (0, 1)} == set(names)
-    assert user.workspace.preferences.history.item(0).text() == "1. <b>x over =1+1 &a"
+    assert user.workspace.compare.answers.history.item(0).text() == "1. <b>x over =1+1 &a"
     labels = [label for label in user.window.findChildren(QLabel) if label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
 
@@ -185,12 +199,13 @@ def test_the_shortcut_saves_the_comparison(user, archive, monkeypatch):
     assert archive.with_name("runs-difference.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_the_report_draws_the_slice_and_zoom_that_were_on_screen(user, tmp_path):
+def test_the_report_draws_the_slice_and_zoom_that_were_on_screen(user, tmp_path, monkeypatch):
     frontrace.write_archive(archive := tmp_path / "three.h5", three_aims(objectives=3))
     user.open(archive)
     compare = user.workspace.compare
     user.press(compare.slices.up, Key.Key_Down)
     user.press(compare.slices.sliders[1], Key.Key_PageUp)
+    monkeypatch.setattr(compare, "_ask_where", lambda _: (True, None))
     user.press(compare.pane.plot, Key.Key_Plus)
     seen, held = compare.pane.plot.view(), compare.slices.slice().at[1]
     shading = compare.pane.plot.picture().panels[0].shading
@@ -212,6 +227,8 @@ def test_the_report_draws_the_slice_and_zoom_that_were_on_screen(user, tmp_path)
 def test_changes_made_elsewhere_appear(user, archive):
     user.open(archive)
     frontrace.choose(archive, "high", "low", "left")
-    user.qtbot.waitUntil(lambda: user.workspace.preferences.history.count() == 1, timeout=20_000)
+    user.qtbot.waitUntil(
+        lambda: user.workspace.compare.answers.history.count() == 1, timeout=20_000
+    )
     user.settle()
     assert ranking(user)[0][0] == "high"

@@ -8,8 +8,9 @@ from planted import made_up_tuning, planted_tuning
 
 
 def open_page(user, name):
-    page = user.workspace.views["results"].explanations[name]
-    user.workspace.views["results"].pages.setCurrentWidget(page)
+    page = user.show("explanation")
+    page.topic.setCurrentIndex(page.topic.findData(name))
+    page.topic.activated.emit(0)
     user.settle()
     return page
 
@@ -22,14 +23,14 @@ def test_every_page_explains_and_ablation_runs(user, tmp_path, qtbot):
     assert not page.plot.isVisible()
     user.click(page.ablate)
     assert page.table.item(1, 0).text().startswith("major") and not page.ablate.isVisible()
-    for name in user.workspace.views["results"].explanations:
+    for name in map(page.topic.itemData, range(page.topic.count())):
         page = open_page(user, name)
         qtbot.waitUntil(lambda page=page: not page.plot.image.isNull(), timeout=30_000)
     assert open_page(user, "importance").text.text().startswith("major matters most")
     made_up_tuning(tmp_path / "other.h5", 20, 2000)
     user.open(tmp_path / "other.h5")
     assert open_page(user, "importance").text.text().startswith("p0 matters most")
-    assert open_page(user, "parallel").parameters.count() == 3
+    assert open_page(user, "sampling").parameters.count() == 3
 
 
 def test_the_file_menu_writes_reports_and_tables(user, tmp_path, monkeypatch):

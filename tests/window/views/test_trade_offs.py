@@ -17,7 +17,7 @@ def click_point(user, page, position, modifier=Qt.KeyboardModifier.NoModifier):
 
 def test_the_protocol_runs_from_the_menu_and_two_clicks_compare(user, tmp_path, monkeypatch):
     class Scenario(NewTuningDialog):
-        def __init__(self, parent, *_):
+        def __init__(self, parent, *_, **__):
             super().__init__(parent, trade_off_project(tmp_path), tmp_path / "runs.h5")
             self.timer = QTimer(self, interval=100)
             self.timer.timeout.connect(self.press_start)
@@ -39,8 +39,8 @@ def test_the_protocol_runs_from_the_menu_and_two_clicks_compare(user, tmp_path, 
     actions = user.window.findChildren(QAction)
     next(action for action in actions if action.text().startswith("Train, ")).trigger()
     user.settle()
-    contents, results = user.session.contents, user.workspace.views["results"]
-    page, elites = results.pareto, contents.elites
+    contents = user.session.contents
+    page, elites = user.workspace.views["pareto"], contents.elites
     assert [stage.training for stage in contents.stages] == [0, 1, None]
     assert page.isVisible() and page.phase.currentData() == "validation"
     assert page.table.rowCount() == len(elites) > 2 and not page.compare.isEnabled()
@@ -56,26 +56,26 @@ def test_the_protocol_runs_from_the_menu_and_two_clicks_compare(user, tmp_path, 
     assert compare.isVisible()
     assert compare.pane.compared.names == (contents.name(elites[2]), contents.name(elites[0]))
 
-    user.show(results)
+    user.show(page)
     user.press(page.phase, Qt.Key.Key_Down)
     assert "12 test runs" in page.remark.text()
-    results.pages.setCurrentWidget(results.ranks)
-    user.settle()
-    assert results.ranks.table.item(0, 0).text() == contents.name(elites[0])
-    assert results.ranks.table.item(1, 1).text() == "2"
+    ranks = user.show("ranks")
+    assert ranks.table.item(0, 0).text() == contents.name(elites[0])
+    assert ranks.table.item(1, 1).text() == "2"
 
 
 def test_a_schedule_shows_its_timeline_and_a_control_its_arms(user, tmp_path):
     scenario = write_example("mols-schedule", tmp_path / "schedule")
     frontrace.tune(scenario, tmp_path / "schedule.h5", budget=3, seed=1, workers=1)
     user.open(tmp_path / "schedule.h5")
-    course = user.workspace.views["results"].pareto.course
+    course = user.show("pareto").course
     user.qtbot.waitUntil(lambda: not course.image.isNull(), timeout=60_000)
     assert course.isVisible() and course.figure.lanes[0].periods[-1].end == 1
 
     scenario = write_example("mols-control", tmp_path / "control")
     frontrace.tune(scenario, tmp_path / "control.h5", budget=1, seed=1, workers=1)
     user.open(tmp_path / "control.h5")
+    user.show("pareto")
     shares = course.figure.lanes[0].shares
     assert course.isVisible() and list(shares) == ["imp", "imp_ndom", "ndom"]
     assert sum(shares.values()).min() > 0.99

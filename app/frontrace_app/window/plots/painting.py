@@ -58,7 +58,8 @@ def pen(colour: str | QColor, width: float = 1, line: Line = "solid") -> QPen:
 def polyline(vertices: Floats) -> QPolygonF:
     """Return (k, 2) vertices in the form that Qt draws."""
     line: QPolygonF = pg.functions.create_qpolygonf(len(vertices))
-    pg.functions.ndarray_from_qpolygonf(line)[:] = vertices
+    if len(vertices):  # An empty one has no memory to write to.
+        pg.functions.ndarray_from_qpolygonf(line)[:] = vertices
     return line
 
 

@@ -86,7 +86,7 @@ class ParallelPlot(QWidget):
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for line, rank in zip(ys[::-1], diagram.ranks[::-1].tolist(), strict=True):
-                strength = 0.12 + 0.7 * (1 - rank) ** 3
+                strength = min(1, 0.12 + 3 / len(ys) + 0.7 * (1 - rank) ** 3)
                 painter.setPen(pen(translucent(palette.hues["neutral"], strength), 0))
                 painter.drawLines(_lines(xs, line))
         return pixmap

@@ -204,7 +204,7 @@ class PictureView(Plot):
         self._x_label.set_text(x_label)
         self._y_label.set_text(y_label)
         for title, panel in zip(self._titles, picture.panels, strict=False):
-            title.set_text(panel.title, panel.role)
+            title.set_text("Colour: what counts" if self._compact else panel.title, panel.role)
         self.legend.set_entries(*((None, ()) if self._compact else (picture.scale, picture.keys)))
 
     def _new_panel(self, index: int) -> PanelItem:

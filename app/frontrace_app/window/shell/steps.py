@@ -56,6 +56,7 @@ class StepBar(QWidget):
         super().__init__()
         self.buttons: dict[str, QToolButton] = {}
         self._arrows = {name: label("›", "hint", wrap=False) for name in PATH[1:]}
+        self._state: list[tuple[bool, bool]] = []
         layout, group = row(1), QButtonGroup(self)
         for name, step in STEPS.items():
             self.buttons[name] = made = QToolButton(objectName="step")
@@ -77,7 +78,10 @@ class StepBar(QWidget):
 
     def fit(self, contents: Contents) -> None:
         """Leave out the steps that do not apply, number the others, and tick those done."""
-        number = 0
+        state = [(STEPS[name].applies(contents), STEPS[name].done(contents)) for name in PATH]
+        if state == self._state:
+            return
+        self._state, number = state, 0
         for name in PATH:
             step, made = STEPS[name], self.buttons[name]
             for widget in (made, self._arrows.get(name, made)):

@@ -57,12 +57,15 @@ class Workspace(QStackedWidget):
         self._inspection.setWindowTitle("Configuration")
         self._inspection.setLayout(column(self.inspector))
         self._inspection.resize(420, 480)
+        session.run_started.connect(self.setFocus)
+        session.progressed.connect(self._fit_steps)
         session.switched.connect(self._inspection.hide)
         for signal in (session.changed, session.scoring_changed, session.running_changed):
             signal.connect(self._fit_steps)
+        decide = self.views["decide"]
         for view in self.findChildren(View):
             yield
-            view.pair_wanted.connect(self.show_pair)
+            view.pair_wanted.connect(self._show_rivals if view is decide else self.show_pair)
             view.ensurePolished()  # Styles and fonts load now, not when it first shows.
 
     def show_view(self, name: str) -> None:
@@ -73,12 +76,22 @@ class Workspace(QStackedWidget):
         if name in self.evidence.pages:
             self.evidence.show_page(name)
             name = APART
+        if not any(step.hasFocus() for step in self.steps.buttons.values()):
+            self.setFocus()  # Or it would land on whichever control comes next.
         self.setCurrentWidget(self.views[name])
         self.steps.buttons[name].setChecked(True)
 
     def show_pair(self, left: int, right: int) -> None:
         self.compare.show_pair(left, right)
         self.show_view("answer")
+
+    def _show_rivals(self, left: int, right: int) -> None:
+        """Show a verdict's runs: all of them, if they are spread over instances."""
+        groups = self.session.opened.groups.values()
+        if sum(left in group and right in group for group in groups) > 1:
+            self.show_view("instances")
+        else:
+            self.show_pair(left, right)
 
     def inspect(self, configuration: int, other: int | None = None) -> None:
         self.inspector.inspect(configuration, other)

@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHeaderView
 
+from frontrace.quantities import readable
+from frontrace.spaces.parameter import Parameter
 from frontrace.storage.contents import Contents
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.session import Session
@@ -88,7 +90,7 @@ class SetUpView(View):
         if scenario:
             own = scenario.initial[0] if scenario.initial else {}
             rows = [
-                (p.name, _KINDS[p.kind] + ", log scale" * p.log, p.domain_text, own.get(p.name))
+                (p.name, _KINDS[p.kind] + ", log scale" * p.log, _range(p), own.get(p.name))
                 for p in scenario.space.parameters
             ]
             fill_table(self.parameters, ["Parameter", "Kind", "Range", "Your setting"], rows)
@@ -100,6 +102,12 @@ class SetUpView(View):
         if _WAYS[position][1] != was:
             do, undo = partial(turn, maximise=not was), partial(turn, maximise=was)
             self.session.edit("Change a direction", do, undo)
+
+
+def _range(parameter: Parameter) -> str:
+    if parameter.levels or parameter.dependent:
+        return parameter.domain_text
+    return f"{readable(parameter.low)} to {readable(parameter.high)}"
 
 
 def _facts(contents: Contents) -> dict[str, str]:

@@ -64,7 +64,11 @@ def _take_snapshot(
     contents: Contents, scoring: Scoring, instance: int, picked: list[int] | None, log: bool
 ) -> _Snapshot:
     shown = winners.notable(contents, common_ground(contents) or 0) if picked is None else picked
-    listed = winners.labels(contents, winners.ranked(contents, instance)[:_MOST_LISTED] + shown)
+    if picked is None:
+        shown.sort(key=lambda member: member not in contents.elites[:1])
+    listed = winners.labels(
+        contents, [*contents.elites[:1], *winners.ranked(contents, instance)[:_MOST_LISTED], *shown]
+    )
     found = study(contents, shown, instance, scoring)
     charts = {
         kind: _coloured(build(found, log), [listed[c] for c in shown])

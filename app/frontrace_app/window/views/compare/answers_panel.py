@@ -1,5 +1,6 @@
 """What the answers so far imply, and what to do next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QSpinBox
 from frontrace.api.drafts import contradictions, describe_choice
 from frontrace.figures.picture import Picture
 from frontrace.results.pictures import Slice, weight_map
-from frontrace.results.questions import advice, learned
+from frontrace.results.questions import advice, learned, pending_question
 from frontrace.results.scoring import model_name
 from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.picture_view import PictureView
@@ -34,10 +35,10 @@ _HOW = (
 @dataclass(frozen=True, slots=True)
 class _Implied:
     wishes: str
-    advice: str
-    picture: Picture | None
-    warnings: list[str]
-    has_strength: bool
+    advice: str = ""
+    picture: Picture | None = None
+    warnings: Sequence[str] = ()
+    has_strength: bool = False
 
 
 def _imply(contents: Contents, instance: int, cut: Slice | None) -> _Implied:
@@ -82,7 +83,9 @@ class AnswersPanel(View):
         decide = partial(actions.trigger, "show", "decide")
         self.decide = button("See the &recommendation", decide, primary=True)
         self.ask = button("Another &question", partial(actions.trigger, "ask"))
-        self.state = self.action_button("state", "State it…", "Give a limit or a goal directly")
+        self.state = self.action_button(
+            "state", "State a &wish…", "Give a limit or a goal directly"
+        )
         self._tuning = holder(row((self.budget, 1), (self.tune, 1)))
         self._how = holder(column(label("How to read it", "heading"), label(_HOW), 1))
         self._body = holder(
@@ -114,7 +117,7 @@ class AnswersPanel(View):
     def forget(self) -> None:
         self._slice, self._budget_known = None, False
         self.mapper.cancel()
-        self._show(_Implied("Working out what you want…", "", None, [], False))
+        self._show(_Implied("Working out what you want…"))
 
     def refresh(self) -> None:
         contents, scoring = self.session.contents, self.session.scoring
@@ -125,6 +128,9 @@ class AnswersPanel(View):
         self._body.setVisible(answered)
         self._tuning.setVisible(answered and scenario is not None)
         self.decide.setVisible(answered and scenario is None)
+        prepared = pending_question(contents, self.session.instance) or not contents.elites
+        self.ask.setText("Another &question" if answered else "Find a good &question")
+        self.ask.setVisible(answered or not prepared)
         self._list_answers(contents)
         self.strength.blockSignals(True)
         self.strength.setValue(
@@ -142,7 +148,7 @@ class AnswersPanel(View):
             self.mapper.request(imply, self._show)
         else:
             self.mapper.cancel()
-            self._show(_Implied("Working out what you want…", "", None, [], False))
+            self._show(_Implied("Working out what you want…"))
 
     def _list_answers(self, contents: Contents) -> None:
         current = self.history.currentRow()

@@ -161,7 +161,8 @@ class CompareView(View):
         pair = compared.left, compared.right
         for side, own, other in ((self.left, *pair), (self.right, *pair[::-1])):
             fill_combo(side.box, names, own)
-            side.show_differences(differences(contents, own, other))
+            said = differences(contents, own, other)
+            side.show_differences("" if said.replace(" ", "") == contents.name(own) else said)
         self._enable()
 
     def _explain(self, error: Exception) -> None:

@@ -147,8 +147,8 @@ class DifferencePane(QWidget):
     def _judge(self) -> None:
         assert self.compared
         left, right = len(self.compared.left_runs), len(self.compared.right_runs)
-        runs = f"From {left} runs of each." if left == right else f"From {left} and {right} runs."
-        self.verdict.setText(f"{runs} {self.compared.verdict(self.test)}")
+        runs = f"Runs: {left} on the left, {right} on the right."
+        self.verdict.setText(f"{self.compared.verdict(self.test)} {runs}")
         self.judged.emit()
 
     def _slice_moved(self) -> None:

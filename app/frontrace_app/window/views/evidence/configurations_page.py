@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QSplitter
 
 from frontrace.figures.diagrams import Dimension, Parallel
 from frontrace.figures.render.export import save_figure
+from frontrace.results.evidence import Tally, numbered
 from frontrace.results.roster import FEW_RUNS, Roster, roster, titles, written
 from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.parallel_plot import ParallelPlot
@@ -42,10 +43,17 @@ class _Listing:
 
     def __init__(self, contents: Contents) -> None:
         self.found: Roster = roster(contents)
-        found, named = self.found, titles(contents)
+        found, named, tally = self.found, titles(contents), Tally(contents)
         parameters = contents.scenario.space.parameters if contents.scenario else ()
         self.tuned = {k: each.name for k, each in enumerate(parameters) if not each.fixed}
-        self.header = ["#", "Name", "Mean", "Runs", "Failed", *self.tuned.values(), "Note"]
+        self.header = [
+            "#",
+            "Name",
+            "Mean",
+            *map(str.capitalize, tally.titles),
+            *self.tuned.values(),
+            "Note",
+        ]
         self.rows: dict[int, tuple[Any, ...]] = {}
         for place, c in enumerate(found.order, 1):
             own, mean = contents.configurations[c], float(found.estimates[c])
@@ -53,8 +61,7 @@ class _Listing:
                 place,
                 contents.name(c) + (f" ({named[c]})" if c in named else ""),
                 None if isnan(mean) else mean,
-                found.runs[c],
-                found.failed[c],
+                *tally.of(numbered(contents, contents.by_configuration.get(c, []))),
                 *(own.values[k] if own.values else None for k in self.tuned),
                 own.note,
             )

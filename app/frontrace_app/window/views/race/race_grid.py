@@ -1,5 +1,7 @@
 """The configurations × entries grid. It paints itself, since item views are slow at this size."""
 
+from math import isnan
+
 import numpy as np
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -101,20 +103,25 @@ class RaceGrid(QAbstractScrollArea):
         left = _NAME_WIDTH - self.horizontalScrollBar().value()
         shades = [QColor(shade) for shade in reversed(palette.ramps["neutral"])]
         columns = np.flatnonzero(table.runs[row] >= 0).tolist()
-        costs, places = table.costs[row].tolist(), np.nan_to_num(table.places[row], nan=1).tolist()
+        costs, places = table.costs[row].tolist(), table.places[row].tolist()
         for column in columns:
             cell = QRect(left + column * width, top + 1, width - 1, height - 3)
             if costs[column] == np.inf:
                 painter.fillRect(cell, QColor(palette.hues["right"]))
                 painter.setPen(QColor(palette.paper))
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "×")
+            elif isnan(places[column]):
+                painter.fillRect(cell, QColor(palette.frame))
             else:
                 painter.fillRect(cell, shades[min(3, int(places[column] * 4))])
-        member = table.members[row]
-        fallen = table.remarks[row] and member not in table.contents.races[table.race].elites
+        member, remark = table.members[row], table.remarks[row]
+        fallen = remark and member not in table.contents.races[table.race].elites
         painter.setPen(QColor(palette.muted if fallen else palette.ink))
         end = left + (max(columns, default=-1) + 1) * width + 8
-        painter.drawText(QRect(end, top, 2 * _REMARK_WIDTH, height), _LEFT, table.remarks[row])
+        repeated = row > self.verticalScrollBar().value() and table.remarks[row - 1] == remark
+        painter.drawText(
+            QRect(end, top, 2 * _REMARK_WIDTH, height), _LEFT, "" if repeated else remark
+        )
         painter.fillRect(0, top, _NAME_WIDTH, height, QColor(palette.paper))
         name = self.fontMetrics().elidedText(
             table.contents.name(member), Qt.TextElideMode.ElideMiddle, _NAME_WIDTH - 12

@@ -14,7 +14,10 @@ from frontrace_app.window.views.view import View
 from frontrace_app.window.widgets import column, combo, fill_combo, holder, label, row
 
 _MOST_RACES = 200
-_KEY = "A row is a configuration and a square a run: deeper if it beat others on that instance."
+_KEY = (
+    "A row is a configuration, and a square is a run: stronger in colour the more rivals it beat "
+    "on the same instance and seed, grey if it had none, and × if it failed."
+)
 
 
 def _read(contents: Contents, race: int | None) -> tuple[RaceTable, list[int]]:
@@ -30,7 +33,9 @@ class RacePage(View):
         self.grid, self.details = RaceGrid(), RunDetails()
         self.grid.empty_text = "The race will appear here."
         panes = QSplitter()
-        panes.addWidget(holder(column(row(self.races, (self._note, 1)), (self.grid, 1))))
+        panes.addWidget(
+            holder(column(row(self.races, (self._note, 1)), (self.grid, 1), label(_KEY, "hint")))
+        )
         panes.addWidget(self.details)
         panes.setSizes([2000, 1000])
         self.setLayout(column(panes))
@@ -64,7 +69,7 @@ class RacePage(View):
         if self.races.itemData(1) != count - 1:
             earlier = [(f"Race {k + 1}", k) for k in reversed(range(count)[-_MOST_RACES:])]
             fill_combo(self.races, [("Latest race", None), *earlier], self.races.currentData())
-        self._note.setText(f"{contents.races[table.race].note} {_KEY}".strip())
+        self._note.setText(contents.races[table.race].note)
 
     def _show_run(self, position: int, entry: int) -> None:
         table = self.grid.table

@@ -6,7 +6,7 @@ from math import isfinite
 
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
-from frontrace.figures.chart import Chart, Curve
+from frontrace.figures.chart import Chart
 from frontrace.figures.render.export import save_figure
 from frontrace.progress import Progress, describe_duration
 from frontrace.quantities import readable
@@ -42,15 +42,11 @@ def _take_snapshot(contents: Contents) -> _Snapshot:
         if common_runs(contents, [*labels, member], fresh=False):
             labels[member] = text
     ground = common_runs(contents, list(labels), fresh=False) if labels else {}
-    steps, spent = best_so_far(found), contents.spent()
-    timed = bool(contents.require_scenario().tuning.time_budget)
-    if len(steps) and not timed and spent > steps[-1, 0]:
-        steps = steps[[*range(len(steps)), -1]]
-        steps[-1, 0] = spent
+    spent, timed = contents.spent(), bool(contents.require_scenario().tuning.time_budget)
     return _Snapshot(
         _lead(found, list(labels), list(labels.values())),
         pooled_chart(contents, list(labels.values()), ground),
-        Chart((Curve("Best so far", *steps.T),), "Runs", found.measure.label),
+        best_so_far(found, list(labels)),
         Progress("Tuning", spent, contents.budget, "s" if timed else "runs"),
         sum(found.failed),
     )
@@ -183,7 +179,7 @@ class RaceView(View):
             show_on_bar(self.bar, snapshot.spent)
         self._describe_state()
         self.lead.setText(snapshot.lead)
-        self.best.set_chart(snapshot.best, legend=False)
+        self.best.set_chart(snapshot.best)
         self._results_box.setVisible(len(self.session.opened.axes) > 1)
         if snapshot.results:
             self.results.set_chart(snapshot.results)
