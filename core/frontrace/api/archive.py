@@ -7,9 +7,10 @@ from typing import Any
 from frontrace.api.changes import Changing
 from frontrace.api.checking import checked
 from frontrace.api.comparisons import Comparing, ComparisonSteps
-from frontrace.api.evidence import Evidence, overview
+from frontrace.api.evidence import Evidence
 from frontrace.api.handle import blocking
 from frontrace.api.imports import Importing, ImportSteps
+from frontrace.api.listing import overview
 from frontrace.api.questions import Choosing
 from frontrace.api.showing import ShownTuning, shown
 from frontrace.api.solutions import Picking, UseSteps

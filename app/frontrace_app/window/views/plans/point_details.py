@@ -16,7 +16,7 @@ from frontrace.storage.contents import Contents
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.plans.details import Details
-from frontrace_app.window.widgets import button, column, holder
+from frontrace_app.window.widgets import button, card, column
 
 
 def show_point(
@@ -60,7 +60,7 @@ def _pop_up(parent: QWidget, session: Session, contents: Contents, found: FoundS
     keeping = button("Keep", lambda: session.load(keep), icon="mdi6.pin-outline")
     keeping.clicked.connect(menu.close)
     keeping.setEnabled(session.can_edit and not found.kept)
-    page = holder(column((details, 1), keeping, margin=10))
+    page = card(column((details, 1), keeping, margin=10))
     page.setFixedSize(320, 340 if found.solution is not None else 220)
     details.show_solution(f"Plan {found.kept or found.id}", found, objectives_of(contents))
     action = QWidgetAction(menu)
