@@ -105,7 +105,8 @@ def test_ablation_passes_over_an_imported_baseline_and_draws_the_score(tmp_path)
     first, last = finish(ablate(archive, Resources(1), 3)).steps
     assert last.changes["aim"][0] == 0.2 and last.cost < first.cost
     [diagram] = Explainer(read_archive(archive)).ablation().diagrams
-    assert diagram.maximise and diagram.values == [-first.cost, -last.cost]
+    assert "regret" in diagram.label and not diagram.maximise
+    assert diagram.values == [first.cost, last.cost]
 
 
 def test_switches_adjust_dependants_and_skip_what_is_forbidden():

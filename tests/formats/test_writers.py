@@ -293,3 +293,20 @@ def test_a_sheet_of_rough_work_is_skipped(tmp_path, name, rows):
     assert fronts(results) == [FRONT] and name in results.notes[0]
     with pytest.raises(InputError, match="has no column 'risk'"):
         read_results([book], ImportOptions(columns=("risk", "cost")))
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"F.csv": "1,9\n\n4,3\n", "X.csv": "0.1,0.2\n0.3,0.4\n"}, "X.csv has none.*--run-breaks"),
+        ({"t.csv": "A,,B,\ncost,delay,price,delay\n1.5,8,2.5,7\n2.5,6,3.5,5\n"}, "side by side"),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_asked_about(folder_of, files, message):
+    with pytest.raises(InputError, match=message):
+        folder_of(files)
+
+
+def test_a_title_over_optunas_headings_makes_no_parameter_an_objective(folder_of):
+    text = "Values,,,,\n,values_0,values_1,params_x,state\n0,1,9,.1,COMPLETE\n1,4,3,.2,COMPLETE\n"
+    assert fronts(folder_of({"study.csv": text})) == [FRONT]

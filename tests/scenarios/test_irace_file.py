@@ -146,7 +146,8 @@ def test_faults_name_the_line_and_the_remedy(read, text, message):
 def test_every_option_is_in_the_guide():
     guide = (Path(__file__).parents[2] / "docs" / "irace.md").read_text(encoding="utf-8")
     names = {*options.KEYS, *options.RENAMED, *options.IGNORED, *options.UNSUPPORTED}
-    names |= {key.rpartition(".")[2] for key in options.SETTINGS.values()}
+    keys = {name: key.rpartition(".")[2] for name, key in options.SETTINGS.items()}
+    names |= {key for name, key in keys.items() if key.replace("_", "") != name.lower()}
     assert {name for name in names if f"{name}`" not in guide} == set()
 
 

@@ -138,18 +138,18 @@ class ImportDialog(QDialog):
             label("Objectives"),
             (self.objectives, 1),
             self.use_objectives,
-            self.directions_right,
             self._options,
         )
         middle = row((left, 5), (right, 3))
         middle.setSpacing(20)
         target = (self.into_open, self.into_new) if self._open_archive else (label("New archive"),)
+        cancel = button("Cancel", self.reject)
         self.setLayout(
             column(
                 label(f"Import {names}{more}", "title"),
                 (middle, 1),
                 row(*target, (self.archive_field, 1)),
-                row(self._busy, (self.notice, 1), button("Cancel", self.reject), self.confirm),
+                row(self._busy, (self.notice, 1), self.directions_right, cancel, self.confirm),
                 margin=14,
             )
         )

@@ -57,8 +57,22 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
                 raise
             table = table.noting(f"Skipped {error}")
         else:
+            _refuse_lone_breaks(table, path, options)
             table = with_companion(table, kind, path.name, rows, names)
     return [table]
+
+
+def _refuse_lone_breaks(table: Grid, path: Path, options: ImportOptions) -> None:
+    """Stop at an empty line that would end a run, where the file beside it has none."""
+    starts = table.blocks()
+    if len(starts) < 2 or options.run_breaks or any(table.header) or path.suffix.lower() == ".npy":
+        return
+    if not any(map(is_blank_or_comment, File(path).text.strip().splitlines())):
+        problem = (
+            f"the empty row above this one may end a run, but {path.name} has none. "
+            "Say which with --run-breaks blank or --run-breaks none."
+        )
+        raise table.error(problem, starts[1])
 
 
 def _rows(table: Grid, path: Path, kind: str, options: ImportOptions) -> Rows:

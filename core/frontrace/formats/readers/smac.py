@@ -6,7 +6,7 @@ Without instances, a history is one run and trials are its time. With them, each
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
@@ -103,7 +103,7 @@ def _source(path: Path, entries: list[_Trial], configs: dict[int, dict[str, Any]
         raise NoResultsError.at(path, None, "holds no successful trial. Import it once it does.")
     (width,) = widths
     space, scenario, intensifier = (_beside(path, name) for name in _BESIDE)
-    declared = _domains(space, path)
+    declared = list(_domains(space, path))
     names = dict.fromkeys([*(d.name for d in declared), *(n for c in configs.values() for n in c)])
     columns = {n: [_setting(config, n) for config in configs.values()] for n in names}
     domains, values = tabulate(columns, declared)
@@ -188,19 +188,17 @@ def _beside(path: Path, name: str) -> dict[str, Any]:
     return {}
 
 
-def _domains(space: dict[str, Any], path: Path) -> list[Domain]:
+def _domains(space: dict[str, Any], path: Path) -> Iterator[Domain]:
+    if not space:
+        return
     from frontrace.spaces.config_space import parse_config_space  # Slow to import.
 
-    listed = parse_config_space(json.dumps(space), path.with_name(_BESIDE[0])) if space else None
-    return [
-        Domain(each.name, "o" if each.sequence else "c", tuple(each.levels))
-        if each.levels
-        else Domain(
-            each.name, "i" if each.whole else "r", (), each.lower, each.upper, bool(each.log)
-        )
-        for each in (listed.hyperparameters if listed else ())
-        if each.levels or (each.lower is not None and each.upper is not None)
-    ]
+    for each in parse_config_space(json.dumps(space), path.with_name(_BESIDE[0])).hyperparameters:
+        if each.levels:
+            yield Domain(each.name, "o" if each.sequence else "c", tuple(each.levels))
+        elif each.lower is not None and each.upper is not None:
+            bounds = each.lower, each.upper
+            yield Domain(each.name, "i" if each.whole else "r", (), *bounds, bool(each.log))
 
 
 FORMAT = Format(
