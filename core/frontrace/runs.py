@@ -31,6 +31,12 @@ class Status(StrEnum):
     EMPTY = "empty"
     OVERFLOW = "overflow"
 
+    @property
+    def label(self) -> str:
+        """How it ended, in words for people. The values are what archives and JSON hold."""
+        words = {"nan": "not a number", "junk": "unreadable output", "empty": "no output"}
+        return words.get(self.value, self.value)
+
 
 Solution = str | list[float] | None
 """A text, a vector of floats, integers or Booleans, or None where a row has no solution."""

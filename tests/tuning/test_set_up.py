@@ -56,10 +56,13 @@ def test_labelled_values_keep_their_names(tmp_path):
     assert measure_of(archive.contents).name == "conflicts"
 
 
-def test_runs_that_measured_something_else_are_not_inherited(tmp_path):
+@pytest.mark.parametrize(
+    "change", [{"cost_after": "used"}, {"command": ["./solver", "{seed}", "{parameters}", "-fast"]}]
+)
+def test_runs_that_meant_something_else_are_not_inherited(tmp_path, change):
     first, second = Archive(), Archive()
     first.tune(shell_project(tmp_path, LABELLED, cost_after="conflicts", budget=40), workers=1)
-    scenario = shell_project(tmp_path, LABELLED, cost_after="used", budget=40)
+    scenario = shell_project(tmp_path, LABELLED, budget=40, **{"cost_after": "conflicts"} | change)
     assert "inherited" not in second.tune(scenario, earlier=first, workers=1).extra_runs
 
 

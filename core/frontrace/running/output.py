@@ -201,7 +201,7 @@ def _read_split(data: list[tuple[bytes, list[bytes], bytes]], expected: Expected
     numbers, solutions = _table(rows), None
     violations = numbers[:, width:] if expected.constraints else None
     if expected.solutions:
-        feasible = ~(numbers[:, width:] > 0).any(axis=1)
+        feasible = np.ravel(~(numbers[:, width:] > 0).any(axis=1))
         for line, text, counts in zip(lines, texts, feasible, strict=True):
             if counts and not text:
                 problem = f"The line {_shown(line)} has no solution after its values."

@@ -1,5 +1,6 @@
 """Starting and continuing a tuning."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -91,10 +92,16 @@ def tune(
 
 def _inherit(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
     """Take over the earlier runs, unless their numbers mean something else."""
-    old, new = (earlier.scenario or scenario).target, scenario.target
-    if (old.measure, old.labels, old.constraints) != (new.measure, new.labels, new.constraints):
-        return f"{earlier.path} measured something else, so only its elites are tried."
+    if _meaning(earlier.scenario or scenario) != _meaning(scenario):
+        return f"{earlier.path} ran or measured something else, so only its elites are tried."
     return inherit_runs(archive, scenario, earlier)
+
+
+def _meaning(scenario: Scenario) -> tuple[object, ...]:
+    """Return what decides a run's numbers, apart from files, which fingerprints compare."""
+    target = scenario.target
+    words = [word for word in target.command[1:] if not re.search(r"[/\\{]", word)]
+    return target.measure, target.labels, target.constraints, words
 
 
 def resume(

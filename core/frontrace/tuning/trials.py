@@ -39,7 +39,7 @@ class Trial:
         """How the output was understood, in a sentence."""
         outcome = self.outcome
         if outcome.failed:
-            return f"Failed ({outcome.status}). {outcome.problem}"
+            return f"Failed ({outcome.status.label}). {outcome.problem}"
         if not outcome.row_count:
             return "Read as a run that found nothing feasible."
         remarks = [self._values()]
@@ -51,9 +51,8 @@ class Trial:
 
     def _values(self) -> str:
         outcome = self.outcome
-        values = outcome.front[0].tolist() if len(outcome.front) == 1 else [outcome.cost]
-        if self.names and None not in values:
-            pairs = zip(self.names, values, strict=True)
+        if self.names:
+            pairs = zip(self.names, result_of(outcome), strict=False)
             return f"Read as {', '.join(f'{name} = {readable(value)}' for name, value in pairs)}."
         if len(outcome.front):
             return "Read as a front of {} points with {} objectives.".format(*outcome.front.shape)
@@ -88,8 +87,8 @@ def awaited(
 def result_of(outcome: Outcome) -> tuple[float, ...]:
     """Return the numbers that a run is scored by; none if it failed."""
     cost = [] if outcome.cost is None else [outcome.cost]
-    violations = [] if outcome.violations is None else outcome.violations[outcome.violations > 0]
-    parts = [cost, outcome.front.ravel(), outcome.trace.ravel(), violations]
+    violations = np.empty(0) if outcome.violations is None else outcome.violations
+    parts = np.array(cost), outcome.front.ravel(), outcome.trace.ravel(), violations[violations > 0]
     return tuple(np.concatenate(parts).tolist())
 
 
