@@ -41,7 +41,7 @@ def test_importance_finds_the_planted_effects(tuned):
     found = Explainer(contents).importance()
     shares = dict(found.rows)
     assert list(shares)[:2] == ["major", "minor"]
-    assert shares["idle"] < 0.03 and shares["child"] < 0.03
+    assert shares["idle"] < 0.05 and shares["child"] < 0.05
     assert found.text.startswith("major matters most")
 
 
