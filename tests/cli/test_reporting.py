@@ -1,5 +1,6 @@
 import csv
 import json
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ def test_a_tuning_is_explained_reported_and_exported(cli, tmp_path):
     assert step.startswith("major: 1.0 → ") and step in Path("a.svg").read_text(encoding="utf-8")
     cli("validate", archive, "--runs", 8)
     page, texts = both_reports(cli, archive)
-    assert page.pre.text.startswith("--idle ") and len(page.find_all("img")) == 6
+    assert page.pre.text.startswith("--idle ") and len(page.find_all("img")) == 7
     for text in texts:
         for wanted in ('("<b>x", "=1+1")', "<i>too idle", "effect size", step, "irace", "numpy"):
             assert wanted in text
@@ -69,7 +70,12 @@ def test_an_imported_archive_with_a_choice(cli):
     import_sides(cli)
     cli("choose", "a.h5", "<b>x", "=1+1", "--side", "left", "--area", 0.5, 2, 0, 0.5)
     page, texts = both_reports(cli, "a.h5")
-    assert len(page.find_all("img")) == 1
+    assert len(page.find_all("img")) == 2
+    first = " ".join(PdfReader("r.PDF").pages[0].extract_text().split())
+    said = cli.json("verdict", "a.h5")
+    assert all(said[part] in first for part in ("headline", "gain", "price"))
+    assert str(date.today()) in first and len(PdfReader("r.PDF").pages[0].images) == 1
+    assert said["gain"] in cli("verdict", "a.h5", "--details")
     assert all("Choice 1: <b>x over =1+1" in t and "f1 0.5 to 2; f2 0 to 0.5" in t for t in texts)
     cli("export", "a.h5", "-o", "all.json")
     tables = json.loads(Path("all.json").read_bytes())
@@ -82,6 +88,20 @@ def test_an_imported_archive_with_a_choice(cli):
     assert "no tuning" in cli.refusal("explain", "a.h5")
 
 
+def test_neither_side_and_the_decision_are_reported(cli):
+    import_sides(cli)
+    cli("choose", "a.h5", "<b>x", "=1+1", "--side", "neither")
+    archive = frontrace.Archive("a.h5")
+    archive.keep(plan := archive.solutions()[0], note="<i>cheap")
+    archive.decide(plan)
+    for text in both_reports(cli, "a.h5")[1]:
+        assert "Neither side was preferred" in text and "Kept plans" in text
+        assert "The decision is plan A" in text and "<i>cheap" in text
+    cli("export", "a.h5", "-o", "s.csv", "--table", "solutions")
+    assert len(rows_of("s.csv")) == len(archive.solutions())
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")  # Figures need a font that may not be installed.
 def test_east_asian_names_stay_text(cli):
     names = "算法甲", "ひらがなと漢字", "한국어"
     frontrace.write_archive("a.h5", {name: [[[k, -k]]] for k, name in enumerate(names)})
@@ -107,7 +127,7 @@ def test_a_preference_on_a_test_instance_is_reported_but_never_the_default(cli, 
     )
     cli("prefer", "a.h5", "--exponential", "--instance", "9")
     for text in both_reports(cli, "a.h5")[1]:
-        assert "strength 10" in text and "Auger" in text and "From end to end" in text
+        assert "scored by its regret" in text and "Auger" in text and "From end to end" in text
 
 
 def test_several_indicators_are_reported_and_validated(cli, tmp_path):

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import numpy as np
@@ -42,7 +43,9 @@ def test_a_gain_has_the_paired_interval_and_names_its_grounds(tmp_path):
     low, high = oracle.confidence_interval()
     assert found.p_value == pytest.approx(oracle.pvalue)
     verdict, grounds = found.findings()
-    assert verdict.startswith("Gained") and f"interval {low:.3g} to {high:.3g}" in verdict
+    said = re.search(r"interval (\S+) to (\S+)\)", verdict).groups()
+    assert verdict.startswith("Gained")
+    assert list(map(float, said)) == pytest.approx([low, high], abs=(high - low) / 100)
     assert f"{1 - found.best.cost / found.baseline.cost:.1%}" in verdict
     assert "on instance berlin, which the tuning did not see" in grounds
 

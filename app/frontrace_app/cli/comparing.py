@@ -60,7 +60,7 @@ def _indicator_options(command: ArgumentParser) -> None:
 
 
 def diff(arguments: Namespace) -> None:
-    from frontrace.results.evidence import TALLY
+    from frontrace.results.evidence import Tally, numbered
 
     archive = archive_of(arguments.archive)
     compared = archive.compare(arguments.left, arguments.right, arguments.instance)
@@ -81,8 +81,10 @@ def diff(arguments: Namespace) -> None:
         "seed_blind": compared.seed_blind,
         "instance": compared.contents.instances[compared.instance],
     }
-    rows = zip(compared.names, runs, failed, timed_out, (largest, abs(smallest)), strict=True)
-    table = Table(("configuration", *TALLY, "largest lead"), list(rows))
+    tally, leads = Tally(compared.contents), (largest, abs(smallest))
+    sides = zip(compared.names, (compared.left_runs, compared.right_runs), leads, strict=True)
+    rows = [(name, *tally.of(numbered(compared.contents, r)), lead) for name, r, lead in sides]
+    table = Table(("configuration", *tally.titles, "largest lead"), rows)
     report(arguments, result, [*table.lines(), "", compared.verdict(test)])
 
 

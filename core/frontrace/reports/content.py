@@ -234,7 +234,7 @@ def _configurations(contents: Contents) -> Iterator[Block]:
 
 
 def _explanations(contents: Contents) -> Iterator[Block]:
-    if not contents.stages:
+    if not contents.stages and not any(source.tuning for source in contents.header.sources):
         return
     explainer = Explainer(contents)
     for name, (title, explain) in EXPLANATIONS.items():

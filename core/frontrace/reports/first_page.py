@@ -26,8 +26,7 @@ _MOST_PLANS, _MOST_ROWS = 5, 12
 def first_page(contents: Contents, verdict: Verdict) -> Iterator[Block]:
     yield Lead(verdict.headline, strong=True)
     yield from map(Lead, filter(None, [verdict.gain, verdict.price, decision_sentence(contents)]))
-    others = (f"{duel.gain.text} {duel.price.text}" for duel in verdict.duels[1:])
-    yield from map(Text, filter(None, [*others, verdict.answering, *verdict.warnings]))
+    yield from map(Text, [*verdict.asides, *verdict.warnings])
     if spread := verdict.spread:
         yield Image(to_png(spread.figure, size=_STRIP, dpi=DPI), spread.text)
     yield from _figure(contents, verdict)
@@ -45,7 +44,7 @@ def _figure(contents: Contents, verdict: Verdict) -> Iterator[Block]:
     size = _STRIP if verdict.spread else _PICTURE
     kept = kept_solutions(contents)
     homes = [contents.find_instance(plan.instance) for plan in kept if plan.decided]
-    for instance in (*homes, *verdict.instances):
+    for instance in (*(k for k in homes if k in verdict.instances), *verdict.instances):
         if picture := verdict.draw(instance):
             caption = "Half of a configuration's runs do at least as well as its line."
             if picture.panels[0].shading:

@@ -10,6 +10,7 @@ from frontrace.metrics.metric import Metric
 from frontrace.metrics.run_costs import has_result
 from frontrace.metrics.scales import Scale
 from frontrace.metrics.trace_metrics import TraceMetric
+from frontrace.quantities import readable
 from frontrace.running.calls import NO_INSTANCE
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Run
@@ -83,8 +84,9 @@ def describe_gain(gain: Gain) -> str:
     """
     if isinf(gain.high):
         return "which these runs cannot test"
-    if gain.sign > 0:
-        return f"better by {gain.mean:.3g} (95% interval {gain.low:.3g} to {gain.high:.3g})"
-    if gain.sign < 0:
-        return f"worse by {-gain.mean:.3g} (95% interval {-gain.high:.3g} to {-gain.low:.3g})"
-    return f"which could be noise (95% interval of the gain {gain.low:.3g} to {gain.high:.3g})"
+    step, sign = (gain.high - gain.low) / 10, gain.sign or 1
+    mean = readable(abs(gain.mean), step)
+    ends = " to ".join(readable(end, step) for end in sorted((sign * gain.low, sign * gain.high)))
+    if not gain.sign:
+        return f"which could be noise (95% interval of the gain {ends})"
+    return f"{'better' if sign > 0 else 'worse'} by {mean} (95% interval {ends})"

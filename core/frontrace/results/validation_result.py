@@ -8,6 +8,7 @@ from typing import Literal
 from frontrace.attainment.box import Box
 from frontrace.metrics.catalogue import written
 from frontrace.metrics.mean_tests import Gain
+from frontrace.quantities import readable
 from frontrace.results.captions import (
     describe_boxes,
     describe_failures,
@@ -184,6 +185,7 @@ class Validation:
     def _against(self, part: Part, old: Performance) -> Iterator[str]:
         new, margin, shown = self.best, self.margins[part], self.measure.shown
         gain = margin.gains["cost"]
+        after, before = (readable(shown(s.cost), (gain.high - gain.low) / 10) for s in (new, old))
         word = {1: "Gained", 0: "No clear difference", -1: "Lost"}[gain.sign]
         tested = "" if isinf(gain.high) else f"; p = {gain.p_value:.2g}"
         if part == "first":
@@ -191,8 +193,8 @@ class Validation:
         elif not tested:
             word = "Untested"
         yield (
-            f"{word}: mean {self.measure.name} {shown(new.cost):.6g}, against "
-            f"{shown(old.cost):.6g} for {old.name}, {_WHO[part]}, {describe_gain(gain)}{tested}."
+            f"{word}: mean {self.measure.name} {after}, against "
+            f"{before} for {old.name}, {_WHO[part]}, {describe_gain(gain)}{tested}."
         )
         # A ratio means nothing across zero, or of figures whose zero is the box's.
         if part == "own" and gain.sign and old.cost * new.cost > 0 and not self.boxes:
@@ -223,7 +225,8 @@ class Validation:
             )
         if new.indicators:
             each = (
-                f"{n} {v:.4g} against {old.indicators[n]:.4g}" for n, v in new.indicators.items()
+                f"{n} {readable(v)} against {readable(old.indicators[n])}"
+                for n, v in new.indicators.items()
             )
             yield f"Indicators, lower being better: {'; '.join(each)}."
         if not margin.paired:
@@ -233,7 +236,7 @@ class Validation:
         sides = self.sides().values()
         said = [describe_failures(s.name, s.runs, s.failed, s.timed_out) for s in sides]
         if any(said):
-            cost = f"{self.measure.name} {self.measure.shown(self.failure_cost):.6g}"
+            cost = f"{self.measure.name} {readable(self.measure.shown(self.failure_cost))}"
             said.append(f"The means include them: a failed run counts as {cost}.")
         said += [
             f"{s.name} found something feasible in only {s.feasible} of {s.runs} runs."

@@ -8,6 +8,7 @@ from frontrace.attainment.eaf import Attainment
 from frontrace.figures.marks import Line, Staircase
 from frontrace.figures.palette import Role
 from frontrace.figures.picture import Key, Panel, Picture
+from frontrace.results.evidence import numbered
 from frontrace.results.pictures import Slice, weight_map
 from frontrace.results.verdicts.places import Gauge, Place
 
@@ -24,11 +25,14 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int) -> Picture | None:
     """Return each side's median front, and the limits within which the gain is read.
 
     Of three or more objectives, two are drawn, and the others are held to the place's limits.
+    On an instance that the verdict does not rest on, the tuning's runs are drawn.
     """
     field, contents = gauge.field, gauge.field.contents
-    if instance not in field.winner.by_instance:
+    judged = instance in field.winner.by_instance
+    group = contents.groups.get(instance, {})
+    if field.winner.configuration not in group:
         return None
-    limits = gauge.limits(place, instance)
+    limits = gauge.limits(place, instance) if judged else np.full(len(gauge.axes), np.inf)
     other = min(
         (k for k in range(len(limits)) if k != place.read), key=lambda k: limits[k] == np.inf
     )
@@ -37,11 +41,12 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int) -> Picture | None:
     x, y = (gauge.axes[k] for k in shown)
     curves, keys = [], []
     for side, (role, line) in zip(field.sides, _STYLES, strict=False):
-        if not (runs := side.by_instance.get(instance)):
+        tuned = numbered(contents, group.get(side.configuration, ()))
+        if not (runs := side.by_instance.get(instance) if judged else tuned):
             continue
         fronts = [(p * gauge.signs)[(p <= held).all(axis=1)] for p in map(gauge.points, runs)]
         median = Attainment([p[:, shown] for p in fronts], (x.maximise, y.maximise)).surface(50)
-        name = field.label(side)
+        name = field.label(side) + " (in tuning)" * (not judged and not field.imported)
         curves.append(Staircase(name, median, (x.maximise, y.maximise), line, role))
         keys.append(Key(name, line, role))
     corners = np.concatenate([curve.corners for curve in curves])
@@ -51,12 +56,13 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int) -> Picture | None:
     title = "What half of the runs reach"
     if contents.instances[instance] and len(contents.groups) > 1:
         title += f" on {contents.instances[instance]}"
-    for limit in {limits[other], (place.tightest or limits)[other]} - {np.inf}:
+    tightest = place.tightest if judged and place.tightest else limits
+    for limit in {limits[other], tightest[other]} - {np.inf}:
         corner = (np.where(np.equal(shown, other), limit, -np.inf) * gauge.signs[shown])[None]
         curves.append(Staircase(_READ, corner, (x.maximise, y.maximise), "dotted"))
     keys += [Key(_READ, "dotted")] * bool(limits[other] < np.inf)
     panel = Panel(title, curves=tuple(curves[::-1]))
-    if len(gauge.axes) == len(contents.axes):
+    if len(gauge.axes) == len(contents.axes) and (judged or len(shown) == len(limits)):
         at = np.minimum(limits, gauge.range(instance)[1]) * gauge.signs
         cut = Slice((shown[0], shown[1]), tuple(at.tolist()))
         wanted = weight_map(contents, contents.scoring, instance, cut)

@@ -41,14 +41,15 @@ def spread(field: Field, rival: Side) -> Spread | None:
     rows = [
         (
             names[k],
-            len(winner.by_instance[instances[k]]),
-            *(measure.shown(float(side[k])) for side in (new, old)),
             "neither" if not leads[k] else (winner if leads[k] > 0 else rival).title,
             "yes" if sure[k] else "no",
+            len(winner.by_instance[instances[k]]),
+            *(measure.shown(float(side[k])) for side in (new, old)),
         )
         for k in order
     ]
-    header = "instance", "runs", winner.title, rival.title, "ahead", "beyond noise"
+    titles = (side.title.removeprefix("the ") for side in (winner, rival))
+    header = "instance", "ahead", "beyond noise", "runs", *titles
     behind = [names[k] for k in order[::-1] if leads[k] < 0]
     text = f"Against {rival.title}, {winner.title} is ahead on {(leads > 0).sum():,} of "
     text += f"{len(instances):,} instances"

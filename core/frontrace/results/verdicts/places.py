@@ -17,7 +17,10 @@ from frontrace.results.verdicts.sides import Field, Side
 from frontrace.storage.records import Purpose, Run
 
 _MOMENTS = (0.5, 0.25, 0.1, 1.0)
+MOST_RUNS = 1000
 _STEPS = 15
+# How far limits are loosened, in turn, if typical runs stay far from the best points.
+_ROOM = (0, 0.1, 0.2, 0.4, 0.8, 1.6)
 _JUDGING = (Purpose.VALIDATION, Purpose.TEST)
 
 
@@ -74,6 +77,9 @@ class Gauge:
             runs = (run for side in self.field.sides for run in side.by_instance.get(instance, ()))
             ends = [(p.min(axis=0), p.max(axis=0)) for run in runs if len(p := self.points(run))]
             found = np.median(ends, axis=0) if ends else np.zeros((2, len(self.axes)))
+            if ends:  # Fronts of one point have no range of their own.
+                whole = np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))
+                found = np.where(found[0] < found[1], found, whole)
             if self._tracer:
                 found[:, 0] = 0, self._tracer.scale(instance).horizon
             self._ranges[instance] = found
@@ -119,8 +125,8 @@ class Gauge:
         if not isinstance(metric, PreferenceMetric) or self.over_time:
             return None
         home = next((k for k in instances if metric.boxes.has_points(k)), None)
-        focus = None if home is None else metric.model.weights(home)[0][1]
-        if not isinstance(focus, Focus):
+        weights = () if home is None else metric.model.weights(home)
+        if not (focus := next((each for _, each in weights if isinstance(each, Focus)), None)):
             return None
         ideal, span = (
             np.multiply(each, self.signs)
@@ -142,10 +148,20 @@ class Gauge:
         shares[:, read] = inf
         if instances[1:]:
             return Place(read, tuple(np.where(shares[1] < 1, shares[1].round(1), inf).tolist()))
-        tightest, limits = (
-            tuple(map(_round, (ideal + row * span).tolist(), span.tolist())) for row in shares
-        )
-        return Place(read, (), limits, None if tightest == limits else tightest)
+        for room in _ROOM:
+            tightest, limits = (
+                tuple(map(_round, (ideal + (row + room) * span).tolist(), span.tolist()))
+                for row in shares
+            )
+            place = Place(read, (), limits, None if tightest == limits else tightest)
+            if self._is_reached(place, instances[0]):
+                return place
+        return None
+
+    def _is_reached(self, place: Place, instance: int) -> bool:
+        """Whether most runs of some side, no matter which, meet the limits."""
+        groups = (side.by_instance.get(instance, [])[:MOST_RUNS] for side in self.field.sides)
+        return any(np.isfinite(self.values(place, runs)).mean() > 0.7 for runs in groups if runs)
 
     def promising(self, rival: Side) -> Place | None:
         """Return where the winner led a rival most in runs that play no part in the verdict."""

@@ -8,10 +8,8 @@ from scipy.special import bdtr, betaincinv, ndtri
 
 from frontrace.arrays import Floats
 from frontrace.metrics.rank_tests import LEVEL
-from frontrace.results.verdicts.places import Gauge, Place, typical
+from frontrace.results.verdicts.places import MOST_RUNS, Gauge, Place, typical
 from frontrace.results.verdicts.sides import Side
-
-_MOST_RUNS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +52,16 @@ def reading(gauge: Gauge, rival: Side, place: Place, comparisons: int = 1) -> Re
     field, level = gauge.field, LEVEL / comparisons
     instances = tuple(field.shared(rival))
     groups = [
-        [gauge.values(place, side.by_instance[k][:_MOST_RUNS]) for side in (rival, field.winner)]
+        [gauge.values(place, side.by_instance[k][:MOST_RUNS]) for side in (rival, field.winner)]
         for k in instances
     ]
     pooled = [np.concatenate(side) for side in zip(*groups, strict=True)]
     met = tuple((int(np.isfinite(side).sum()), len(side)) for side in pooled)
     if len(instances) == 1:
         before, after = map(typical, pooled)
+        low, high = shift_interval(pooled[0], pooled[1], level)
         gain = 0.0 if before == after else before - after
-        return Reading(place, instances, gain, *shift_interval(*pooled, level), met, before, after)
+        return Reading(place, instances, gain, low, high, met, before, after)
     finite = np.concatenate(pooled)[np.isfinite(np.concatenate(pooled))]
     relative = bool((finite > 0).all() or (finite < 0).all())
     shares = []

@@ -6,9 +6,12 @@ from statistics import fmean
 
 import numpy as np
 
+from frontrace.metrics.mean_tests import paired_gain
 from frontrace.metrics.rank_tests import LEVEL
 from frontrace.quantities import readable
+from frontrace.results.indicator_costs import IndicatorCosts
 from frontrace.results.measure import REGRET, measure_of
+from frontrace.results.trade_offs import has_trade_off
 from frontrace.results.verdicts.places import Gauge, Place
 from frontrace.results.verdicts.readings import Reading, reading, share_interval
 from frontrace.results.verdicts.sides import Field, Side
@@ -21,10 +24,14 @@ _TOO_FEW = "too few runs to tell this from noise"
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A sentence. `sign` is 1 or -1 if it finds the winner better or worse beyond noise."""
+    """A sentence. `sign` is 1 or -1 if it finds the winner better or worse beyond noise.
+
+    `brief` is a clause that says the same, to follow the sentence on another rival.
+    """
 
     text: str
     sign: int = 0
+    brief: str = ""
 
 
 def front_gain(gauge: Gauge, rival: Side, place: Place, lead: int) -> Claim:
@@ -34,7 +41,12 @@ def front_gain(gauge: Gauge, rival: Side, place: Place, lead: int) -> Claim:
         said = capitalised(_said(gauge, rival, found))
         return Claim(f"{_overall(gauge.field, rival)} {said}", min(lead, found.sign))
     opening = {1: "", 0: "No clear gain: " * found.tested, -1: "No gain: "}[found.sign]
-    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign)
+    brief = ""
+    if isfinite(found.gain) and (found.instances[1:] or found.after < inf):
+        step = None if found.instances[1:] else _step(found.gain, found.low, found.high)
+        margin = _margin(found.low, found.high, found.sign, step)
+        brief = f"{gauge.axes[place.read].name} there is {margin}" * found.tested
+    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign, brief)
 
 
 def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> Claim:
@@ -54,9 +66,10 @@ def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> 
     opening = {
         1: "No price was found: even ",
         0: "No clear price: " if found.tested else "The price is unknown: ",
-        -1: "In return, " if gain.sign > 0 else "The price: ",
+        -1: "In return, " if gain.sign > 0 else "",
     }[found.sign]
-    return Claim(opening + _said(gauge, rival, found), found.sign)
+    brief = {1: "no price was found", 0: "no price is beyond noise" * found.tested, -1: ""}
+    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign, brief[found.sign])
 
 
 def _overall(field: Field, rival: Side) -> str:
@@ -93,17 +106,35 @@ def cost_gain(field: Field, rival: Side, lead: int) -> Claim:
 
 
 def cost_price(field: Field, rival: Side) -> Claim:
-    """Say how often the rival's run is the better one."""
+    """Name another indicator that suffers, or else say how often the rival's run is better."""
     pairs = _pairs(field, rival)
+    if has_trade_off(field.contents) and (claim := _indicator_price(field, rival, pairs)):
+        return claim
     lost = sum(field.cost[old] < field.cost[new] for old, new in pairs)
     low, high = share_interval(lost, len(pairs))
     runs = "runs on the same instance and seed" if field.is_paired(rival) else "pairs of runs"
-    opening = "The price:" if lost else "No price was found:"
+    who = field.winner.title
+    opening = "No price was found: " if not lost else "Run by run, "
     return Claim(
-        f"{opening} {field.winner.title} does worse than {rival.title} in {lost or 'none'} of "
+        f"{opening}{who} does worse than {rival.title} in {lost or 'none'} of "
         f"{len(pairs):,} {runs} ({_SURE} {low:.0%} to {high:.0%}).",
         -(low > 0.5),
     )
+
+
+def _indicator_price(field: Field, rival: Side, pairs: list[tuple[Run, Run]]) -> Claim | None:
+    costs = IndicatorCosts(field.contents)
+    old, new = np.transpose([list(map(costs.values, pair)) for pair in pairs], (1, 2, 0))
+    gains = list(map(paired_gain, old, new))
+    k = min(range(len(gains)), key=lambda k: (gains[k].sign, gains[k].p_value))
+    gain = gains[k]
+    if gain.sign >= 0 or gain.p_value * len(gains) * field.comparisons >= LEVEL:
+        return None
+    step = _step(gain.mean, gain.low, gain.high)
+    after, before = (readable(side[k].mean(), step) for side in (new, old))
+    margin = _margin(gain.low, gain.high, -1, step)
+    said = f"Mean {costs.labels[k]}{_whose(field)} is {after}, against {before} for {rival.title}"
+    return Claim(f"{said}: {margin}.", -1)
 
 
 def capitalised(text: str) -> str:
@@ -163,10 +194,13 @@ def _said(gauge: Gauge, rival: Side, found: Reading) -> str:
         margin = _margin(found.low, found.high, found.sign, step)
         return f"{start} {after}, against {before} for {rival.title}: {margin}."
     size = _percent(abs(found.gain)) + ("" if found.relative else " of its range")
-    return (
-        f"{start} {size} {'worse' if found.gain < 0 else 'better'} than with {rival.title}, "
-        f"over {len(found.instances):,} instances: {_margin(found.low, found.high, found.sign)}."
-    )
+    margin = _margin(found.low, found.high, found.sign)
+    doubt = f": {margin}"
+    if found.sign and isfinite(found.high - found.low):
+        ends = map(_percent, sorted(map(abs, (found.low, found.high))))
+        doubt = f" ({_SURE} {' to '.join(ends)})"
+    word, count = "worse" if found.gain < 0 else "better", len(found.instances)
+    return f"{start} {size} {word} than with {rival.title}, over {count:,} instances{doubt}."
 
 
 def _margin(low: float, high: float, sign: int, step: float | None = None, unit: str = "") -> str:

@@ -4,15 +4,24 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QGridLayout,
+    QLabel,
+    QPushButton,
+    QStackedWidget,
+    QWidget,
+)
 
 from frontrace.figures.picture import Picture
 from frontrace.figures.render.export import save_figure
+from frontrace.reports.document import headed
 from frontrace.results.questions import advice, learned
 from frontrace.results.verdicts.history import Episode, history
 from frontrace.results.verdicts.verdict import Verdict, verdict
 from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.figure_view import FigureView
+from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
@@ -41,6 +50,7 @@ class _Found:
     episodes: list[Episode]
     instance: int
     picture: Picture | None
+    apart: Picture | None  # The same where the plans' plot has other axes.
     wishes: str
 
 
@@ -67,11 +77,16 @@ class DecideView(View):
         self.history = HistoryPane(session, actions)
         self.leads, self.where = FigureView("The lead on each instance"), label()
         self.by_instance = table("Who wins on each instance")
+        self.by_instance.setToolTip("Double-click an instance to see its runs")
+        self.by_instance.itemActivated.connect(lambda item: self._open_instance(item.row()))
         self.instances = holder(column(self.where, row((self.leads, 3), (self.by_instance, 2))))
+        self.curves = PictureView()
+        self.curves.setAccessibleName("Typical runs")
         self._stack, self._group = QStackedWidget(), QButtonGroup(self)
         self.switches: dict[QWidget, QPushButton] = {}
         for page, title in (
             (self.instances, "All &instances"),
+            (self.curves, "T&ypical runs"),
             (self.plans, "&Plans"),
             (self.history, "&History"),
             (self.details, "&Details"),
@@ -81,8 +96,15 @@ class DecideView(View):
             self._stack.addWidget(page)
         self._stack.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
 
-        words = column(*self._sentences, self.grounds, 1)
-        words.setSpacing(4)
+        self._tags = [label(text, "heading", wrap=False) for text in ("Gain", "Price")]
+        claims = QGridLayout()
+        for place, (tag, claim) in enumerate(zip(self._tags, (self.gain, self.price), strict=True)):
+            tag.setContentsMargins(0, 2, 8, 0)
+            claims.addWidget(tag, place, 0, Qt.AlignmentFlag.AlignTop)
+            claims.addWidget(claim, place, 1)
+        claims.setColumnStretch(1, 1)
+        words = column(self.headline, claims, self.others, self.warnings, self.grounds, 1)
+        words.setSpacing(6)
         buttons = column(self.validate, self.tune, self.report, self.ask, self.compare, 1)
         buttons.setSpacing(6)
         switches = row(*self.switches.values(), (self.wishes, 1))
@@ -110,6 +132,8 @@ class DecideView(View):
         page = self._stack.currentWidget()
         if page is self.instances and self.leads.figure:
             return {"instances": partial(save_figure, self.leads.figure)}
+        if page is self.curves and (picture := self.curves.picture()):
+            return {"typical runs": partial(save_figure, picture, view=self.curves.zoom())}
         return page.figures() if isinstance(page, View) and self.verdict else {}
 
     def _wait(self, text: str) -> None:
@@ -122,24 +146,25 @@ class DecideView(View):
 
     def _show(self, found: _Found) -> None:
         self.verdict = said = found.verdict
-        others = [f"{duel.gain.text} {duel.price.text}" for duel in said.duels[1:]]
-        others = list(filter(None, [*others, said.answering]))
-        texts = said.headline, said.gain, said.price, "\n".join(others), " ".join(said.warnings)
+        texts = said.headline, said.gain, said.price, " ".join(said.asides), " ".join(said.warnings)
         for each, text in zip(self._sentences, texts, strict=True):
             _say(each, text)
         _say(self.grounds if said.duels else self.gain, said.grounds)
         self.grounds.setVisible(bool(said.duels))
         self.wishes.setText(found.wishes)
         self.plans.set_backdrop(found.picture, found.instance)
+        self.curves.set_picture(found.apart)
         self.history.set_episodes(found.episodes)
         self.details.set_verdict(said)
         if spread := said.spread:
             self.where.setText(spread.text)
             self.leads.set_figure(spread.figure)
-            header = [name[:1].upper() + name[1:] for name in spread.table.header]
-            fill_table(self.by_instance, header, spread.table.rows[:_MOST_INSTANCES])
+            shown = headed(spread.table.head(_MOST_INSTANCES))
+            rows = [(cells[0], *cells[2:]) for cells in shown.rows]  # The bars say who is ahead.
+            fill_table(self.by_instance, (shown.header[0], *shown.header[2:]), rows)
         offered = {
             self.instances: bool(spread),
+            self.curves: bool(found.apart),
             self.plans: True,
             self.history: len(found.episodes) > 1 or said.needs == "tuning",
             self.details: bool(said.winner),
@@ -147,7 +172,9 @@ class DecideView(View):
         offered[self.history] &= bool(found.episodes)
         for page, switch in self.switches.items():
             switch.setVisible(offered[page])
-        usual = self.plans if len(found.contents.axes) > 1 or not said.winner else self.details
+        usual: QWidget = self.plans
+        if len(found.contents.header.objectives) < 2 and said.winner:
+            usual = self.curves if found.apart else self.details
         order = self._picked, self.instances, usual
         self._turn_to(next(page for page in order if page and offered[page]))
         self._body.setVisible(bool(found.contents.runs))
@@ -157,6 +184,8 @@ class DecideView(View):
         said, contents = self.verdict, self.session.contents
         needs = said.needs if said else None
         has_fronts = bool(said and said.winner and contents and len(contents.axes) > 1)
+        for tag in self._tags:
+            tag.setVisible(bool(said and said.duels))
         self.validate.setVisible(needs == "validation")
         self.tune.setVisible(needs == "tuning")
         self.report.setVisible(bool(said and said.winner))
@@ -172,6 +201,12 @@ class DecideView(View):
     def _turn_to(self, page: QWidget) -> None:
         self.switches[page].setChecked(True)
         self._stack.setCurrentWidget(page)
+
+    def _open_instance(self, place: int) -> None:
+        if self.verdict and self.verdict.spread:
+            name = self.verdict.spread.table.rows[place][0]
+            self.session.pick_instance(self.session.opened.find_instance(name))
+            self._pick(self.curves if self.curves.picture() else self.plans)
 
     def _ask(self) -> None:
         if self.action_list["ask"].isEnabled():
@@ -191,8 +226,12 @@ def _find(contents: Contents, instance: int) -> _Found:
     said, wishes = verdict(contents), []
     if len(contents.axes) > 1 and said.winner:
         wishes = [learned(contents, instance), advice(contents, instance)]
-    picture = said.draw(instance)
-    return _Found(contents, said, history(contents), instance, picture, " ".join(wishes))
+    picture = apart = None
+    if len(contents.axes) == 2 and not contents.over_time:
+        picture = said.draw(instance)
+    elif said.instances:
+        apart = said.draw(instance if instance in said.instances else said.instances[0])
+    return _Found(contents, said, history(contents), instance, picture, apart, " ".join(wishes))
 
 
 def _say(widget: QLabel, text: str) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QPlainTextEdit
 
 from frontrace.figures.render.export import save_figure
+from frontrace.reports.document import headed
 from frontrace.results.tuning_result import tuning_result
 from frontrace.results.validating import stored_validation
 from frontrace.results.verdicts.history import as_of, episode_in_force
@@ -48,9 +49,8 @@ class Details(View):
         self.setLayout(column(self._winner, (row((self.boxes, 1), (figures, 1)), 1)))
 
     def set_verdict(self, verdict: Verdict) -> None:
-        header = [name[:1].upper() + name[1:] for name in verdict.standing.header]
-        fill_table(self.standing, header, verdict.standing.rows)
-        self.standing.setVisible(bool(header))
+        fill_table(self.standing, headed(verdict.standing).header, verdict.standing.rows)
+        self.standing.setVisible(bool(verdict.standing))
         if verdict.boxes:
             self.boxes.set_figure(verdict.boxes)
         else:

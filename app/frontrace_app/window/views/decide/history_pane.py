@@ -42,11 +42,11 @@ class HistoryPane(View):
         contents, now = self.session.contents, self.session.scoring.in_force()
         known = range(len(contents.configurations) if contents else 0)
         rows = [
-            (e.answers, contents.name(e.winner), e.runs, "In force" * (e.scoring == now))
+            (e.answers, contents.name(e.winner), "In force" * (e.scoring == now), e.runs)
             for e in self._episodes
             if contents and e.winner in known
         ]
-        fill_table(self.table, ("Answers", "Winner", "Tuning runs", ""), rows)
+        fill_table(self.table, ("Answers", "Winner", "", "Tuning runs"), rows)
         self._offer()
 
     def _selected(self) -> list[Episode]:
@@ -82,7 +82,7 @@ class HistoryPane(View):
 
 def _told(contents: Contents, episodes: list[Episode]) -> str:
     verdicts = ((each.answers, verdict(contents, each)) for each in episodes)
-    return "\n\n".join(
-        "\n".join(filter(None, [f"{answers}:", v.headline, v.gain or v.grounds, v.price]))
+    return "\n\n\n".join(
+        "\n\n".join(filter(None, [f"{answers}: {v.headline}", v.gain or v.grounds, v.price]))
         for answers, v in verdicts
     )
