@@ -65,7 +65,7 @@ def metric_of(
     """Return the archive's metric, scaled by its first `runs` runs (default: all)."""
     if (scoring or contents.scoring).steers:
         return front_metric_of(contents, scoring, runs)
-    return _observing(_plain_metric(contents, scoring), contents.evidence(runs))
+    return _observing(_plain_metric(contents, scoring), contents.runs[:runs])
 
 
 def costs_of(
@@ -99,7 +99,7 @@ def criteria_of(
     if steers:
         score = front_metric_of(contents, scoring, runs, score)
     criteria = Criteria(names, score, contents.header.objectives)
-    for run in contents.evidence(runs):
+    for run in contents.runs[:runs]:
         criteria.observe(run.instance, run.outcome)
     return criteria
 
