@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from msgspec import structs
 from scipy.stats import binomtest
 
 import frontrace
 from frontrace.results.across import across, common_runs, pooled_chart
-from frontrace.results.roster import FEW_RUNS, roster
+from frontrace.results.roster import roster
+from frontrace.runs import Outcome
 from frontrace.storage.access import read_archive
+from frontrace.storage.records import Configuration
 from fronts import runs_aimed_at
 from planted import planted_tuning
 from traces import archive_of
@@ -20,7 +25,7 @@ def test_the_median_front_is_what_half_of_the_runs_attain(tmp_path, sign):
     assert np.isfinite(y).sum() > 100
     for point in sign * np.column_stack((x, y))[np.isfinite(y)]:
         below, above = (
-            sum((sign * run <= point + (0, shift)).all(axis=1).any() for run in runs)
+            sum((sign * run <= np.add(point, (0, shift))).all(axis=1).any() for run in runs)
             for shift in (-1e-9, 1e-9)
         )
         assert below <= len(runs) / 2 < above
@@ -64,7 +69,11 @@ def test_wins_are_counted_and_sign_tested(tmp_path):
 
 def test_the_winner_leads_and_the_barely_tried_come_last(tmp_path):
     contents = read_archive(planted_tuning(tmp_path / "project"))
+    lucky = structs.replace(contents.runs[0], configuration=len(contents.configurations))
+    lucky = structs.replace(lucky, outcome=Outcome(cost=-100.0))
+    configurations = (*contents.configurations, Configuration("lucky"))
+    contents = replace(contents, runs=(*contents.runs, lucky), configurations=configurations)
     found = roster(contents)
     assert tuple(found.order[: len(contents.elites)]) == contents.elites
     assert sorted(found.order) == list(contents.by_configuration)
-    assert max(found.runs[c] for c in found.order[found.shown :]) < FEW_RUNS
+    assert found.order[found.shown :] == [lucky.configuration]

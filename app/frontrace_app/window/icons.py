@@ -7,10 +7,12 @@ import json
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap
 
+from frontrace.figures.palette import Role
 from frontrace_app.window.theme import colours
 
 
@@ -49,7 +51,7 @@ class _Glyph(QIconEngine):
         font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
         painter.save()
         painter.setFont(font)
-        painter.setPen(QColor(palette.hues.get(tone) or getattr(palette, tone)))
+        painter.setPen(QColor(getattr(palette, tone, "") or palette.hues[cast("Role", tone)]))
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, chr(int(codes[self._name], 16)))
         painter.restore()
 

@@ -138,6 +138,7 @@ def _style_sheet(c: Palette, points: float) -> str:
         QToolButton#step:checked {{ background: {blend(c.paper, accent, 0.18)}; font-weight: 600; }}
         QToolButton#step:focus {{ border-color: {accent}; }}
         QToolButton#picture {{ border: none; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QMenuBar {{ background: {c.paper}; }}
         QListWidget#pages {{ background: {c.paper}; border: none; border-right: 1px solid {faint};
             padding: 8px 6px; outline: none; }}

@@ -125,13 +125,13 @@ def fill_table(
             if not isinstance(value, str):
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             widget.setItem(r, c, item)
-    align_headings(widget, rows[0] if rows else ())
+    _align_headings(widget, rows[0] if rows else ())
     widget.resizeColumnsToContents()
     for c in range(len(header)):
         widget.setColumnWidth(c, widget.columnWidth(c) + 14)
 
 
-def align_headings(widget: QTableWidget, cells: Sequence[object]) -> None:
+def _align_headings(widget: QTableWidget, cells: Sequence[object]) -> None:
     """Align each heading as its cell in a typical row is."""
     for c, value in enumerate(cells):
         side = Qt.AlignmentFlag.AlignLeft if isinstance(value, str) else Qt.AlignmentFlag.AlignRight

@@ -173,6 +173,6 @@ def _bands(costs: Sequence[Sequence[Floats]]) -> list[Floats]:
     for own in zip(*costs, strict=True):
         weights = np.concatenate([np.full(len(runs), 1 / len(runs)) for runs in own])
         # Negated, so that of two values equally near the middle, the worse is taken.
-        merits, levels = -np.concatenate(own), (0.5, 0.25, 0.75)
+        merits, levels = -np.concatenate(own), np.subtract((0.5, 0.25, 0.75), 1e-9)
         bands.append(-np.quantile(merits, levels, 0, weights=weights, method="inverted_cdf"))
     return bands

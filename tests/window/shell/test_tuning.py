@@ -84,7 +84,7 @@ def test_an_imported_archive_is_tuned_for_a_choice(user, tmp_path, monkeypatch):
         lambda self, parent, _, archive, **__: opened(self, parent, scenario, archive),
     )
     answer(user, "Start tuning")
-    user.click(user.workspace.compare.answers.tune)
+    user.click(user.show("set_up").attach)
     contents = read_archive(tmp_path / "runs.h5")
     assert contents.configurations[contents.elites[0]].values[0] == pytest.approx(0.78, abs=0.12)
     assert "high cannot be run" in details(user).findings.toPlainText()

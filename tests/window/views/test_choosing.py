@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 import frontrace
+from frontrace.quantities import readable
 from frontrace.reports.choice_picture import choice_pictures
 from frontrace.storage.access import read_archive
 from fronts import brute_force_scores, runs_aimed_at, three_aims
@@ -133,12 +134,18 @@ def test_neither_is_recorded_and_the_gallery_opens_a_pair(user, archive):
     assert compare.pane.compared.names == first
 
 
-def test_opposite_choices_are_called_contradictory(user, archive):
+def test_a_change_of_mind_replaces_the_answer_and_a_contradiction_is_named(user, archive):
+    frontrace.Archive(archive).set_score(model="regions")
     user.open(archive)
-    user.click(user.workspace.compare.prefer_left)
-    assert user.workspace.compare.answers.warning.isHidden()
-    user.click(user.workspace.compare.prefer_right)
-    assert "contradict" in user.workspace.compare.answers.warning.text()
+    compare = user.workspace.compare
+    user.click(compare.prefer_left)
+    user.click(compare.prefer_right)
+    [choice] = read_archive(archive).scoring.choices
+    assert choice.side == "right" and compare.answers.warning.isHidden()
+    user.workspace.show_pair(choice.right, choice.left)
+    user.settle()
+    user.click(compare.prefer_right)
+    assert "contradict" in compare.answers.warning.text()
 
 
 def test_a_side_that_is_nowhere_better_cannot_be_chosen(user, tmp_path):
@@ -217,7 +224,7 @@ def test_the_report_draws_the_slice_and_zoom_that_were_on_screen(user, tmp_path,
     [choice] = contents.scoring.choices
     (_, whole, caption), (picture, viewport, _) = choice_pictures(contents, choice)
     assert viewport.view == seen != whole.view
-    assert f"slice at f2 = {held:,.6g}." in caption
+    assert f"slice at f2 = {readable(held)}." in caption
     drawn, grid = picture.panels[0].shading, (*seen, (40, 40), (False, False))
     assert np.array_equal(drawn.raster(*grid), shading.raster(*grid))
     assert drawn.critical == shading.critical

@@ -23,7 +23,8 @@ class StartPage(QWidget):
         for place, action in enumerate(actions):
             name = action.text().replace("&", "")
             self.buttons.append(button(name, action.trigger, primary=not place))
-            picture = QToolButton(objectName="picture")
+            picture = QToolButton()
+            picture.setObjectName("picture")
             picture.setIcon(action.icon())
             picture.setIconSize(QSize(36, 36))
             picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)

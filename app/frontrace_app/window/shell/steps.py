@@ -59,7 +59,8 @@ class StepBar(QWidget):
         self._state: list[tuple[bool, bool]] = []
         layout, group = row(1), QButtonGroup(self)
         for name, step in STEPS.items():
-            self.buttons[name] = made = QToolButton(objectName="step")
+            self.buttons[name] = made = QToolButton()
+            made.setObjectName("step")
             made.setText(step.title)
             made.setToolTip(step.tip)
             made.setCheckable(True)

@@ -39,6 +39,7 @@ class Workspace(QStackedWidget):
         self.launcher = Launcher(self, self.session, actions)
         self.launcher.view_wanted.connect(self.show_view)
         self.views: dict[str, View] = {}
+        self.currentChanged.connect(lambda: self.session.said.emit(""))
         self.steps = StepBar(self.show_view)
 
     def build(self) -> Generator[None]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHeaderView
 
 from frontrace.quantities import readable
+from frontrace.running.calls import NO_INSTANCE
 from frontrace.spaces.parameter import Parameter
 from frontrace.storage.contents import Contents
 from frontrace_app.window.state.actions import Actions
@@ -118,7 +119,7 @@ def _facts(contents: Contents) -> dict[str, str]:
         facts["Budget"] = f"{contents.budget:,.0f} {unit}"
     if sources := contents.header.sources:
         facts["Files"] = _some([source.path for source in sources], 2)
-    if any(contents.instances):
+    if set(contents.instances) - {"", NO_INSTANCE.name}:
         facts["Instances"] = _some(list(contents.instances), _MOST_NAMED)
     count = len(contents.by_configuration)
     facts["Runs"] = f"{len(contents.runs):,}, of {count:,} configuration{'s' * (count != 1)}"

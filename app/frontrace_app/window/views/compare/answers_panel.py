@@ -58,7 +58,8 @@ class AnswersPanel(View):
         self._slice: Slice | None = None
         self._budget_known = False
         self.mapper = Latest(self)
-        self.history = QListWidget(wordWrap=True)
+        self.history = QListWidget()
+        self.history.setWordWrap(True)
         self.history.setAccessibleName("Your answers, newest first")
         self.history.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.history.setMinimumHeight(44)

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QStackedWidget
 
 from frontrace.api.drafts import describe_choice, make_choice
@@ -11,6 +12,7 @@ from frontrace.preferences.answers import Area, Choice, Side
 from frontrace.results.comparing import ENOUGH_RUNS, Compared, compare
 from frontrace.results.questions import can_top_up, questions
 from frontrace.results.roster import differences
+from frontrace_app.window.icons import icon
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest, counter
 from frontrace_app.window.state.session import Session
@@ -79,6 +81,7 @@ class CompareView(View):
         self.pane.described.connect(self.session.said.emit)
         session.instance_changed.connect(self.invalidate)
         session.running_changed.connect(self._enable)
+        session.scoring_changed.connect(self._enable)
 
     def figures(self) -> Figures:
         return self.pane.figures()
@@ -189,7 +192,11 @@ class CompareView(View):
         for side, lead in zip((self.left, self.right), leads, strict=True):
             side.show_lead(lead)
             side.details.setEnabled(compared is not None)
-        for widget in (self.prefer_left, self.neither, self.prefer_right):
+        given = self._answer_given()
+        buttons = {"left": self.prefer_left, "neither": self.neither, "right": self.prefer_right}
+        for name, widget in buttons.items():
+            tick = icon("mdi6.check-bold", "ink" if name == "neither" else "paper")
+            widget.setIcon(tick if given and given.enabled and given.side == name else QIcon())
             widget.setEnabled(compared is not None and self.session.can_edit)
         self.top_up.setEnabled(self.session.can_edit)
         self.top_up.setVisible(
@@ -241,16 +248,26 @@ class CompareView(View):
 
         def record(choice: Choice) -> None:
             scoring = self.session.scoring
-            if not scoring.choices or scoring.choices[-1].unseen != choice.unseen:
+            last = self._answer_given()
+            if last and last.area == choice.area:  # A change of mind, not a second answer.
+                scoring = scoring.without(len(scoring.choices) - 1)
+            if not last or last.unseen != choice.unseen:
                 self.session.change_scoring(scoring.with_choice(choice), "Answer")
             self.session.said.emit(f"You prefer {describe_choice(compared.contents, choice)}.")
 
         self.chooser.request(lambda: make_choice(compared, side, area, sight), record)
 
+    def _answer_given(self) -> Choice | None:
+        """Return the latest answer, if it is to the question on show."""
+        compared = self.pane.compared
+        shown = compared and (compared.left_runs, compared.right_runs)
+        latest = self.session.scoring.choices[-1:]
+        return next((c for c in latest if (c.left_runs, c.right_runs) == shown), None)
+
     def _ask_where(self, zoomed: Area) -> tuple[bool, Area | None]:
         """Return whether to go on, and the area that the answer is about."""
         question = "You have zoomed in. Do you prefer this side only here, or everywhere?"
-        box = QMessageBox(QMessageBox.Icon.Question, "Where?", question, parent=self)
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "Where?", question, parent=self)
         here = box.addButton("Only &here", QMessageBox.ButtonRole.AcceptRole)
         everywhere = box.addButton("&Everywhere", QMessageBox.ButtonRole.AcceptRole)
         box.addButton(QMessageBox.StandardButton.Cancel)

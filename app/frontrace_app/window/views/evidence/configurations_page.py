@@ -21,7 +21,6 @@ from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.inspector import Inspector
 from frontrace_app.window.views.view import Figures, View
 from frontrace_app.window.widgets import (
-    align_headings,
     button,
     card,
     cell_text,
@@ -34,7 +33,6 @@ from frontrace_app.window.widgets import (
 
 _CELLS = 500  # About this many are created at a time, as they are scrolled to.
 _MOST_LINES, _MOST_AXES, _MOST_TICKS = 150, 12, 5
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LINES = "Each line is a row, stronger the better it is. Click one to select it."
 
 
@@ -47,7 +45,7 @@ class _Listing:
         parameters = contents.scenario.space.parameters if contents.scenario else ()
         self.tuned = {k: each.name for k, each in enumerate(parameters) if not each.fixed}
         self.header = [
-            "#",
+            "Place",
             "Name",
             "Mean",
             *map(str.capitalize, tally.titles),
@@ -100,6 +98,7 @@ class ConfigurationsPage(View):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)  # Clear of the sorting arrow.
         header.setStretchLastSection(True)
         self.plot, self.inspector = ParallelPlot(), Inspector(session)
         self._drawn = label(role="hint")
@@ -160,10 +159,11 @@ class ConfigurationsPage(View):
                 self.table.setColumnCount(len(listing.header))
                 self.table.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self.table.setHorizontalHeaderLabels(listing.header)
-        align_headings(self.table, next(iter(listing.rows.values()), ()))
         self._selected = self._selected or found.order[:1]
         self._list()
-        self.table.resizeColumnsToContents()
+        for k in range(self.table.columnCount() - 1):
+            self.table.resizeColumnToContents(k)
+            self.table.setColumnWidth(k, self.table.columnWidth(k) + 10)
 
     def _list(self) -> None:
         if (listing := self._listing) is None:
@@ -213,10 +213,7 @@ class ConfigurationsPage(View):
         self.table.setRowCount(start + len(members))
         for position, member in enumerate(members, start):
             for k, value in enumerate(self._listing.rows[member]):
-                item = QTableWidgetItem(cell_text(value))
-                if not isinstance(value, str):
-                    item.setTextAlignment(_RIGHT)
-                self.table.setItem(position, k, item)
+                self.table.setItem(position, k, QTableWidgetItem(cell_text(value)))
 
     def _scrolled(self, value: int) -> None:
         if self._listing and value and value >= self.table.verticalScrollBar().maximum() - 3:

@@ -48,7 +48,8 @@ class EvidenceView(View):
         super().__init__(session, actions)
         self.pages: dict[str, View] = {}
         self._picked = False
-        self.list, self._stack = QListWidget(objectName="pages"), QStackedWidget()
+        self.list, self._stack = QListWidget(), QStackedWidget()
+        self.list.setObjectName("pages")
         self.list.setAccessibleName("Pages of evidence")
         self.list.setIconSize(QSize(18, 18))
         self.list.setFixedWidth(self.fontMetrics().horizontalAdvance("Configurations") + 76)

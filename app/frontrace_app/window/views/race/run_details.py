@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QListWidget, QTabWidget
 
 from frontrace.quantities import readable
 from frontrace.results.measure import measure_of
-from frontrace.running.calls import Calls
+from frontrace.running.calls import NO_INSTANCE, Calls
 from frontrace.storage.contents import Contents
+from frontrace.storage.records import Run
 from frontrace_app.window.widgets import code_box, column, copy_button, holder, label, row
 
 MOST_FAILURES = 200
@@ -54,8 +55,8 @@ class RunDetails(QTabWidget):
         elif cost is not None and not outcome.failed:
             measure = measure_of(contents)
             result = f"{measure.name} {readable(measure.shown(cost))}."
-        where = f"{contents.instances[run.instance]}, seed {run.seed}, {outcome.seconds:.3g} s"
-        self.summary.setText(f"{contents.name(run.configuration)} on {where}: {result}")
+        where = f"{_describe(contents, run)}, seed {run.seed}, {readable(outcome.seconds)} s"
+        self.summary.setText(f"{where}: {result}")
         self.command.setPlainText(calls.describe(call) if call else "")
         self.log.setPlainText(outcome.log)
         self._run.show()
@@ -73,9 +74,13 @@ class RunDetails(QTabWidget):
             self._failures = shown
             self.failures.clear()
             for run in (contents.runs[number] for number in shown):
-                where = f"{contents.name(run.configuration)} on {contents.instances[run.instance]}"
-                self.failures.addItem(f"{where}: {run.outcome.problem}")
+                self.failures.addItem(f"{_describe(contents, run)}: {run.outcome.problem}")
 
     def _show_failure(self) -> None:
         assert self._contents
         self.show_run(self._contents, self._failures[self.failures.currentRow()])
+
+
+def _describe(contents: Contents, run: Run) -> str:
+    instance = contents.instances[run.instance]
+    return contents.name(run.configuration) + f" on {instance}" * (instance != NO_INSTANCE.name)
