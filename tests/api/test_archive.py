@@ -68,7 +68,7 @@ def test_the_same_tune_again_returns_or_continues(tuned):
 
 def test_another_tuning_is_refused_and_leaves_the_target_bound(tuned):
     with pytest.raises(FrontraceError, match="new archive"):
-        tuned.tune(run, Space(centre=Real(0, 2), quick=Categorical([False, True])), budget=60)
+        tuned.tune(run, Space(centre=Real(0, 0.5), quick=Categorical([False, True])), budget=60)
     with pytest.raises(FrontraceError, match="function"):
         tuned.tune(lambda *given: 2 * run(*given), SPACE, budget=120)
     assert tuned.resume(budget=120).runs > 60
