@@ -25,8 +25,10 @@ _MOST_PLANS, _MOST_ROWS = 5, 12
 
 def first_page(contents: Contents, verdict: Verdict) -> Iterator[Block]:
     yield Lead(verdict.headline, strong=True)
-    yield from map(Lead, filter(None, [verdict.gain, verdict.price, decision_sentence(contents)]))
+    yield from map(Lead, filter(None, [verdict.gain, verdict.price]))
     yield from map(Text, [*verdict.asides, *verdict.warnings])
+    if decision := decision_sentence(contents):
+        yield Lead(decision)
     if spread := verdict.spread:
         yield Image(to_png(spread.figure, size=_STRIP, dpi=DPI), spread.text)
     yield from _figure(contents, verdict)

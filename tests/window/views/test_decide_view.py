@@ -42,4 +42,4 @@ def test_imported_runs_show_who_wins_where(user, tmp_path):
     user.press(page.by_instance, Qt.Key.Key_Return)
     assert page.plans.isVisible() and user.session.opened.instances[user.session.instance] == name
     user.click(page.compare)
-    assert user.workspace.compare.isVisible()
+    assert user.workspace.views["instances"].isVisible()

@@ -8,6 +8,7 @@ from frontrace.attainment.eaf import Attainment
 from frontrace.figures.marks import Line, Staircase
 from frontrace.figures.palette import Role
 from frontrace.figures.picture import Key, Panel, Picture
+from frontrace.quantities import readable
 from frontrace.results.evidence import numbered
 from frontrace.results.pictures import Slice, weight_map
 from frontrace.results.verdicts.places import Gauge, Place
@@ -56,6 +57,9 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int) -> Picture | None:
     title = "What half of the runs reach"
     if contents.instances[instance] and len(contents.groups) > 1:
         title += f" on {contents.instances[instance]}"
+    for k in np.flatnonzero(held < np.inf).tolist():
+        axis, limit = gauge.axes[k], held[k] * gauge.signs[k]
+        title += f", {axis.name} {'≥' if axis.maximise else '≤'} {readable(limit)}"
     tightest = place.tightest if judged and place.tightest else limits
     for limit in {limits[other], tightest[other]} - {np.inf}:
         corner = (np.where(np.equal(shown, other), limit, -np.inf) * gauge.signs[shown])[None]

@@ -142,9 +142,10 @@ class Gauge:
             free = (k for k, limit in enumerate(stated) if limit == inf)
             return Place(min(free, key=centre.__getitem__), (), stated)
         # The objective that is cared for most is read. The best points are rarely matched in
-        # several others at once, so more limits get more room.
+        # several others at once, so several limits get more room, and no band.
         read = int(centre.argmin())
-        shares = np.maximum([lower, upper], 0.25) + 0.1 * (len(centre) - 2)
+        more = len(centre) - 2
+        shares = np.maximum([upper if more else lower, upper], 0.25) + 0.1 * more
         shares[:, read] = inf
         if instances[1:]:
             return Place(read, tuple(np.where(shares[1] < 1, shares[1].round(1), inf).tolist()))
