@@ -203,17 +203,21 @@ def parse_table(
         above = min(max(layout.start - seen, 0), len(lines))
         lines, seen = lines[above:], seen + above
         # Most lines are known to be rows by their first two characters.
-        openings = [line.lstrip(FILLING)[:2] for line in lines]
-        clear = {o for o in set(openings) if o[:1] not in COMMENT_MARKS and o != heading[:2]}
+        kinds = set(openings := [line[:2] for line in lines])
+        if any(opening[0] in FILLING for opening in kinds if opening):
+            kinds = set(openings := [line.lstrip(FILLING)[:2] for line in lines])
+        clear = {o for o in kinds if o[:1] not in COMMENT_MARKS and o != heading[:2]}
         if all(layout.numeric):
             clear = set(filter(_NUMBER_START.match, clear))
         unclear = (k for k, opening in enumerate(openings) if opening not in clear)
-        between = [k for k in unclear if _is_break(lines[k], heading, layout, options)]
+        doubtful = () if clear == kinds else unclear
+        between = [k for k in doubtful if _is_break(lines[k], heading, layout, options)]
         breaks += [(count + k - i, lines[k]) for i, k in enumerate(between) if lines[k] != _JOINED]
         keep = np.ones(len(lines), dtype=bool)
         keep[between] = False
         if keep.any():
-            chunks.append(Chunk(count, "\n".join(compress(lines, keep.tolist()))))
+            rows = compress(lines, keep.tolist()) if between else lines
+            chunks.append(Chunk(count, "\n".join(rows)))
             numbers.append(seen + 1 + np.flatnonzero(keep))
         count += int(keep.sum())
         seen += len(lines)
