@@ -97,6 +97,13 @@ def test_neither_a_marked_area_a_goal_and_a_limit_are_evidence(specialists):
     assert "profit" in specialists.learned() and "question" in specialists.learned()
 
 
+@pytest.mark.parametrize("chosen", ["0", "5", "10"])
+def test_a_chosen_specialist_ranks_above_the_all_rounder_that_was_turned_down(specialists, chosen):
+    specialists.choose(chosen, "wide", "left")
+    order = specialists.standings()["configuration"]
+    assert order.index(chosen) < order.index("wide")
+
+
 def test_a_slip_is_pointed_out_and_outvoted(specialists):
     for left, right in (("8", "2"), ("8", "5"), ("3", "7"), ("9", "4")):
         specialists.choose(left, right, "left")

@@ -18,7 +18,7 @@ from frontrace.tuning.extra_runs import run_top_up
 from frontrace.tuning.starting import continue_tuning, load_scenario
 
 RUNS_A_SIDE = 30
-UNASKED_RUNS, MORE_RUNS = 300, 200
+UNASKED_RUNS, MORE_RUNS = 300, 100
 VALIDATION_RUNS = 100
 STORY = (
     "A search algorithm places 30 departments in a building, so that both goods and staff travel "

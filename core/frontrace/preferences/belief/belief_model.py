@@ -27,6 +27,8 @@ _STATED, _REGIONS = 30.0, 0.05
 _NEAR = 0.15
 # An answer conflicts with the others if they gave it less than this chance.
 _SURPRISING = 0.2
+_FAVOUR = {"left": 1, "right": -1, "neither": 0}
+_MARGIN, _BOOST, _MOST_BOOSTS = 0.15, 0.15, 20
 _MOST_SIDES, _BATCH = 40, 4096
 # The sentence gives the ranges with this share of the weight, unless each is this much of the box.
 _SHOWN_SHARE, _VAGUE = 0.8, 0.8
@@ -46,8 +48,19 @@ class BeliefModel:
 
     @cached_property
     def belief(self) -> Floats:
-        """The probability of each hypothesis."""
-        belief: Floats = softmax(np.log(self.hypotheses.prior) + self._evidence.sum(axis=0))
+        """The probability of each hypothesis.
+
+        Allowing for slips could leave a chosen side behind the other, if it would be a disaster
+        for whoever slipped. So an answer that nothing contradicts counts more until it leads.
+        """
+        scores, mixtures = self._log_belief.copy(), self.hypotheses.mixtures
+        favours = [_FAVOUR[answer.choice.side] for answer in self._answers]
+        leads = [f * (b - a) @ mixtures for f, (a, b) in zip(favours, self._shown, strict=True)]
+        margins = np.reshape([lead - _MARGIN * abs(lead) for lead in leads], self._sides.shape)
+        margins[self._doubted] = 0
+        for _ in range(_MOST_BOOSTS):
+            scores += _BOOST * self._sides[margins @ softmax(scores) < 0].sum(axis=0)
+        belief: Floats = softmax(scores)
         return belief
 
     @cached_property
@@ -56,7 +69,7 @@ class BeliefModel:
         found, volumes = self._stated, self._stated.volumes
         for answer, (left, right) in zip(self._answers, self._shown, strict=True):
             lead = np.zeros(len(left))
-            favour = {"left": 1, "right": -1, "neither": 0}[answer.choice.side]
+            favour = _FAVOUR[answer.choice.side]
             lead[volumes] = np.maximum(favour * (right - left)[volumes], 0)
             if lead.any():
                 lead *= found.mixtures[volumes, 0].sum() / lead.sum()
@@ -118,12 +131,7 @@ class BeliefModel:
         return sorted(list(order)[:_MOST_SIDES])
 
     def conflicts(self) -> list[tuple[int, ...]]:
-        if self._said < 2:
-            return []
-        without = softmax(np.log(self.belief + 1e-300) - self._evidence, axis=1)
-        chances = (without * np.exp(self._sides)).sum(axis=1)
-        sided = np.array([answer.choice.side != "neither" for answer in self._answers])
-        return [(k,) for k in np.flatnonzero(sided & (chances < _SURPRISING)).tolist()]
+        return [(k,) for k in np.flatnonzero(self._doubted).tolist()]
 
     def describe(self, instance: int) -> str:
         chances: Counter[str] = Counter()
@@ -134,6 +142,11 @@ class BeliefModel:
             if chances[family] > 0.5:
                 return f"You seem to want {wish} ({chances[family]:.0%} likely)."
         focus = self.weights(instance)[0][1]
+        if focus.is_split():
+            ends = zip(self._boxes.axes, focus.ends(), strict=True)
+            best = " or ".join(f"the best {axis.name}" for axis, share in ends if share > 0.1)
+            share = f"{focus.ends().sum():.0%} of the weight"
+            return f"You seem to want {best}, rather than a compromise ({share})."
         ranges = focus.ranges(_SHOWN_SHARE)
         if (np.ptp(focus.box.to_unit(np.transpose(ranges)), axis=0) > _VAGUE).all():
             return "No part of the front stands out yet as the one that you want."
@@ -142,6 +155,20 @@ class BeliefModel:
             for axis, ends in zip(self._boxes.axes, ranges, strict=True)
         ]
         return f"You seem to want {' and '.join(said)} ({_SHOWN_SHARE:.0%} of the weight in each)."
+
+    @cached_property
+    def _log_belief(self) -> Floats:
+        scores: Floats = np.log(self.hypotheses.prior) + self._evidence.sum(axis=0)
+        return scores
+
+    @cached_property
+    def _doubted(self) -> Flags:
+        """Which answers the others make unlikely."""
+        without = softmax(self._log_belief - self._evidence, axis=1)
+        chances = (without * np.exp(self._sides)).sum(axis=1)
+        sided = np.array([answer.choice.side != "neither" for answer in self._answers], bool)
+        doubted: Flags = sided & (chances < _SURPRISING) & (self._said > 1)
+        return doubted
 
     @cached_property
     def _mixture(self) -> Floats:

@@ -10,6 +10,7 @@ from frontrace.attainment.box import Box
 from frontrace.attainment.raster import Range, pixel_centres
 
 _BLUR = 0.06
+_END = 0.06
 # The map leaves blank what has less than this share of the densest place's weight.
 _FAINT = 0.04
 
@@ -45,6 +46,18 @@ class Focus:
         levels = (1 - share) / 2, (1 + share) / 2
         ends = np.quantile(self.points, levels, axis=0, weights=self.masses, method="inverted_cdf")
         return [(min(pair), max(pair)) for pair in self.box.from_unit(ends).T.tolist()]
+
+    def ends(self) -> Floats:
+        """Return the share of the weight at each objective's best end of the front."""
+        nearest = self.points.argmin(axis=1)
+        at_end = self.masses * (self.points.min(axis=1) < _END)
+        shares: Floats = np.bincount(nearest, at_end, self.points.shape[1]) / self.masses.sum()
+        return shares
+
+    def is_split(self) -> bool:
+        """Whether most weight lies at two or more ends, so that its centre means nothing."""
+        ends = self.ends()
+        return bool(ends.sum() > 0.6 and np.sort(ends)[-2] > 0.2)
 
     def _near(self, places: Floats, objective: int) -> Floats:
         return np.exp(-(((places[:, None] - self.points[:, objective]) / _BLUR) ** 2) / 2)
