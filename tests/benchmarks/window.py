@@ -2,7 +2,7 @@
 
 python tests/benchmarks/window.py        (needs Xvfb and xdotool)
 
-A pause is the gap between two ticks of a 2 ms timer on the GUI thread.
+A pause is the gap between two ticks of a 2 ms timer on the GUI thread. Run it on an idle machine.
 """
 
 import json

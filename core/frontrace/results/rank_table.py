@@ -148,7 +148,13 @@ def _usual(contents: Contents) -> list[int]:
     order = list(dict.fromkeys([*contents.elites, *(c for c, _ in runs.most_common())]))
     enough = sorted(runs.values())[-2:][0] / 3
     most = min(MOST_RANKED, max(_LEADERS, len(contents.elites)))
-    return [c for c in order if runs[c] >= enough][:most]
+    members, shared = list[int](), list(contents.groups.values())
+    for member in (c for c in order if runs[c] >= enough):
+        if left := [group for group in shared if member in group]:  # Or nothing could be paired.
+            members, shared = [*members, member], left
+        if len(members) == most:
+            break
+    return members
 
 
 def _blocks(

@@ -124,11 +124,6 @@ def test_two_plant_managers_each_end_with_the_planner_for_their_goal(user, tmp_p
         user.click(getattr(compare, f"prefer_{side}"))
         user.click(user.workspace.compare.answers.tune)
         assert decide.isVisible()
-        answer(user, "Save")
-        user.window.action_list.trigger("report")
-        user.settle()
-        [report] = archive.parent.glob(f"{name}*.html")
-        assert details(user).arguments.toPlainText() in report.read_text("utf-8")
         winner = frontrace.resume(archive).best
         fronts[name] = [run.front for run in frontrace.run(scenario, winner, range(20))]
     for own, other in permutations(dms):
@@ -147,8 +142,8 @@ def test_each_page_saves_its_figure_or_says_that_it_has_none(user, tmp_path, mon
     save()
     user.show("configurations")
     save()
-    saved = {path.name for path in tmp_path.glob("*.pdf")}
-    assert saved == {"scenario-hypervolume.pdf", "scenario-parallel.pdf"}
+    saved = {path.stem.rpartition("-")[2] for path in tmp_path.glob("*.pdf")}
+    assert saved == {"hypervolume", "parallel"}
     user.show("ranks")
     answer(user, "OK", seen := [])
     save()

@@ -99,9 +99,10 @@ class ParallelPlot(QWidget):
             painter.setPen(QColor(palette.muted))
             painter.drawLine(QLineF(x, top, x, bottom))
             for unit, text in dimension.ticks.items():
-                short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room / 2))
+                short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room - 8))
                 y = float(self._heights(np.array(unit)))
                 box = QRectF(x + 3, y - height / 2, metrics.horizontalAdvance(short) + 4, height)
+                box.moveRight(min(box.right(), self.width()))
                 painter.fillRect(box, translucent(palette.paper, 0.8))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, short)
             painter.setPen(QColor(palette.ink))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Generator
 from typing import cast
 
-from PySide6.QtWidgets import QDialog, QStackedWidget
+from PySide6.QtWidgets import QDialog, QSplitter, QStackedWidget
 
 from frontrace_app.window.shell.launcher import Launcher
 from frontrace_app.window.shell.steps import APART, STEPS, StepBar, next_step
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
+from frontrace_app.window.state.remembered import keep_sizes
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.compare.compare_view import CompareView
 from frontrace_app.window.views.decide.decide_view import DecideView
@@ -63,6 +64,9 @@ class Workspace(QStackedWidget):
         session.switched.connect(self._inspection.hide)
         for signal in (session.changed, session.scoring_changed, session.running_changed):
             signal.connect(self._fit_steps)
+        for name in STEPS:
+            for number, splitter in enumerate(self.views[name].findChildren(QSplitter)):
+                keep_sizes(splitter, f"splitters/{name}-{number}")
         decide = self.views["decide"]
         for view in self.findChildren(View):
             yield

@@ -1,8 +1,10 @@
 """What the window remembers between launches."""
 
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtWidgets import QSplitter
 
 _MOST_RECENT = 8
 
@@ -19,3 +21,9 @@ def recent_archives() -> list[str]:
 def add_recent(path: Path) -> None:
     paths = dict.fromkeys([str(path.absolute()), *recent_archives()])
     QSettings().setValue("recent", list(paths)[:_MOST_RECENT])
+
+
+def keep_sizes(splitter: QSplitter, key: str) -> None:
+    """Put a splitter where the user last left it."""
+    splitter.restoreState(cast("QByteArray", QSettings().value(key, QByteArray())))
+    splitter.splitterMoved.connect(lambda *_: QSettings().setValue(key, splitter.saveState()))

@@ -97,6 +97,8 @@ class SetUpView(View):
             fill_table(self.parameters, ["Parameter", "Kind", "Range", "Your setting"], rows)
             header = self.parameters.horizontalHeader()
             header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+            rows_height = self.parameters.verticalHeader().length()
+            self.parameters.setMaximumHeight(header.sizeHint().height() + rows_height + 4)
 
     def _turn(self, name: str, was: bool, position: int) -> None:
         turn = partial(self.session.archive.set_direction, name)

@@ -1,1 +1,1 @@
-"""The Compare view: two configurations, where each wins, and the choice between them."""
+"""The Answer step: two configurations, where each wins, and the choice between them."""

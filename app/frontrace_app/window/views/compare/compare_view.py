@@ -68,9 +68,9 @@ class CompareView(View):
         self._pages = QStackedWidget()
         self._pages.addWidget(holder(column((self.pane, 1), sides)))
         self._pages.addWidget(self.gallery)
-        title = label(_QUESTION, "title", wrap=False)
+        self._title = label(_QUESTION, "title", wrap=False)
         pairs = row(instances, self.previous, self.position, self.next, self.all_pairs)
-        top = row(title, 1, self.top_up, pairs, self.pane.options)
+        top = row(self._title, 1, self.top_up, pairs, self.pane.options)
         body = row((column(self.story, (self._pages, 1)), 1), self.answers)
         self.setLayout(column(top, (body, 1), margin=12))
         self.slices.moved.connect(lambda: self.answers.set_slice(self.slices.slice()))
@@ -184,6 +184,7 @@ class CompareView(View):
         self.position.setText(
             f"{count:,} pairs" if place is None else f"Pair {place + 1} of {count:,}"
         )
+        self._title.setText("Making more runs first…" if self.session.running else _QUESTION)
         self.previous.setEnabled(bool(place))
         self.next.setEnabled(count > (0 if place is None else place + 1))
         self.all_pairs.setEnabled(count > 1)

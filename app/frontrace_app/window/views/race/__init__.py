@@ -1,1 +1,1 @@
-"""The Race view."""
+"""The Tune step."""
