@@ -179,21 +179,20 @@ def demo(arguments: Namespace) -> int | None:
 
 
 def _demo_in_terminal(arguments: Namespace) -> None:
-    from frontrace.api.demo import MORE_RUNS, STORY, VALIDATION_RUNS, demo_steps
+    from frontrace.api.demo import STORY, VALIDATION_RUNS, answer_demo, demo_steps
 
     side: Any = arguments.choose or "right"
     where = resources(arguments)
+    say(STORY)
     contents = follow(demo_steps(arguments.output, arguments.seed, **where))
     archive, left, right = archive_of(contents.path), contents.name(0), contents.name(1)
-    say(STORY)
     say(f"Left: {left}, many short searches. Right: {right}, a few long ones.")
     say(
         f"Preferring the {side} side"
         + ("." if arguments.choose else "; --choose left is the other.")
     )
-    archive.choose(left, right, side)
-    say(archive.learned())
-    result = follow(archive.steps.resume(budget=int(contents.budget) + MORE_RUNS, **where))
+    follow(answer_demo(archive, side, **where))
+    result = archive.result
     validated = follow(archive.steps.validate(VALIDATION_RUNS, **where))
     lines = [*_describe_tuning(result, archive), "", *_describe_validation(validated)]
     extras = {"validation": validated, "archive": str(contents.path)}
