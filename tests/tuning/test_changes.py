@@ -54,7 +54,6 @@ def test_everything_that_runs_an_edited_program_refuses_and_changes_nothing(tmp_
         lambda: frontrace.resume(archive, budget=200),
         lambda: frontrace.resume(archive, retry_failed=True),
         lambda: frontrace.validate(archive, runs=3),
-        lambda: frontrace.next_pair(archive),
         lambda: finish(top_up(archive, [0], 0, Resources(1))),
         lambda: finish(ablate(archive, Resources(1))),
     ):

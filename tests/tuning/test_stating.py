@@ -76,7 +76,8 @@ def test_a_goal_carries_to_other_instances_and_counts_as_the_newest_choice(tmp_p
     frontrace.write_archive(archive, {k: [10 * v[0]] for k, v in runs.items()}, instance="large")
     frontrace.prefer(archive, "goal", goal=(1, 0.5), instance="small")
     frontrace.choose(archive, "a", "b", "left", instance="small")
-    (older, _), (newer, stated) = front_metric_of(read_archive(archive)).weights(1)
+    frontrace.set_score(archive, model="regions")
+    (older, _), (newer, stated) = front_metric_of(read_archive(archive)).model.weights(1)
     assert newer == 2 * older
     assert stated.goal == pytest.approx((10, 5))
     assert use_choices(tmp_path / "b.h5", archive).scoring.statement is None

@@ -337,6 +337,7 @@ class Choosing(Handle):
 
 
 def _position(scoring: Scoring, number: int) -> int:
-    if not 1 <= number <= (count := len(scoring.entries)):
+    count = len(scoring.entries)
+    if not 1 <= number <= count:
         raise InputError(f"There are only {count} choices. `frontrace choices` lists them.")
     return number - 1

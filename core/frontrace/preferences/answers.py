@@ -1,6 +1,6 @@
 """A decision maker's choices, as values that can be stored and replayed."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -11,7 +11,6 @@ Side = Literal["left", "right", "neither"]
 Area = tuple[tuple[float, float], ...]
 Kind = Literal["goal", "exponential", "uniform", "limit"]
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
 DEFAULT_MEAN = 0.02
 
 

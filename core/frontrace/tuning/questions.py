@@ -10,7 +10,6 @@ from frontrace.results.scoring import model_name
 from frontrace.running.resources import Resources
 from frontrace.storage.access import Location, edit_archive
 from frontrace.storage.contents import Contents
-from frontrace.tuning.breeding import Breeding
 from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.extra_runs import run_top_up
 
@@ -27,6 +26,8 @@ def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Wor
     with edit_archive(path) as archive, open_driver(archive, resources) as driver:
         contents = archive.contents
         if _can_breed(driver, instance):
+            from frontrace.tuning.breeding import Breeding  # Slow to import.
+
             is_new = not pending_question(contents, instance)
             if is_new and (found := (yield from Breeding(driver, instance).run())):
                 archive.update_header(pending=Pending(instance, *found, *moment(contents)))

@@ -163,11 +163,16 @@ class BeliefModel:
 
     @cached_property
     def _doubted(self) -> Flags:
-        """Which answers the others make unlikely."""
+        """Which answers the others make unlikely. Of two opposite ones, it is the older."""
         without = softmax(self._log_belief - self._evidence, axis=1)
         chances = (without * np.exp(self._sides)).sum(axis=1)
         sided = np.array([answer.choice.side != "neither" for answer in self._answers], bool)
         doubted: Flags = sided & (chances < _SURPRISING) & (self._said > 1)
+        latest: dict[object, int] = {}
+        for k, c in enumerate(answer.choice for answer in self._answers):
+            if (older := latest.get((c.rejected, c.chosen, c.instance, c.area))) is not None:
+                doubted[[older, k]] = sided[k], False
+            latest[c.chosen, c.rejected, c.instance, c.area] = k
         return doubted
 
     @cached_property

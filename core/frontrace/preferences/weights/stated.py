@@ -16,7 +16,9 @@ from frontrace.attainment.box import Box
 from frontrace.attainment.points import as_point
 from frontrace.attainment.raster import Range, pixel_centres
 from frontrace.errors import InputError
-from frontrace.preferences.answers import DEFAULT_MEAN, KINDS, Kind, Statement
+from frontrace.preferences.answers import DEFAULT_MEAN, Kind, Statement
+
+KINDS: tuple[Kind, ...] = ("goal", "exponential", "uniform")
 
 GOAL_SPREAD = 0.25
 # A goal's weight lies on a line, which the map draws this wide.
@@ -47,7 +49,7 @@ class StatedPreference:
     mean: float = DEFAULT_MEAN
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS or self.kind == "limit":
+        if self.kind not in KINDS:
             raise InputError(f"There is no preference {self.kind!r}. Use {', '.join(KINDS)}.")
         if (self.goal is None) == (self.kind == "goal"):
             raise InputError("A goal point goes with the preference 'goal', and with no other.")

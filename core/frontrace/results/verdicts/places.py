@@ -141,6 +141,8 @@ class Gauge:
             stated = tuple(inf if value is None else value * sign for value, sign in given)
             free = (k for k, limit in enumerate(stated) if limit == inf)
             return Place(min(free, key=centre.__getitem__), (), stated)
+        if focus.is_split():
+            return self.place(int(focus.ends().argmax()), inf)
         # The objective that is cared for most is read. The best points are rarely matched in
         # several others at once, so several limits get more room, and no band.
         read = int(centre.argmin())
