@@ -46,7 +46,7 @@ class Across:
     def finding(self) -> str:
         """Say where the first configuration wins, with a sign test against its closest rival."""
         if len(self.names) < 2:
-            return "Only one configuration has run so far."
+            return "No other configuration has run on the same instances."
         merits = self.means * (1 if self.measure.maximise else -1)
         won, lost = ((sign * (merits[:, :1] - merits[:, 1:]) > 0).sum(axis=0) for sign in (1, -1))
         k = int((won - lost).argmin())

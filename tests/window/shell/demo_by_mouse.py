@@ -31,7 +31,7 @@ def until(condition):
 
 def visit(window, side, seen):
     yield from until(lambda: window.workspace)
-    workspace = window.workspace
+    workspace, session = window.workspace, window.workspace.session
     compare, plot = workspace.compare, workspace.compare.pane.plot
     decide, seen["progress"] = workspace.views["decide"], set()
     while not (compare.pane.test and compare.pane.painter.idle):
@@ -41,9 +41,14 @@ def visit(window, side, seen):
     yield from mouse(*pointer(plot, 0.15, 0.1), *pointer(plot, 0.2, 0.3))
     yield from until(compare.pane.remark.isVisible)
     seen["crosshair"] = compare.pane.remark.text()
-    yield from mouse(*pointer(getattr(compare, f"prefer_{side}")), "click", "1")
-    yield from until(compare.answers.map.picture)
-    yield from mouse(*pointer(compare.answers.tune), "click", "1")
+    for number in (1, 2, 3):
+        yield from until(lambda: compare.pane.test and compare.prefer_left.isEnabled())
+        yield from mouse(*pointer(getattr(compare, f"prefer_{side}")), "click", "1")
+        yield from until(lambda n=number: len(session.scoring.choices) == n and session.idle)
+        yield from until(lambda: compare.answers.mapper.idle)
+        yield from mouse(*pointer(compare.answers.tune), "click", "1")
+        yield from until(lambda: session.running)
+        yield from until(lambda: session.idle)
     yield from until(lambda: decide.isVisible() and decide.price.text())
     contents = workspace.session.contents
     seen["answers"] = [choice.side for choice in contents.stages[-1].scoring.choices]

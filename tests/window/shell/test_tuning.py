@@ -85,6 +85,7 @@ def test_an_imported_archive_is_tuned_for_a_choice(user, tmp_path, monkeypatch):
     )
     answer(user, "Start tuning")
     user.click(user.show("set_up").attach)
+    user.click(user.workspace.race.decide_now)
     contents = read_archive(tmp_path / "runs.h5")
     assert contents.configurations[contents.elites[0]].values[0] == pytest.approx(0.78, abs=0.12)
     assert "high cannot be run" in details(user).findings.toPlainText()
@@ -101,6 +102,7 @@ def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path):
     user.click(compare.prefer_left)
     user.click(user.workspace.compare.answers.tune)
     contents = user.session.contents
+    assert user.workspace.race.ask.text() == "Next: &question 2 of about 3"
     assert [len(stage.scoring.choices) for stage in contents.stages] == [0, 1]
     aims = [contents.configurations[c].values[0] for c in (compared.left, compared.right)]
     best = contents.configurations[contents.elites[0]].values[0]
@@ -123,7 +125,6 @@ def test_two_plant_managers_each_end_with_the_planner_for_their_goal(user, tmp_p
         side = dm.side(*(runs[each] for each in compare.pane.compared.names))
         user.click(getattr(compare, f"prefer_{side}"))
         user.click(user.workspace.compare.answers.tune)
-        assert decide.isVisible()
         winner = frontrace.resume(archive).best
         fronts[name] = [run.front for run in frontrace.run(scenario, winner, range(20))]
     for own, other in permutations(dms):

@@ -69,18 +69,23 @@ class Launcher(QObject):
         return agreed
 
     def conclude(self, _: object) -> None:
-        """Validate a tuning at once if that is quick, or small beside it. A protocol has.
+        """Go on from a finished tuning. While a question is due, that comes before deciding."""
+        contents = self._session.opened
+        if has_trade_off(contents):
+            self.judge("pareto")
+        elif not self._session.question_due:
+            self.judge("decide")
+        elif contents.path == self.demo:
+            self._actions.trigger("ask")
+        elif not contents.scoring.entries:
+            self.judge("tune")
 
-        Fronts stay at Tune until something has been answered, since a question comes next.
-        """
+    def judge(self, then: str) -> None:
+        """Show a view, after validating if that is quick or small. A protocol has validated."""
         contents = self._session.opened
         seconds = [run.outcome.seconds for run in contents.runs[-200:]]
         cheap = fmean(seconds) * 2 * DEFAULT_RUNS < _CHEAP_SECONDS
         small = len(contents.runs) >= 10 * DEFAULT_RUNS
-        unasked = len(contents.axes) > 1 and not (contents.over_time or contents.scoring.entries)
-        then = "tune" if unasked and contents.elites else "decide"
-        if has_trade_off(contents):
-            then = "pareto"
         if (cheap or small) and contents.stages[-1].training is not None:
             self._actions.trigger("validate", then=then)
         else:

@@ -124,7 +124,7 @@ def menus(window: QWidget) -> dict[str, Menu]:
                 "demo": Action(
                     "Try the &demo",
                     _RUNS + "demo",
-                    tip="Plan a building: answer one question, and see what it gains you.",
+                    tip="Plan a building: answer three questions, and see what they gain you.",
                     icon="mdi6.play-circle-outline",
                 ),
                 "manual": Action(
@@ -141,6 +141,7 @@ def menus(window: QWidget) -> dict[str, Menu]:
             {
                 "open_paths": Action("Open", _FILES + "open_paths"),
                 "export_plans": if_open("Export plans", _PLANS + "export_plans"),
+                "decide_now": if_tuned("&Decide now", _RUNS + "decide_now"),
                 "show": Action("Show", _EDITS + "show"),
                 "inspect": Action("Inspect", _EDITS + "inspect"),
                 "top_up": if_editable("Add &runs", _RUNS + "top_up"),

@@ -41,7 +41,7 @@ def demo(
     if session.is_free():
         session.workers = workers or session.workers
         workspace.launcher.start(
-            lambda options: demo_steps(archive, seed, **options), lambda _: ask(workspace)
+            lambda options: demo_steps(archive, seed, **options), workspace.launcher.conclude
         )
         session.progressed.connect(begun)
         session.running_changed.connect(ended)
@@ -137,6 +137,10 @@ def validate(workspace: Workspace, then: str = "decide") -> None:
     workspace.launcher.run(
         lambda options: steps.validate(runs, **options), lambda _: workspace.show_view(then)
     )
+
+
+def decide_now(workspace: Workspace) -> None:
+    workspace.launcher.judge("decide")
 
 
 def ask(workspace: Workspace) -> None:

@@ -3,23 +3,26 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
 from msgspec import structs
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
 from frontrace.api.archive import Archive
 from frontrace.api.handle import Running
 from frontrace.preferences.answers import Scoring
+from frontrace.preferences.belief.planning import USUAL_ANSWERS
 from frontrace.preferences.catalogue import DEFAULT_MODEL
 from frontrace.progress import Paused, Progress, Work
 from frontrace.storage.access import read_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.watching import last_written
 from frontrace_app.window.state.jobs import Job, Latest
+from frontrace_app.window.state.undoing import Done
 
 T = TypeVar("T")
 
@@ -108,6 +111,15 @@ class Session(QObject):
         return self.contents
 
     @property
+    def question_due(self) -> str:
+        """Words for the question that comes next, if a tuning of fronts has had too few."""
+        contents, given = self.contents, self.scoring
+        tuned = contents and contents.elites and len(contents.axes) > 1 and not contents.over_time
+        if not tuned or given.statement or len(given.choices) >= USUAL_ANSWERS:
+            return ""
+        return f"question {len(given.choices) + 1} of about {USUAL_ANSWERS}"
+
+    @property
     def story(self) -> str:
         return self.stories.get(self.contents.path, "") if self.contents else ""
 
@@ -193,7 +205,9 @@ class Session(QObject):
         if scoring.entries and not (self.scoring.model_name or scoring.model or scoring.published):
             scoring = scoring.with_model(DEFAULT_MODEL)  # As saving would, so views agree at once.
         if scoring != self.scoring:
-            self.undo.push(_ScoringChange(self, scoring, description))
+            do, undo = (partial(self.apply_scoring, each) for each in (scoring, self.scoring))
+            do()
+            self.undo.push(Done(description, do, undo))
 
     def edit(
         self, description: str, do: Callable[[], Contents], undo: Callable[[], Contents]
@@ -202,7 +216,7 @@ class Session(QObject):
 
         def done(contents: Contents) -> None:
             self.show(contents)
-            self.undo.push(_Edit(self, description, do, undo))
+            self.undo.push(Done(description, partial(self.load, do), partial(self.load, undo)))
 
         self._queue(_Task(lambda: _indexed(do()), done, None))
 
@@ -260,39 +274,6 @@ class Session(QObject):
             self._stamp = stamp
             if contents.path.exists():
                 self._watcher.refresh(lambda: _indexed(read_archive(contents.path)), self.show)
-
-
-class _ScoringChange(QUndoCommand):
-    def __init__(self, session: Session, scoring: Scoring, description: str) -> None:
-        super().__init__(description)
-        self._session, self._before, self._after = session, session.scoring, scoring
-
-    def redo(self) -> None:
-        self._session.apply_scoring(self._after)
-
-    def undo(self) -> None:
-        self._session.apply_scoring(self._before)
-
-
-class _Edit(QUndoCommand):
-    def __init__(
-        self,
-        session: Session,
-        description: str,
-        do: Callable[[], Contents],
-        undo: Callable[[], Contents],
-    ) -> None:
-        super().__init__(description)
-        self._session, self._do, self._undo = session, do, undo
-        self._undone = False
-
-    def redo(self) -> None:
-        if self._undone:  # Pushing it calls this too, when it has just been done.
-            self._session.load(self._do)
-
-    def undo(self) -> None:
-        self._undone = True
-        self._session.load(self._undo)
 
 
 def _indexed(contents: Contents) -> Contents:

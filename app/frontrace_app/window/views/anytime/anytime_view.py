@@ -101,6 +101,8 @@ class AnytimeView(View):
         self.tables = {title: table(title) for title in TABLES}
         tabs = QTabWidget(documentMode=True)
         tabs.tabBar().setDrawBase(False)
+        for named in (tabs, tabs.tabBar()):
+            named.setAccessibleName("Tables")
         for title, widget in self.tables.items():
             widget.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
             widget.horizontalHeader().setMinimumSectionSize(64)

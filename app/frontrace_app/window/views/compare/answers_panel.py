@@ -79,7 +79,7 @@ class AnswersPanel(View):
         self.budget = QSpinBox(minimum=1, maximum=10**8, singleStep=100)
         self.budget.setAccessibleName("Further budget")
         self.tune = button(
-            "&Tune for it", self._tune, "Search for settings that suit", primary=True
+            "Tune f&or it", self._tune, "Search for settings that suit", primary=True
         )
         decide = partial(actions.trigger, "show", "decide")
         self.decide = button("See the &recommendation", decide, primary=True)
@@ -127,7 +127,8 @@ class AnswersPanel(View):
         answered, scenario = bool(scoring.entries), contents.scenario
         self._how.setVisible(not answered)
         self._body.setVisible(answered)
-        self._tuning.setVisible(answered and scenario is not None)
+        tuned = self.session.as_shown().is_up_to_date and bool(contents.stages[-1].ending)
+        self._tuning.setVisible(answered and scenario is not None and not tuned)
         self.decide.setVisible(answered and scenario is None)
         prepared = pending_question(contents, self.session.instance) or not contents.elites
         self.ask.setText("Another &question" if answered else "Find a good &question")

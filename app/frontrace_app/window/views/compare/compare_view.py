@@ -68,9 +68,9 @@ class CompareView(View):
         self._pages = QStackedWidget()
         self._pages.addWidget(holder(column((self.pane, 1), sides)))
         self._pages.addWidget(self.gallery)
-        self._title = label(_QUESTION, "title", wrap=False)
+        self._title = label(_QUESTION, "title")
         pairs = row(instances, self.previous, self.position, self.next, self.all_pairs)
-        top = row(self._title, 1, self.top_up, pairs, self.pane.options)
+        top = row((self._title, 1), self.top_up, pairs, self.pane.options)
         body = row((column(self.story, (self._pages, 1)), 1), self.answers)
         self.setLayout(column(top, (body, 1), margin=12))
         self.slices.moved.connect(lambda: self.answers.set_slice(self.slices.slice()))
@@ -184,7 +184,6 @@ class CompareView(View):
         self.position.setText(
             f"{count:,} pairs" if place is None else f"Pair {place + 1} of {count:,}"
         )
-        self._title.setText("Making more runs first…" if self.session.running else _QUESTION)
         self.previous.setEnabled(bool(place))
         self.next.setEnabled(count > (0 if place is None else place + 1))
         self.all_pairs.setEnabled(count > 1)
@@ -193,7 +192,9 @@ class CompareView(View):
         for side, lead in zip((self.left, self.right), leads, strict=True):
             side.show_lead(lead)
             side.details.setEnabled(compared is not None)
-        given = self._answer_given()
+        given, due = self._answer_given(), self.session.question_due
+        asked = f"{due.capitalize()}: {_QUESTION.lower()}" if due and not given else _QUESTION
+        self._title.setText("Making more runs first…" if self.session.running else asked)
         buttons = {"left": self.prefer_left, "neither": self.neither, "right": self.prefer_right}
         for name, widget in buttons.items():
             tick = icon("mdi6.check-bold", "ink" if name == "neither" else "paper")

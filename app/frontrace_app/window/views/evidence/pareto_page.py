@@ -207,7 +207,7 @@ class ParetoPage(View):
             k, values = found.configurations.index(number), snapshot.contents.values_of(number)
             name = snapshot.contents.name(number) + ("" if k < found.size else " (dominated)")
             counts = found.runs[k], found.failed[k], found.timed_out[k]
-            means = (float(f"{mean:.4g}") for mean in found.means[k])
+            means = map(float, found.means[k])
             rows.append((name, *counts, *means, *(values[p] for p in snapshot.parameters)))
         header = [
             "Configuration",

@@ -54,7 +54,7 @@ def _take_snapshot(contents: Contents) -> _Snapshot:
 
 def _lead(found: Roster, members: list[int], names: list[str]) -> str:
     said = [
-        f"{name} {readable(found.estimates[c])} from {found.runs[c]:,} "
+        f"{readable(found.estimates[c])} for {name}, from {found.runs[c]:,} "
         + ("runs" if found.runs[c] > 1 else "run")
         for c, name in zip(members, names, strict=True)
         if isfinite(found.estimates[c])
@@ -75,7 +75,8 @@ class RaceView(View):
         retry = partial(actions.trigger, "tune", retry=True)
         self.retry = button("Retr&y failed", retry, "Run the failed runs again")
         self.extend = self.action_button("extend", "E&xtend…", "Go on with more budget")
-        self.ask = self.action_button("ask", "Next: &answer a question", primary=True)
+        self.ask = self.action_button("ask", primary=True)
+        self.decide_now = self.action_button("decide_now", hint="Skip further questions")
         decide = partial(actions.trigger, "show", "decide")
         self.decide = button("Next: &decide", decide, primary=True)
         self.bar, self.remark = QProgressBar(), label(role="hint")
@@ -90,7 +91,7 @@ class RaceView(View):
         self.page, self._pages = RacePage(session, actions), QStackedWidget()
         self._pages.addWidget(holder(row((self._results_box, 3), (column(*best), 2))))
         self._pages.addWidget(self.page)
-        self.every_run = button("S&how every run", self._turn, icon="mdi6.grid")
+        self.every_run = button("Sh&ow every run", self._turn, icon="mdi6.grid")
         self.every_run.setCheckable(True)
         controls = (
             self.pause,
@@ -98,6 +99,7 @@ class RaceView(View):
             self.retry,
             self.extend,
             self.resume,
+            self.decide_now,
             self.ask,
             self.decide,
         )
@@ -154,15 +156,16 @@ class RaceView(View):
         stage = contents.stages[-1] if contents and contents.stages else None
         ended = bool(stage and stage.ending)
         stale = ended and contents is not None and not contents.is_up_to_date
-        unasked = contents is not None and len(contents.axes) > 1 and not contents.scoring.entries
-        asks = unasked and session.has_winner and not session.opened.over_time
+        asks = not running and ended and not stale and bool(session.question_due)
         for widget in (self.pause, self.stop):
             widget.setVisible(running)
         self.resume.setVisible(not running and (stale or not ended))
         self.resume.setText("Tune fo&r your answers" if stale else "&Resume" if stage else "Sta&rt")
         self.extend.setVisible(session.has_winner and not stale)
         self.retry.setVisible(not running and self._failures > 0)
-        self.ask.setVisible(not running and ended and not stale and asks)
+        self.ask.setText(f"Next: &{session.question_due}")
+        for widget in (self.ask, self.decide_now):
+            widget.setVisible(asks)
         self.decide.setVisible(not running and ended and not stale and not asks)
         self.story.setText(session.story)
         self.story.setVisible(bool(session.story))
@@ -183,3 +186,10 @@ class RaceView(View):
         self._results_box.setVisible(len(self.session.opened.axes) > 1)
         if snapshot.results:
             self.results.set_chart(snapshot.results)
+        else:
+            self.results.set_curves([], "", "")
+            self.results.set_empty_text(
+                "The leaders have found nothing feasible yet."
+                if snapshot.lead
+                else "Results will appear here once runs finish."
+            )
