@@ -7,14 +7,18 @@ from scipy.optimize import approx_fprime
 from threadpoolctl import threadpool_limits
 
 from frontrace.configurators.guided import surrogate
+from frontrace.configurators.guided.edges import find_edges
 from frontrace.configurators.guided.evidence import Evidence, best_scale
 from frontrace.configurators.guided.features import Encoder
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
+from frontrace.configurators.guided.spread import Spread
 from frontrace.configurators.guided.standing import standing
+from frontrace.configurators.guided.star import Star
 from frontrace.configurators.methods import default_method, find_method
 from frontrace.configurators.protocol import Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.scenarios.scenario import Scenario, TargetSettings, TuningSettings
+from frontrace.spaces.parameter_file import parse_parameters
 from tunings import SPACE, loss, noisy, problem_of, tune
 
 
@@ -24,11 +28,15 @@ def random_runs():
     return members, groups, members / 5 + 3 * groups + random.normal(size=60)
 
 
+def uncapped(members, groups, costs):
+    return Evidence(members, groups, costs, np.zeros(len(costs), bool))
+
+
 def test_estimates_are_weighted_least_squares():
     members, groups, costs = random_runs()
-    evidence, noise = Evidence(members, groups, costs), np.linspace(0.5, 3, 6)
+    evidence, noise = uncapped(members, groups, costs), np.linspace(0.5, 3, 60)
     design = np.hstack([np.eye(20)[members], np.eye(6)[groups], evidence.scores[:, None]])
-    design /= np.sqrt(noise[groups, None])
+    design /= np.sqrt(noise[:, None])
     fit = np.linalg.lstsq(design[:, :-1], design[:, -1])[0]
     estimates = evidence.estimates(noise)
     assert np.diff(estimates.means) == pytest.approx(np.diff(fit[:20]), abs=1e-4)
@@ -37,11 +45,11 @@ def test_estimates_are_weighted_least_squares():
 
 
 def test_the_gradient_of_the_hyperparameters():
-    random, encoder = np.random.default_rng(1), Encoder(SPACE)
+    random, encoder = np.random.default_rng(1), Encoder(SPACE, bowls=True)
     units = [
         SPACE.to_unit(SPACE.from_unit(row)) for row in random.uniform(0, 0.8, (20, 7)).tolist()
     ]
-    data = encoder(np.array(units)), Evidence(*random_runs()).estimates(np.ones(6))
+    data = encoder(np.array(units)), uncapped(*random_runs()).estimates(np.ones(60))
     process, point = GaussianProcess(encoder), random.normal(size=15)
     expected = approx_fprime(point, lambda x: process._loss(x, *data)[0], 1e-4)
     assert process._loss(point, *data)[1] == pytest.approx(expected, rel=1e-3, abs=0.02)
@@ -58,8 +66,52 @@ def test_the_model_cannot_save_a_loser():
     costs = np.arange(6.0)[:, None] + [0, 0.1, 5]
     costs[::2, 0] += 0.2
     board = Scoreboard(problem_of())
-    survivors, reasons = standing(board, costs, np.array([0, -9, -99]), np.zeros(3))
+    survivors, reasons = standing(board, costs, costs < 0, np.array([0, -9, -99]), np.zeros(3))
     assert survivors == [1, 0] and list(reasons) == [2]
+
+
+def test_a_member_stopped_early_does_not_beat_one_that_finished():
+    costs, board = np.array([[9.0, 3, 3], [12, 3, 11]]), Scoreboard(problem_of())
+    survivors, reasons = standing(board, costs, costs == 3, None, np.zeros(3))
+    assert survivors == [0, 2] and reasons == {1: "Too slow to finish any run."}
+
+
+def test_capped_runs_are_estimated_as_a_tobit_regression_does():
+    members, groups = np.arange(4000) % 2, np.arange(4000) // 400
+    logs = members + groups / 5 + np.random.default_rng(0).normal(size=4000)
+    limits = groups / 5 + 0.8
+    evidence = Evidence(members, groups, np.exp(np.minimum(logs, limits)), logs > limits)
+    means = np.zeros(2)
+    for _ in range(5):
+        means = evidence.uncapped(means, np.ones(4000), 1 / evidence.unit).means
+    assert np.diff(means) * evidence.unit == pytest.approx(1, abs=0.12)
+
+
+def test_the_changes_that_pay_combine_to_the_optimum():
+    space = parse_parameters('a "" c (x, y, z)\nb "" o (0, 1, 2, 3)\nc "" c (p, q) | a != "z"')
+    costs = {"x": 3, "y": 0, "z": 1, "0": 2, "1": 1, "2": 0, "3": 4, "p": 1, "q": 0, None: 1}
+    centre = ("x", "0", "p")
+    star = Star(space, centre, np.array([space.to_unit(centre)]), np.random.default_rng(0))
+    scores = np.array([[sum(map(costs.get, values)) for values in star.points]])
+    assert len(star.points) == 7 and star.optima(scores) == [("y", "2", "q")]
+
+
+def test_a_slanted_edge_is_found_among_failures_that_strike_anywhere():
+    random = np.random.default_rng(0)
+    positions, anywhere = random.random((400, 12)), random.random(400) < 0.08
+    beyond = positions[:, 3] - positions[:, 7] > 0.3
+    (edge,) = find_edges(positions, beyond | anywhere)
+    assert set(np.flatnonzero(edge.direction)) == {3, 7}
+    assert (edge.beyond(positions) != beyond).mean() < 0.02
+    assert not list(find_edges(positions, anywhere))
+
+
+def test_the_spread_follows_only_what_changes_the_noise():
+    random = np.random.default_rng(0)
+    positions, errors = random.random((500, 12)), random.normal(size=500)
+    spread = Spread.find(positions, errors * np.exp(1.5 * positions[:, 4]))
+    assert spread.columns == (4,) and spread.slopes[1] == pytest.approx(3, abs=0.5)
+    assert not Spread.find(positions, errors).columns
 
 
 @pytest.mark.parametrize("width", [8, 32, 128])

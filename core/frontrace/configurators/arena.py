@@ -78,6 +78,9 @@ class Arena:
         """
         rows = self._rows.setdefault(values, [])
         rows += [self._row(values, entry) for entry in self._entries[len(rows) : runs]]
+        for k, entry in enumerate(self._entries[:runs] if self.board.constrained else ()):
+            if self.board.outcomes[values][entry].infeasible:  # Its cost may have risen.
+                rows[k] = self._row(values, entry)
         table = np.array(rows[:runs])
         return table if self._criteria else self.board.priced(table)
 

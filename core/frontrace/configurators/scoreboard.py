@@ -15,8 +15,6 @@ from frontrace.metrics.run_costs import RunCosts, has_result
 from frontrace.runs import Outcome, time_taken
 from frontrace.spaces.space import Values
 
-_BEYOND_CAP = 1.5
-
 
 def round_up(time: float, digits: int) -> float:
     return float(ceil(round(time * 10**digits, 6)) / 10**digits)
@@ -38,7 +36,7 @@ class Scoreboard:
         self.outcomes: dict[Values, dict[Entry, Outcome]] = {}
         self.runs, self.time = 0, 0.0
         self.bound = self.settings.bound
-        self._pricing = RunCosts(problem.metric, problem.settings)
+        self._pricing = RunCosts(problem.metric, problem.settings, guiding=True)
         self._costs: dict[tuple[Values, Entry], float] = {}
         self._limits: dict[tuple[Values, Entry], float] = {}
         self._longest = 0.0
@@ -68,6 +66,10 @@ class Scoreboard:
         if self._pricing.refresh():
             self._costs = {}
 
+    @property
+    def constrained(self) -> bool:
+        return self._pricing.constrained
+
     def has(self, values: Values, entry: Entry) -> bool:
         return entry in self.outcomes.get(values, ())
 
@@ -79,7 +81,8 @@ class Scoreboard:
             cost = (
                 self._pricing.cost(entry.instance, outcome, limit) if has_result(outcome) else inf
             )
-            self._costs[values, entry] = cost
+            if not outcome.infeasible:
+                self._costs[values, entry] = cost
         return cost
 
     def priced(self, costs: Floats) -> Floats:
@@ -87,10 +90,10 @@ class Scoreboard:
         failed = np.isinf(costs)
         return np.where(failed, self._pricing.failure, costs) if failed.any() else costs
 
-    def likely_cost(self, values: Values, entry: Entry) -> float:
-        """Return the cost, but for a capped run a guess at what it would have been."""
-        cost, limit = self.cost(values, entry), self._limits.get((values, entry))
-        return min(cost, _BEYOND_CAP * limit) if limit else cost
+    def least_cost(self, values: Values, entry: Entry) -> tuple[float, bool]:
+        """Return the cost and False, or for a run that capping stopped, its limit and True."""
+        limit = self._limits.get((values, entry)) if self.settings.capping else None
+        return limit or self.cost(values, entry), limit is not None
 
     def costs(self, members: Sequence[Values], entries: Sequence[Entry]) -> Floats:
         """Return stored costs, shape (entries, members)."""
@@ -142,16 +145,16 @@ class Scoreboard:
         """
         if self.settings.time_budget is None or not self.runs:
             return max(self.runs_left(), not self.runs)
-        left, likely = self._time_left(), 2 * self._longest
+        left, likely = self.time_left(), 2 * self._longest
         return max(int(left / (self.bound or likely)), left >= likely)
 
     def affordably(self, request: Request) -> Request:
         """Return a request whose limit does not reach past the end of a time budget."""
         if self.settings.time_budget is None or request.bound is None:
             return request
-        return request._replace(bound=min(request.bound, self._time_left() or request.bound))
+        return request._replace(bound=min(request.bound, self.time_left() or request.bound))
 
-    def _time_left(self) -> float:
+    def time_left(self) -> float:
         left = (self.settings.time_budget or 0) - self.time
         return -round_up(-left, self.settings.bound_digits) if self.bound else left
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import csr_array
+from scipy.special import erfcx
 
-from frontrace.arrays import Floats, Integers
+from frontrace.arrays import Flags, Floats, Integers
 
 # The precision of a group's offset, relative to its noise: as good as unknown.
 _VAGUE = 1e-6
@@ -20,6 +21,8 @@ _FAILURE_SCORE = 2.0
 # A group's noise level is pulled towards the average as if by this many runs.
 _NOISE_PRIOR_RUNS = 3
 _LEAST_NOISE = 0.03
+# A failure's score is a guess, with this much variance.
+_FAILURE_NOISE = 4.0
 
 
 def inverse(matrix: Floats) -> tuple[Floats, float]:
@@ -94,7 +97,9 @@ class Evidence:
     ----------
     members, groups, costs
         One entry a run. Members and groups count from 0 without gaps, and every group has a finite
-        cost.
+        cost that was not capped.
+    capped
+        The runs whose costs are only lower bounds.
 
     Attributes
     ----------
@@ -104,10 +109,12 @@ class Evidence:
         The score of a failure.
     """
 
-    def __init__(self, members: Integers, groups: Integers, costs: Floats) -> None:
-        self.members, self.groups = members, groups
+    def __init__(self, members: Integers, groups: Integers, costs: Floats, capped: Flags) -> None:
+        self.members, self.groups, self.capped = members, groups, capped
         self.succeeded = good = np.isfinite(costs)
         self.scale = best_scale(costs[good], groups[good])
+        if capped.any():  # Equal limits would make any scale look even.
+            self.scale = Transform(float(costs[capped].min()) / 100)
         scaled = self.scale(costs[good])
         gaps = scaled - medians(scaled, groups[good])
         spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
@@ -127,26 +134,53 @@ class Evidence:
         lowered = scaled - (expected - expected.min())[self.members] * self.unit
         return np.where(self.succeeded, self.scale.undo(np.maximum(lowered, scaled.min())), costs)
 
-    def estimates(self, noise: Floats) -> Estimates:
-        """Return the estimates, given each group's relative noise variance."""
-        members, groups, sizes = self.members, self.groups, np.bincount(self.groups) + _VAGUE
-        weights = 1 / noise[groups]
-        shared = csr_array((np.sqrt(weights / sizes[groups]), (groups, members)))
+    def estimates(self, noise: Floats, scores: Floats | None = None) -> Estimates:
+        """Return the estimates, given each run's relative noise variance."""
+        members, groups, weights = self.members, self.groups, 1 / noise
+        scores = self.scores if scores is None else scores
+        sizes = np.bincount(groups, weights) + _VAGUE
+        shared = csr_array((weights / np.sqrt(sizes[groups]), (groups, members)))
         precision = np.diag(np.bincount(members, weights)) - (shared.T @ shared).toarray()
-        centred = weights * (self.scores - (np.bincount(groups, self.scores) / sizes)[groups])
+        centred = weights * (scores - (np.bincount(groups, weights * scores) / sizes)[groups])
         totals = np.bincount(members, centred)
         covariance, _ = inverse(precision)
         means = covariance @ totals
-        scatter = max(0, float(centred @ self.scores - means @ totals))
+        scatter = max(0, float(centred @ scores - means @ totals))
         return Estimates(means, covariance, scatter, len(members) - len(means) - len(sizes))
 
-    def noise(self, predictions: Floats) -> Floats:
-        """Return each group's relative noise variance, from a prediction for each member."""
-        groups, sizes = self.groups, np.bincount(self.groups)
+    def errors(self, predictions: Floats, noise: Floats) -> Floats:
+        """Return what the members' predictions and the groups' offsets leave of each score."""
         errors = self.scores - predictions[self.members]
-        errors -= (np.bincount(groups, errors) / sizes)[groups]
-        squares = np.bincount(groups, errors**2)
+        return errors - self._offsets(errors, 1 / noise)
+
+    def noise(self, predictions: Floats, spreads: Floats) -> Floats:
+        """Return each run's relative noise variance, given the members' own."""
+        own = spreads[self.members] * np.where(self.succeeded, 1, _FAILURE_NOISE)
+        if self.capped.any():
+            return own
+        groups, sizes = self.groups, np.bincount(self.groups)
+        squares = np.bincount(groups, self.errors(predictions, own) ** 2 / own)
         usual = squares.sum() / max(1, (sizes - 1).sum()) or 1
         ratios = squares / usual / np.maximum(1, sizes - 1) + _LEAST_NOISE
         relative: Floats = ratios ** ((sizes - 1) / (sizes - 1 + _NOISE_PRIOR_RUNS))
-        return relative
+        return own * relative[groups]
+
+    def uncapped(self, predictions: Floats, noise: Floats, deviation: float) -> Estimates:
+        """Return the estimates after a Newton step of a Tobit regression from some predictions.
+
+        A capped run acts as a higher score, and a vaguer one the less it surprises.
+        """
+        own, scores, weights = predictions[self.members], self.scores, 1 / noise
+        deviations = deviation * np.sqrt(noise)
+        for _ in range(4 * self.capped.any()):
+            means = own + self._offsets(scores - own, weights)
+            surprise = np.clip((self.scores - means) / deviations, -2, 8)
+            hazard = np.sqrt(2 / np.pi) / erfcx(surprise / np.sqrt(2))
+            beyond = self.scores + deviations * (1 / (hazard - surprise) - surprise)
+            scores = np.where(self.capped, np.maximum(beyond, means), self.scores)
+            weights = np.where(self.capped, hazard * (hazard - surprise), 1) / noise
+        return self.estimates(1 / weights, scores)
+
+    def _offsets(self, errors: Floats, weights: Floats) -> Floats:
+        groups = self.groups
+        return (np.bincount(groups, weights * errors) / np.bincount(groups, weights))[groups]

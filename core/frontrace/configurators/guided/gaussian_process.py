@@ -66,12 +66,13 @@ class GaussianProcess:
         prior = self._kernel(self._known, self._known, hyper)[0]
         prior[np.diag_indices_from(prior)] += hyper.quirk
         self._precision, _ = inverse(prior + hyper.noise * estimates.covariance)
-        self._weights = self._precision @ estimates.means
-        return prior @ self._weights
+        gaps = self._gaps(self._known, estimates)
+        self._weights = self._precision @ gaps
+        return estimates.means - gaps + prior @ self._weights
 
     def mean(self, features: Features) -> Floats:
         scaled = self._scaled(features, self._hyper)
-        return self._kernel(scaled, self._known, self._hyper)[0] @ self._weights
+        return self._mean(scaled, self._kernel(scaled, self._known, self._hyper)[0])
 
     def doubt(self, features: Features) -> Floats:
         """Return the standard deviations of the scores, quirks left out."""
@@ -86,7 +87,13 @@ class GaussianProcess:
         scaled = self._scaled(features, self._hyper)
         across = self._kernel(scaled, self._known, self._hyper)[0]
         prior = self._kernel(scaled, scaled, self._hyper)[0]
-        return across @ self._weights, prior - across @ self._precision @ across.T
+        return self._mean(scaled, across), prior - across @ self._precision @ across.T
+
+    def _mean(self, scaled: Features, across: Floats) -> Floats:
+        return ((across @ self._weights).T + scaled.effects @ self._encoder.expected_weights).T
+
+    def _gaps(self, scaled: Features, estimates: Estimates) -> Floats:
+        return (estimates.means.T - scaled.effects @ self._encoder.expected_weights).T
 
     def _unpack(self, deviations: Floats) -> Hyperparameters:
         values, size = self._medians * np.exp(_PRIOR_WIDTH * deviations), self._encoder.size
@@ -121,7 +128,8 @@ class GaussianProcess:
         total += hyper.noise * estimates.covariance
         total[np.diag_indices_from(total)] += hyper.quirk
         pull, log_determinant = inverse(total)
-        weights = pull @ estimates.means
+        gaps = self._gaps(scaled, estimates)
+        weights = pull @ gaps
         columns = weights.reshape(len(weights), -1)
         outputs = columns.shape[1]
         pull -= columns @ columns.T / outputs
@@ -129,15 +137,15 @@ class GaussianProcess:
         stretch = (positions * (slope @ positions) - positions**2 * slope.sum(axis=1)[:, None]) / 3
         scatter = estimates.scatter / hyper.noise
         noise = hyper.noise * np.vdot(pull, estimates.covariance) + estimates.freedom - scatter
+        sizes = (effects * (pull @ effects)).sum(axis=0)
+        sizes -= encoder.expected_weights * (columns.mean(axis=1) @ effects)
         gradient = np.concatenate(
             [
-                np.bincount(encoder.effect_owners, (effects * (pull @ effects)).sum(axis=0)),
+                np.bincount(encoder.effect_owners, sizes),
                 np.bincount(encoder.position_owners, stretch.sum(axis=0)),
                 [np.vdot(pull, matern), hyper.quirk * np.trace(pull), noise],
             ]
         )
-        value = (
-            np.vdot(weights, estimates.means) / outputs + log_determinant + deviations @ deviations
-        )
+        value = np.vdot(weights, gaps) / outputs + log_determinant + deviations @ deviations
         value += scatter + estimates.freedom * np.log(hyper.noise)
         return float(value), _PRIOR_WIDTH * gradient + 2 * deviations

@@ -1,10 +1,11 @@
 """Keeping a fixed number of runs asked ahead, within the budget."""
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from math import ceil
 from statistics import fmean
 
+from frontrace.configurators.guided.limits import Limits
 from frontrace.configurators.protocol import Entry, Problem, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
@@ -14,9 +15,14 @@ from frontrace.spaces.space import Values
 _USUAL_WIDTH = 32
 # A small budget is asked less far ahead, so that results can come back this many times.
 _LEAST_TURNS = 6
-_FINAL_SHARE, _SHORTEST_FINAL = 0.1, 15
+_FINAL_SHARE, _SHORTEST_FINAL = 0.06, 15
+_MOST_FINAL, _MOST_FINAL_CAPPED = 0.5, 0.125
+# Under capping the first runs set the limits of the rest, so fewer are asked ahead at first.
+_OPENING_DEPTH = 4
 # What a time budget is taken to allow before the first run, and the runs that then set its pace.
 _RUNS_BEFORE_ANY_TIME, _RECENT = 200, 50
+
+Limit = Callable[[Entry], float | None]
 
 
 class Pipeline:
@@ -31,7 +37,8 @@ class Pipeline:
             self.depth = min(width, max(ceil(width / 2), board.runs_left() // _LEAST_TURNS))
         self._board, self._evaluator = board, problem.evaluator
         self._start, self._longest_final = board.runs, longest_final
-        self._out: set[tuple[Values, Entry]] = set()
+        self.limits = Limits(problem, board)
+        self._out: dict[tuple[Values, Entry], float] = {}
         self._times: deque[float] = deque(maxlen=_RECENT)
         self._unjudged: dict[Entry, dict[Values, None]] = {}
 
@@ -50,36 +57,60 @@ class Pipeline:
             return _RUNS_BEFORE_ANY_TIME
         left = self.left()
         total = self.asked - self._start + left
-        final = max(_FINAL_SHARE * total, min(total / 2, _SHORTEST_FINAL))
+        most = total * (_MOST_FINAL_CAPPED if self.limits.active else _MOST_FINAL)
+        final = max(_FINAL_SHARE * total, min(most, _SHORTEST_FINAL))
         return max(0, left - ceil(min(final, self._longest_final)))
+
+    def pending(self) -> list[Values]:
+        return [values for values, _ in self._out]
 
     def has(self, values: Values, entry: Entry) -> bool:
         return (values, entry) in self._out or self._board.has(values, entry)
 
     def record(self, request: Request, outcome: Outcome) -> None:
-        self._out.discard((request.values, request.entry))
+        self._out.pop((request.values, request.entry), None)
         self._board.record(request, outcome)
+        self.limits.record(request)
         if self._board.settings.time_budget and not request.alive:
             self._times.append(self._board.time_of(request.values, request.entry))
 
-    def run(self, members: Sequence[Values], entry: Entry, bound: float | None) -> Steps[bool]:
-        """Ask for the runs that are missing, and return whether the budget allowed them all."""
+    def run(
+        self,
+        members: Sequence[Values],
+        entry: Entry,
+        limit: Limit | None = None,
+    ) -> Steps[bool]:
+        """Ask for the runs that are missing, and return whether the budget allowed them all.
+
+        Without a `limit`, they may take as long as the bound.
+        """
+        board = self._board
         for values in members:
             if not self.has(values, entry):
-                while len(self._out) >= min(self.depth, self._board.affordable()):
+                while not self._has_room(bound := limit(entry) if limit else board.bound):
                     if not self._out:
                         return False
                     yield None
-                self._out.add((values, entry))
-                yield self._board.affordably(Request(values, entry, bound))
+                request = board.affordably(Request(values, entry, bound))
+                self._out[values, entry] = request.bound or 0
+                yield request
             if self._evaluator:
                 self._unjudged.setdefault(entry, {})[values] = None
         return True
 
+    def _has_room(self, bound: float | None) -> bool:
+        board, out = self._board, self._out
+        if not (self.limits.active and board.settings.time_budget and board.runs and bound):
+            return len(out) < min(self.depth, board.affordable())
+        if not out:
+            return board.time_left() >= min(bound, 2 * max(self._times, default=bound))
+        depth = min(self.depth, _OPENING_DEPTH + board.runs // _OPENING_DEPTH)
+        return len(out) < depth and sum(out.values()) + bound <= board.time_left()
+
     def settle(self, members: Collection[Values], entries: Collection[Entry]) -> Steps[None]:
         """Wait until these runs have their costs."""
         awaited = {(values, entry) for values in members for entry in entries}
-        while not self._out.isdisjoint(awaited):
+        while not self._out.keys().isdisjoint(awaited):
             yield None
         if self._evaluator:
             yield from self.drain()

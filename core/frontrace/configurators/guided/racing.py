@@ -1,6 +1,6 @@
 """Guided racing: a model of all runs proposes the candidates, and races confirm them.
 
-Short races follow one another, each between the current winner and the model's challengers. While a
+Short races follow one another, each between the current winner and the model's favourite. While a
 race's runs are out, scouts fill the workers. A longer final takes the end of the budget.
 """
 
@@ -12,7 +12,7 @@ from math import ceil
 
 import numpy as np
 
-from frontrace.configurators.guided.pipeline import Pipeline
+from frontrace.configurators.guided.pipeline import Limit, Pipeline
 from frontrace.configurators.guided.proposals import Proposer
 from frontrace.configurators.guided.scouts import TEAM, Scouts
 from frontrace.configurators.guided.standing import standing
@@ -25,7 +25,9 @@ from frontrace.configurators.stepwise import Steps, Stepwise
 from frontrace.configurators.stream import Stream
 from frontrace.spaces.space import Values
 
-_MEMBERS, _LENGTH = 3, 6
+# A race's members and entries, and the teams of scouts that go out with it.
+_MEMBERS, _LENGTH, _TEAMS = 2, 5, 8
+_ELITES, _OPENING_TEAMS = 3, 3
 _FINALISTS, _RUNS_A_FINALIST = 6, 8
 # Scouts get one more entry each after every so many runs, so the model's window spans more runs.
 _RUNS_A_REPEAT, _MOST_REPEATS = 1000, 16
@@ -69,6 +71,8 @@ class _GuidedRacing:
         self._proposer.update(self._elites)
         untried = [values for values in self._problem.initial if values not in board.outcomes]
         given = list(dict.fromkeys([*self._chosen, *untried]))
+        if pipeline.limits.active and not given:
+            yield from self._open()
         members = self._field([*given[:_FINALISTS], *self._elites[:1]], _MEMBERS)
         asked = -1
         while asked < pipeline.asked and (spare := pipeline.spare()):
@@ -85,12 +89,23 @@ class _GuidedRacing:
             return "Every configuration worth trying has run on every instance."
         return board.leftover()
 
+    def _open(self) -> Steps[None]:
+        """Scout until there is a model: a race between arbitrary members would waste the time."""
+        pipeline, asked = self.pipeline, -1
+        while not self._model.expected and asked < pipeline.asked and pipeline.spare():
+            asked = pipeline.asked
+            yield from self._scouts.send([], self._entries(1), _OPENING_TEAMS, 1)
+            yield from pipeline.drain()
+            self._proposer.update([])
+
     def _entries(self, count: int) -> list[Entry]:
         return list(islice(self._course, min(count, self._distinct_entries)))
 
     def _field(self, given: Sequence[Values], size: int) -> list[Values]:
         """Add challengers: in turn the best prediction, and the best that has already run."""
         field, queues = dict.fromkeys(given), [self._proposer.favourites, self._model.ranking()]
+        if not self._model.expected:
+            queues = [self.pipeline.limits.finishers()]
         for queue in islice(cycle(queues), max(1, size - len(field))):
             field |= dict.fromkeys(islice((values for values in queue if values not in field), 1))
         return [*field, *self._sampler.evenly(size - len(field), field)]
@@ -98,58 +113,68 @@ class _GuidedRacing:
     def _race(self, members: list[Values]) -> Steps[None]:
         board, pipeline = self._board, self.pipeline
         repeats = min(_MOST_REPEATS, 1 + self._model.runs // _RUNS_A_REPEAT)
-        teams = max(_LENGTH, ceil(pipeline.depth / TEAM / repeats))
-        entries = self._entries(min(teams * repeats, pipeline.spare() // (2 * len(members))))
+        teams = max(_TEAMS, ceil(pipeline.depth / TEAM / repeats))
+        length = min(_LENGTH * repeats, pipeline.spare() // (2 * len(members)))
+        course = self._entries(max(length, min(teams * repeats, ceil(pipeline.spare() / TEAM))))
+        entries = course[:length]
         board.rescore()
         yield RaceBegan(tuple(members))
         for entry in entries:
-            yield from pipeline.run(members, entry, board.bound)
-        yield from self._scouts.send(members, entries, teams, repeats)
+            yield from self._run(members, entry, pipeline.limits.challenger)
+        yield from self._scouts.send(members, course, teams, repeats)
         yield from pipeline.settle(members, entries)
         self._proposer.update(members)
         self._elites = yield from self._judge(members, entries, len(members))
         self._winners += self._elites[:1]
-        self._scouts.pace(members, entries)
         yield board.result(self._elites)
+
+    def _run(self, members: list[Values], entry: Entry, limit: Limit) -> Steps[bool]:
+        """Under capping, only the user's own configurations are sure of the whole bound."""
+        for values in members:
+            own = None if values in self._problem.initial else limit
+            if not (yield from self.pipeline.run([values], entry, own)):
+                return False
+        return True
 
     def _final(self) -> Steps[None]:
         """Race the best. If there are runs enough, half of them leave half-way."""
         board, pipeline, problem = self._board, self.pipeline, self._problem
-        if problem.evaluator or problem.deterministic or not self._model.expected:
-            yield from pipeline.drain()
+        yield from pipeline.drain()
         self._proposer.update(self._elites)
-        size = min(_FINALISTS, max(2, pipeline.left() // _RUNS_A_FINALIST))
+        least = _ELITES if pipeline.left() >= _ELITES * _LENGTH else _MEMBERS
+        size = min(_FINALISTS, max(least, pipeline.left() // _RUNS_A_FINALIST))
         given = self._elites[:1] + (board.ranking()[:1] if problem.deterministic else [])
         given += self._chosen
         former = [values for values in self._winners if values not in given][-1:]
         field = alive = self._field(given + former * (size >= _FINALISTS - 1), size)
         if pipeline.left() < len(field):
-            yield from pipeline.drain()
             yield from board.declare(self._stored_elites())
             return
         board.rescore()
         yield RaceBegan(tuple(field), "The final, between the best so far.")
         entries: list[Entry] = []
-        for rounds in (2, 1) if size > _MEMBERS and pipeline.left() > pipeline.depth else (1,):
+        for rounds in (2, 1) if size > _ELITES and pipeline.left() > pipeline.depth else (1,):
             allowed, field = pipeline.asked + pipeline.left() // rounds, alive
             while field and pipeline.asked + len(field) <= allowed:
                 if len(entries) == self._distinct_entries:
                     break
                 entries += self._entries(1)
-                if not (yield from pipeline.run(field, entries[-1], board.bound)):
+                if not (yield from self._run(field, entries[-1], pipeline.limits.finalist)):
                     break
             yield from pipeline.drain()
             self._model.learn(field)
-            alive = yield from self._judge(field, entries, _MEMBERS)
+            alive = yield from self._judge(field, entries, _ELITES)
         runners_up = [v for v in field if v not in alive and board.mean_cost(v) is not None]
-        yield board.result((alive + runners_up)[:_MEMBERS] if alive else self._stored_elites())
+        yield board.result((alive + runners_up)[:_ELITES])
+        if not alive and (stored := self._stored_elites()):
+            yield from board.declare(stored)
 
     def _stored_elites(self) -> list[Values]:
         """Return the last race's elites, unless the stored runs know better."""
         raced = self._elites and (self._winners or self._problem.past_races)
         if raced and self._distinct_entries > 1:
             return self._elites
-        return self._board.ranking()[:_MEMBERS]
+        return self._board.ranking()[:_ELITES]
 
     def _judge(
         self, members: list[Values], entries: list[Entry], places: int
@@ -161,9 +186,10 @@ class _GuidedRacing:
             return [values for values in self._stored_elites() if values in members]
         expected = np.array([self._model.expected.get(values, np.nan) for values in members])
         complete = len(shared) == self._distinct_entries
-        costs = board.costs(members, shared)
+        runs = np.array([[board.least_cost(v, entry) for v in members] for entry in shared])
+        costs, capped = runs[..., 0], runs[..., 1] > 0
         excess = self._model.excess(members)
-        order, reasons = standing(board, costs, None if complete else expected, excess)
+        order, reasons = standing(board, costs, capped, None if complete else expected, excess)
         for place, k in enumerate(order[places:], places + 1):
             reasons[k] = f"Came number {place} after {len(shared)} runs, and only {places} go on."
         for k, reason in reasons.items():

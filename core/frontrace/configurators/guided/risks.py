@@ -1,12 +1,14 @@
 """What a model of typical costs misses: regions whose mean is raised by failures or disasters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.special import ndtr
 
 from frontrace.arrays import Floats
+from frontrace.configurators.guided.edges import Edge
 from frontrace.configurators.guided.evidence import Evidence, medians
 from frontrace.configurators.guided.steps import Step, frequent_steps, rare_steps
 from frontrace.metrics.effects import outliers
@@ -59,13 +61,17 @@ class Risks:
         believed = [*believed, *frequent_steps(places, groups, costs, random)]
         levels = np.empty(groups.max() + 1)
         levels[groups] = usual
-
-        def measured(steps: list[Step]) -> list[tuple[Step, float]]:
-            ends = (scale(step.level + np.array([0, step.excess])) for step in steps)
-            return [(s, float(np.ptp(e)) / evidence.unit) for s, e in zip(steps, ends, strict=True)]
-
         suspected = rare if _SUSPECTED < belief <= _BELIEVED else []
-        return cls(measured(believed), measured(suspected), outliers(levels).tolist())
+        return cls(
+            _measured(believed, evidence), _measured(suspected, evidence), outliers(levels).tolist()
+        )
+
+    def fenced(self, edges: Sequence[Edge], evidence: Evidence, usual: float, cost: float) -> Self:
+        """Add edges beyond which a run fails at some `cost`."""
+        knots = np.linspace(-4, 4, 33)
+        chances = np.append(0, ndtr(knots[1:]))
+        steps = [Step(e.direction, knots - e.offset, chances, usual, cost - usual) for e in edges]
+        return replace(self, believed=[*self.believed, *_measured(steps, evidence)])
 
     def scores(self, positions: Floats) -> Floats:
         """Return what the steps are expected to add to some scores."""
@@ -90,3 +96,8 @@ class Risks:
             step, height = self.suspected[random.choice(len(odds), p=odds / odds.sum())]
             row += height * (step.chance(positions) > random.random())
         return rows
+
+
+def _measured(steps: list[Step], evidence: Evidence) -> list[tuple[Step, float]]:
+    ends = (evidence.scale(step.level + np.array([0, step.excess])) for step in steps)
+    return [(s, float(np.ptp(e)) / evidence.unit) for s, e in zip(steps, ends, strict=True)]

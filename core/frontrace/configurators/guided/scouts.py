@@ -7,7 +7,7 @@ from frontrace.configurators.guided.pipeline import Pipeline
 from frontrace.configurators.guided.proposals import Proposer
 from frontrace.configurators.protocol import Entry, Problem
 from frontrace.configurators.sampling import Sampler
-from frontrace.configurators.scoreboard import Scoreboard, round_up
+from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
 from frontrace.spaces.space import Values
 
@@ -16,14 +16,14 @@ TEAM = 10
 
 _TEAMS_A_FIT = 2
 _DESIGN_SHARE, _MOST_DESIGN = 0.125, 200
-# Under capping, a scout may take this many times as long as a race's fastest member.
-_CAP = 2.5
 # Up to this share of the runs looks for configurations that avoid an entry's disaster.
 _PROBE_SHARE = 0.15
+# The share of the design that varies the given configurations, or under capping the fastest.
+_NEAR, _NEAR_CAPPED, _FASTEST = 0.4, 0.7, 3
 
 
 class Scouts:
-    """Sends the given configurations first, then an even design, then the model's choices."""
+    """Sends the given configurations first, then a design, then the model's choices."""
 
     def __init__(
         self,
@@ -36,39 +36,28 @@ class Scouts:
         self._problem, self._board, self._pipeline = problem, board, pipeline
         self._proposer, self._sampler = proposer, sampler
         self._given = [values for values in problem.initial if values not in board.outcomes]
-        self._limits: dict[Entry, float] = {}
         self._probed: set[Entry] = set()
-
-    def pace(self, members: list[Values], entries: list[Entry]) -> None:
-        """Under capping, move the scouts to a finished race's entries, whose times limit theirs."""
-        board, settings = self._board, self._problem.settings
-        if not settings.capping or not board.bound or self._problem.evaluator:
-            return
-        self._limits = {}
-        for entry in entries:
-            times = [board.time_of(values, entry) for values in members if board.has(values, entry)]
-            limit = _CAP * min(times, default=board.bound) + settings.min_time
-            self._limits[entry] = min(board.bound, round_up(limit, settings.bound_digits))
 
     def send(
         self, racing: list[Values], entries: list[Entry], teams: int, repeats: int
     ) -> Steps[None]:
         """Run some teams, each on `repeats` of the entries, as far as the budget can spare."""
-        pipeline, entries = self._pipeline, list(self._limits) or entries
+        pipeline = self._pipeline
+        size = 1 if pipeline.limits.active else _TEAMS_A_FIT
         course, repeats = cycle(entries), min(repeats, len(entries))
-        for sent in range(0, teams, _TEAMS_A_FIT):
-            count = min(min(_TEAMS_A_FIT, teams - sent) * TEAM, ceil(pipeline.spare() / repeats))
+        for sent in range(0, teams, size):
+            count = min(min(size, teams - sent) * TEAM, ceil(pipeline.spare() / repeats))
             if not count:
                 return
             together = ceil(count / TEAM)
             ahead = list(islice(course, together * repeats))
             if not self._problem.evaluator:  # Its runs have no cost until their race ends.
-                self._proposer.update(racing, TEAM)
+                self._proposer.update(racing, TEAM, climbs=1)
             yield from self._probe()
             scouts = self._choose(count, ahead)
             for position, entry in enumerate(ahead):
                 team = scouts[position // repeats :: together][: pipeline.spare()]
-                yield from pipeline.run(team, entry, self._limits.get(entry, self._board.bound))
+                yield from pipeline.run(team, entry, pipeline.limits.scout)
 
     def _probe(self) -> Steps[None]:
         """Send an even team to an entry that was a disaster, to see if anything avoids it."""
@@ -79,7 +68,7 @@ class Scouts:
         if len(self._probed) < allowed and (entry := next(fit, None)):
             self._probed.add(entry)
             team = self._sampler.evenly(TEAM, self._board.outcomes)
-            yield from pipeline.run(team[: pipeline.spare()], entry, self._board.bound)
+            yield from pipeline.run(team[: pipeline.spare()], entry, pipeline.limits.scout)
 
     def _choose(self, count: int, entries: list[Entry]) -> list[Values]:
         pipeline = self._pipeline
@@ -87,8 +76,16 @@ class Scouts:
         design = int(min(_MOST_DESIGN, _DESIGN_SHARE * (pipeline.asked + pipeline.left())))
         even = design - pipeline.asked - len(self._problem.prior)
 
+        if pipeline.limits.active:  # Arbitrary configurations are slow.
+            even = 0
+
         def is_new(values: Values) -> bool:
             return values not in scouts and not any(pipeline.has(values, e) for e in entries)
 
-        scouts += self._proposer.scouts(count - max(even, len(scouts)), is_new)
+        scouts += self._proposer.scouts(count - max(even, len(scouts)), is_new, pipeline.pending())
+        anchors = pipeline.limits.finishers()[:_FASTEST] or list(self._problem.initial)
+        near = int((count - len(scouts)) * (_NEAR_CAPPED if pipeline.limits.active else _NEAR))
+        if anchors and near:
+            mutants = dict.fromkeys(self._proposer.mutants(anchors, 2 * near))
+            scouts += list(filter(is_new, mutants))[:near]
         return scouts + self._sampler.evenly(count - len(scouts), self._board.outcomes)

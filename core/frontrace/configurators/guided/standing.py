@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from frontrace.arrays import Floats
+from frontrace.arrays import Flags, Floats
 from frontrace.configurators.elimination import choose_test, judge
 from frontrace.configurators.scoreboard import Scoreboard
 
-# The model's opinion weighs as much as this many entries of the race.
-_MODEL_RUNS = 50
+# The model has seen the race's runs too, so they only settle what it finds nearly equal.
+_MODEL_RUNS = 400
 
 
 def standing(
-    board: Scoreboard, costs: Floats, expected: Floats | None, excess: Floats
+    board: Scoreboard, costs: Floats, capped: Flags, expected: Floats | None, excess: Floats
 ) -> tuple[list[int], dict[int, str]]:
     """Return the survivors, best first, and why each of the others is out.
 
@@ -21,6 +21,8 @@ def standing(
     ----------
     costs
         Shape (entries, members), with infinity for a failure.
+    capped
+        The costs that are only limits. They count as twice the highest on their entry.
     expected
         The model's scores in units of a run's noise, or None to go by mean cost alone.
     excess
@@ -31,7 +33,11 @@ def standing(
     reasons = {int(k): "Failed on every run." for k in np.flatnonzero(~good.any(axis=0))}
     if len(reasons) == size:
         return [], reasons
-    finite = board.priced(costs)
+    if (good & ~capped).any():
+        stopped = np.flatnonzero(capped.all(axis=0)).tolist()
+        reasons |= dict.fromkeys(stopped, "Too slow to finish any run.")
+    highest = np.where(good, costs, 0).max(axis=1, keepdims=True)
+    finite = board.priced(np.where(capped, 2 * highest, costs))
     merit = finite.mean(axis=0)
     if expected is not None and not np.isnan(expected).any():
         finite = finite + excess

@@ -1,20 +1,23 @@
 """A model of a tuning's runs, whose cost stays bounded however many there are."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from math import isfinite
 from threading import RLock
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from frontrace.arrays import Floats
+from frontrace.configurators.guided.edges import Edge, find_edges
 from frontrace.configurators.guided.evidence import Evidence
-from frontrace.configurators.guided.features import Encoder
+from frontrace.configurators.guided.features import Encoder, Features
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.risks import Risks
+from frontrace.configurators.guided.spread import Spread
 from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.spaces.space import Space, Values
@@ -24,6 +27,7 @@ _MOST_RUNS_EACH = 200
 _LEAST_RUNS = 12
 # The hyperparameters adapt again once the runs have grown by this factor.
 _GROWTH = 1.3
+_TOBIT_STEPS = 3
 
 _Group = tuple[int, Entry]
 _controller = cache(ThreadpoolController)
@@ -37,6 +41,36 @@ def one_thread() -> Iterator[None]:
         yield
 
 
+class _Run(NamedTuple):
+    values: Values
+    group: _Group
+    cost: float
+    capped: bool
+
+
+class Belief(NamedTuple):
+    """What the model holds of some configurations' scores, in units of a usual run's noise.
+
+    Attributes
+    ----------
+    noise
+        The variance of a run of each.
+    risky
+        Makes rows of means, in which each risk has turned out one way or the other.
+    """
+
+    mean: Floats
+    covariance: Floats
+    noise: Floats
+    risky: Callable[[int, np.random.Generator], Floats]
+
+    def draws(self, count: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+        """Return `count` rows of expected scores, and of plausible joint departures from them."""
+        floor = 1e-6 * (1 + self.covariance.diagonal().max())
+        factor = np.linalg.cholesky(self.covariance + floor * np.eye(len(self.mean)))
+        return self.risky(count, random), random.standard_normal((count, len(factor))) @ factor.T
+
+
 class Surrogate:
     """Predicts scores, for which lower is better, from the runs on some scoreboards.
 
@@ -47,16 +81,19 @@ class Surrogate:
         until it has learnt.
     costly_entries
         Those on which most runs cost far more than on others, or failed; the costliest first.
+    slowing
+        Under capping, what a score of 1 adds to the logarithm of a run's time. Otherwise 0.
     """
 
     def __init__(self, space: Space, boards: Sequence[Scoreboard]) -> None:
         self.expected: dict[Values, float] = {}
         self._space, self._boards = space, boards
-        self._encoder = Encoder(space)
+        self._encoder = Encoder(space, bowls=True)
         self._process = GaussianProcess(self._encoder)
         self._units: dict[Values, list[float]] = {}
         self._adapted_at = 0
-        self._risks = Risks()
+        self._risks, self._spread = Risks(), Spread()
+        self._skew = self.slowing = 0.0
         self.costly_entries: list[Entry] = []
         ranked = (board.ranking()[: _MOST_CONFIGURATIONS // 6] for board in boards)
         self._landmarks = [values for best in ranked for values in best]
@@ -76,38 +113,75 @@ class Surrogate:
     def learn(self, essential: Collection[Values]) -> None:
         """Fit the model to the runs so far, if there are enough."""
         every = self._runs(self._selection(essential))
-        telling = {group for _, group, cost in every if isfinite(cost)}
-        runs = [run for run in every if run[1] in telling]
+        telling = {run.group for run in every if isfinite(run.cost) and not run.capped}
+        runs = [run for run in every if run.group in telling]
         if len(runs) < _LEAST_RUNS:
             return
+        tried = dict.fromkeys(run.values for run in runs)
+        self._units = dict(zip(tried, self.units(tried).tolist(), strict=True))
+        runs, edges = self._fence_off(runs)
         members: dict[Values, int] = {}
         groups: dict[_Group, int] = {}
-        costs = np.array([cost for _, _, cost in runs])
+        costs = np.array([run.cost for run in runs])
         evidence = Evidence(
-            np.array([members.setdefault(values, len(members)) for values, _, _ in runs]),
-            np.array([groups.setdefault(group, len(groups)) for _, group, _ in runs]),
+            np.array([members.setdefault(run.values, len(members)) for run in runs]),
+            np.array([groups.setdefault(run.group, len(groups)) for run in runs]),
             costs,
+            np.array([run.capped for run in runs]),
         )
-        units = self.units(members)
-        self._units = dict(zip(members, units.tolist(), strict=True))
-        features = self._encoder(units)
-        foreseen = self._process.mean(features) if self.expected else np.zeros(len(members))
-        estimates = evidence.estimates(evidence.noise(foreseen))
-        process, total = self._process, self.runs
-        if total >= _GROWTH * self._adapted_at:
-            process.adapt(features, estimates)
-            self._adapted_at = total
-        expected = process.fit(features, estimates)
-        self.costly_entries = [group[1] for _, group, _ in every if group not in telling]
-        self._risks, board = Risks(), self._boards[-1]
-        if not board.settings.by_ranks or np.isinf(costs).any():
-            random = np.random.default_rng(total)
-            priced = board.priced(costs)
-            self._risks = Risks.find(evidence, features.positions, priced, expected, random)
+        features, board = self._encoder(self.units(members)), self._boards[-1]
+        typical = self._fit(evidence, features)
+        noise, by_means = self._process.noise, not board.settings.by_ranks
+        logarithmic = evidence.scale.unit is not None and costs.min() >= 0
+        self._skew = evidence.unit * noise**2 / 2 if logarithmic and by_means else 0.0
+        self.slowing = evidence.unit * noise if logarithmic and board.settings.capping else 0.0
+        stopped = {run.group for run in every if run.capped}
+        self.costly_entries = [
+            run.group[1] for run in every if run.group not in telling and run.group not in stopped
+        ]
+        self._risks = Risks()
+        if by_means or np.isinf(costs).any():
+            random, priced = np.random.default_rng(self.runs), board.priced(costs)
+            self._risks = Risks.find(evidence, features.positions, priced, typical, random)
             entries = [entry for _, entry in groups]
             self.costly_entries += [entries[k] for k in self._risks.costly_groups]
-        expected = expected + self._risks.scores(features.positions)
-        self.expected = dict(zip(members, (expected / process.noise).tolist(), strict=True))
+        if edges:
+            usual, failure = np.median(costs[evidence.succeeded]), board.priced(np.array([np.inf]))
+            self._risks = self._risks.fenced(edges, evidence, float(usual), float(failure[0]))
+        scores = self._scores(typical, features) + self._risks.scores(features.positions) / noise
+        self.expected = dict(zip(members, scores.tolist(), strict=True))
+
+    def _fence_off(self, runs: list[_Run]) -> tuple[list[_Run], list[Edge]]:
+        """Take out the failures beyond an edge. The process would smear them over its good side."""
+        failed = np.isinf([run.cost for run in runs])
+        if not failed.any() or (~failed).sum() < _LEAST_RUNS:
+            return runs, []
+        positions = self._encoder(self.units([run.values for run in runs])).positions
+        edges = list(find_edges(positions, failed))
+        explained = failed & np.any([edge.beyond(positions) for edge in edges], axis=0)
+        return [run for run, out in zip(runs, explained, strict=True) if not out], edges
+
+    def _fit(self, evidence: Evidence, features: Features) -> Floats:
+        """Fit the process and the spread, and return the members' typical scores."""
+        process, known = self._process, bool(self.expected)
+        typical = process.mean(features) if known else np.zeros(len(features.positions))
+        spreads = self._spread(features.positions)
+        noise = evidence.noise(typical, spreads)
+        for _ in range(_TOBIT_STEPS if evidence.capped.any() else 1):
+            estimates = evidence.uncapped(typical, noise, process.noise if known else 1)
+            if self.runs >= _GROWTH * self._adapted_at:
+                process.adapt(features, estimates)
+                self._adapted_at = self.runs
+            typical = process.fit(features, estimates)
+        if not evidence.capped.any():
+            errors = evidence.errors(typical, noise) * np.sqrt(spreads[evidence.members] / noise)
+            good = evidence.succeeded
+            self._spread = Spread.find(features.positions[evidence.members[good]], errors[good])
+        return typical
+
+    def _scores(self, typical: Floats, features: Features) -> Floats:
+        """On a logarithmic scale, half the variance lies between the median cost and the mean."""
+        return (typical + self._skew * self._spread(features.positions)) / self._process.noise
 
     def excess(self, configurations: Collection[Values]) -> Floats:
         """Return what the risks add to some mean costs."""
@@ -116,19 +190,20 @@ class Surrogate:
     @one_thread()
     def mean(self, units: Floats) -> Floats:
         features = self._encoder(units)
-        risks = self._risks.scores(features.positions)
-        return (self._process.mean(features) + risks) / self._process.noise
+        risks = self._risks.scores(features.positions) / self._process.noise
+        return self._scores(self._process.mean(features), features) + risks
 
     @one_thread()
-    def draws(
-        self, units: Floats, count: int, random: np.random.Generator
-    ) -> tuple[Floats, Floats]:
-        """Return `count` rows of expected scores, and of plausible joint departures from them."""
-        features = self._encoder(units)
-        mean, covariance = self._process.belief(features)
-        mean = mean + self._risks.draws(features.positions, count, random)
-        covariance[np.diag_indices_from(covariance)] += 1e-5
-        return mean, random.standard_normal((count, len(units))) @ np.linalg.cholesky(covariance).T
+    def belief(self, configurations: Collection[Values]) -> Belief:
+        features, noise = self._encoder(self.units(configurations)), self._process.noise
+        typical, covariance = self._process.belief(features)
+        safe, positions = self._scores(typical, features), features.positions
+        return Belief(
+            safe + self._risks.scores(positions) / noise,
+            covariance / noise**2,
+            self._spread(positions),
+            lambda count, random: safe + self._risks.draws(positions, count, random) / noise,
+        )
 
     def _selection(self, essential: Collection[Values]) -> Collection[Values]:
         """Return every configuration, or else the best, the latest and a thinning of the rest."""
@@ -142,10 +217,10 @@ class Surrogate:
         wanted = [*essential, *best[: _MOST_CONFIGURATIONS // 6], *thinned, *latest]
         return list(dict.fromkeys(wanted))[:_MOST_CONFIGURATIONS]
 
-    def _runs(self, configurations: Collection[Values]) -> list[tuple[Values, _Group, float]]:
+    def _runs(self, configurations: Collection[Values]) -> list[_Run]:
         """Return their latest runs."""
         return [
-            (values, (source, entry), board.likely_cost(values, entry))
+            _Run(values, (source, entry), *board.least_cost(values, entry))
             for source, board in enumerate(self._boards)
             for values in configurations
             for entry in islice(reversed(board.outcomes.get(values, {})), _MOST_RUNS_EACH)
