@@ -163,17 +163,26 @@ class BeliefModel:
 
     @cached_property
     def _doubted(self) -> Flags:
-        """Which answers the others make unlikely. Of two opposite ones, it is the older."""
+        """Which answers the others make unlikely."""
         without = softmax(self._log_belief - self._evidence, axis=1)
         chances = (without * np.exp(self._sides)).sum(axis=1)
         sided = np.array([answer.choice.side != "neither" for answer in self._answers], bool)
         doubted: Flags = sided & (chances < _SURPRISING) & (self._said > 1)
-        latest: dict[object, int] = {}
-        for k, c in enumerate(answer.choice for answer in self._answers):
-            if (older := latest.get((c.rejected, c.chosen, c.instance, c.area))) is not None:
-                doubted[[older, k]] = sided[k], False
-            latest[c.chosen, c.rejected, c.instance, c.area] = k
+        doubted |= self._withdrawn
         return doubted
+
+    @cached_property
+    def _withdrawn(self) -> Flags:
+        """Which answers were later reversed, and so no longer count."""
+        said = [
+            (a.choice.chosen, a.choice.rejected, a.choice.instance, a.choice.area)
+            for a in self._answers
+        ]
+        last = {each: k for k, each in enumerate(said)}
+        return np.array(
+            [a != b and last.get((b, a, *rest), -1) > k for k, (a, b, *rest) in enumerate(said)],
+            bool,
+        )
 
     @cached_property
     def _mixture(self) -> Floats:
@@ -216,6 +225,7 @@ class BeliefModel:
                 corners = yardstick.to_unit(np.transpose(answer.choice.area))
                 chances = marked(yardstick.favourites(found.criteria), corners)
                 row += np.log(chances) @ found.mixtures / found.mixtures.sum(axis=0)
+        evidence[self._withdrawn] = 0
         return evidence
 
     def _sides_of(self, answer: Answer) -> tuple[Floats, Floats]:
