@@ -123,8 +123,8 @@ def pooled_chart(contents: Contents, names: Sequence[str], ground: Ground) -> Ch
 
 def _curves(contents: Contents, names: Sequence[str], ground: Ground) -> Chart:
     steps, costs = np.linspace(0, 1, _STEPS + 1)[1:], []
-    for sides in ground.values():
-        extent = Extent(contents.header.objectives, contents.metric())
+    for instance, sides in ground.items():
+        extent = Extent(contents.objectives_on(instance), contents.metric())
         lines = [[extent.add(contents.runs[r].outcome.feasible_trace) for r in s] for s in sides]
         scale = extent.scale(targets=False)
         values = [np.array([scale.curve(r).at(steps * scale.horizon) for r in s]) for s in lines]
@@ -142,9 +142,9 @@ def _curves(contents: Contents, names: Sequence[str], ground: Ground) -> Chart:
 
 def _fronts(contents: Contents, names: Sequence[str], ground: Ground) -> Chart:
     steps, costs = np.linspace(0, 1, _STEPS), []
-    for sides in ground.values():
+    for instance, sides in ground.items():
         fronts = [list(map(contents.points, runs)) for runs in sides]
-        box = box_of(contents.axes, [front for runs in fronts for front in runs])
+        box = box_of(contents.axes_on(instance), [front for runs in fronts for front in runs])
         costs.append([np.array([_reach(box.to_unit(f), steps) for f in runs]) for runs in fronts])
     axes, curves = contents.axes[:2], []
     several = len(ground) > 1

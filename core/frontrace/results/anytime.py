@@ -184,7 +184,7 @@ def study(
         problem = 'its runs have no traces. Import logs, or tune with output = "trace".'
         raise InputError.at(contents.path, None, problem)
     settings, group = contents.metric(scoring), contents.groups.get(instance, {})
-    extent = Extent(contents.header.objectives, settings)
+    extent = Extent(contents.objectives_on(instance), settings)
     lines = {
         c: [extent.add(contents.runs[r].outcome.feasible_trace) for r in group[c]] for c in group
     }

@@ -182,7 +182,7 @@ def compare(contents: Contents, left: int, right: int, instance: int | None = No
         for side in (left, right)
     )
     difference = difference_of(contents, left_runs, right_runs)
-    box = box_of(contents.axes, _points(contents, left_runs + right_runs))
+    box = box_of(contents.axes_on(instance), _points(contents, left_runs + right_runs))
     return Compared(contents, left, right, instance, left_runs, right_runs, difference, box)
 
 
@@ -215,7 +215,8 @@ def pairs(
     }
     if len(fronts) < 2:
         return []
-    box = box_of(contents.axes, [run for runs in fronts.values() for run in runs], ideal, ref)
+    every = [run for runs in fronts.values() for run in runs]
+    box = box_of(contents.axes_on(instance), every, ideal, ref)
     return rank_pairs(fronts, box.ideal, box.ref, maximise=contents.maximise, progress=progress)
 
 

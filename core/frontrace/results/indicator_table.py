@@ -1,5 +1,6 @@
 """Indicators of every run on one instance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -10,7 +11,9 @@ from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.errors import InputError
 from frontrace.figures.boxes import BoxPlot
-from frontrace.metrics.indicators import INDICATORS, indicators
+from frontrace.figures.plot import Width
+from frontrace.metrics.distances import shortfalls
+from frontrace.metrics.indicators import INDICATORS, Measured, measure
 from frontrace.preferences.boxes import box_of
 from frontrace.results.captions import describe_boxes, describe_instance
 from frontrace.results.comparing import require_fronts
@@ -18,6 +21,7 @@ from frontrace.results.evidence import TALLY, numbered, tally
 from frontrace.results.roster import FEW_RUNS, titles
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
+from frontrace.table import Table
 
 MOST_PLOTTED = 15
 
@@ -57,6 +61,16 @@ class IndicatorTable:
             for name in islice(self.values["hypervolume"], most)
         ]
 
+    def table(self) -> Table:
+        """Return the summary, with the best mean of each indicator marked."""
+        header, rows = self.summary()
+        best = set()
+        for name, values in self.values.items():
+            means = np.array([each.mean() for each in values.values()])[: self.shown]
+            top = means.max() if name == "hypervolume" else means.min()
+            best |= {(int(row), header.index(name)) for row in np.flatnonzero(means == top)}
+        return Table(header, rows, self.caption, frozenset(best))
+
     def leaders(self, indicator: str) -> dict[str, Floats]:
         """Return the values of as many configurations as fit a box plot."""
         return dict(islice(self.values[indicator].items(), min(self.shown, MOST_PLOTTED)))
@@ -64,18 +78,29 @@ class IndicatorTable:
     def plot(self, indicator: str) -> BoxPlot:
         return BoxPlot(self.leaders(indicator), INDICATORS[indicator])
 
-    def save(self, indicator: str, path: Path, greys: bool = False) -> None:
+    def save(self, indicator: str, path: Path, greys: bool = False, width: Width = None) -> None:
         """Save the leaders' box plot, or as `.csv`, every run's value."""
         from frontrace.figures.render.export import figure_format, save_figure
 
         samples = (
             self.values[indicator] if figure_format(path) == "csv" else self.leaders(indicator)
         )
-        save_figure(BoxPlot(samples, INDICATORS[indicator]), path, greys)
+        save_figure(BoxPlot(samples, INDICATORS[indicator]), path, greys, width=width)
 
 
 def _moments(values: Floats) -> tuple[float, float | None]:
     return float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else None
+
+
+def measure_to(front: Floats | None, fronts: Sequence[Floats], box: Box) -> Measured:
+    """Return `measure`, but with IGD+ and epsilon to a reference front if one is given."""
+    found = measure(fronts, box)
+    if front is not None:
+        units, targets = list(map(box.to_unit, fronts)), box.to_unit(front)
+        worst = np.concatenate(units).max(axis=0, keepdims=True, initial=1)
+        igd, epsilon = np.array([shortfalls(u if len(u) else worst, targets) for u in units]).T
+        found.values.update({"igd+": igd, "epsilon": epsilon})
+    return found
 
 
 def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
@@ -85,11 +110,12 @@ def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
     fronts = [front for group in groups.values() for front in group]
     if not any(map(len, fronts)):
         raise InputError.at(contents.path, None, "no run on this instance has any points.")
-    box = box_of(contents.axes, fronts)
+    box, given = box_of(contents.axes_on(instance), fronts), contents.reference_front(instance)
+    found = measure_to(given, fronts, box)
     cuts = np.cumsum([len(group) for group in groups.values()])[:-1]
     values = {
         indicator: dict(zip(groups, np.split(column, cuts), strict=True))
-        for indicator, column in indicators(fronts, box).items()
+        for indicator, column in found.values.items()
     }
     named, elites = set(map(contents.name, titles(contents))), map(contents.name, contents.elites)
     few = {name: len(own) < FEW_RUNS and name not in named for name, own in runs.items()}
@@ -98,12 +124,14 @@ def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
     ranked = sorted(groups, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
     order = list(dict.fromkeys([*leading, *ranked]))
     tallies = {name: tally(contents, numbered(contents, own)) for name, own in runs.items()}
-    said = [describe_instance(contents, instance), describe_boxes({"": box})]
+    said = [describe_instance(contents, instance), describe_boxes({"": box}), found.caveat]
+    if given is not None:
+        said.append(f"IGD+ and epsilon are to the given front of {len(given):,} points.")
     if not all(map(len, fronts)):
         said.append("A failed run attains nothing: it counts as the reference point.")
     if len(set(few.values())) > 1:
         said.append(f"Configurations with fewer than {FEW_RUNS} runs follow the rest.")
-    ordered = {i: {name: found[name] for name in order} for i, found in values.items()}
+    ordered = {i: {name: own[name] for name in order} for i, own in values.items()}
     shown = len(order) - sum(few.values())
     shown = shown if contents.stages and shown > 1 else len(order)
     return IndicatorTable(ordered, tallies, box, " ".join(filter(None, said)), shown)

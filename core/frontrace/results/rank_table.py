@@ -14,6 +14,7 @@ from frontrace.results.evidence import tally
 from frontrace.results.indicator_costs import IndicatorCosts
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run
+from frontrace.table import Table
 
 MOST_RANKED = 60
 _LEADERS = 8
@@ -71,6 +72,11 @@ class RankTable:
         rows.append(("Friedman's p", "", *(float(f"{c.p_value:.2g}") for c in columns), "", "", ""))
         places = (column.instance or "rank" for column in columns)
         return ["configuration", "mean rank", *places, "mean cost", "failed", "timed out"], rows
+
+    def table(self) -> Table:
+        """Return the summary with its notes, and the best mean rank marked."""
+        best = frozenset((k, 1) for k, rank in enumerate(self.mean) if rank == self.mean[0])
+        return Table(*self.summary(), " ".join([f"Ranks by {self.indicator}.", *self.notes]), best)
 
 
 def rank_indicators(contents: Contents) -> list[str]:

@@ -178,7 +178,7 @@ def test_a_tuning_runs_on_the_cluster_that_was_named(user, tmp_path, monkeypatch
         user.window.action_list.trigger("where_to_run")
         start(user, scenario)
         user.settle()
-        assert user.message == ""
+        assert user.message == "", user.window.banner.details.toPlainText()
         assert cluster.scheduler.n_tasks >= len(user.session.contents.runs) > 100
         connect(cluster.scheduler_address).close()  # Or it would keep calling a closed cluster.
     local = frontrace.tune(scenario, tmp_path / "local.h5")
