@@ -67,6 +67,7 @@ class AnswersPanel(View):
         self.undo = self.action_button("undo", "Undo", "Undo the last change (Ctrl+Z)")
         self.wishes, self.advice, self.warning = label(), label(role="hint"), label(role="warning")
         self.map = PictureView(compact=True)
+        self.map.setMaximumHeight(24 * self.fontMetrics().height())
         self.strength = QSlider(Qt.Orientation.Horizontal)
         self.strength.setAccessibleName("Strength of the answers")
         self.strength.setToolTip("At 0 only overall quality counts. More favours your answers.")
