@@ -1,5 +1,7 @@
 """An objective, as its user names and measures it."""
 
+from collections.abc import Mapping, Sequence
+
 from msgspec import Struct
 
 
@@ -17,3 +19,7 @@ class Objective(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     maximise: bool = False
     ideal: float | None = None
     ref: float | None = None
+
+
+ByInstance = Mapping[int, Sequence[Objective]] | None
+"""The objectives on those instances that have corners of their own."""

@@ -17,6 +17,7 @@ _MOST_SHOWN = 20
 class Table:
     """Rows under a header. Without a header, each row is a name and its value.
 
+    `best` holds the (row, column) of the cells that a paper would set in bold.
     `len` counts the rows, iterating gives each as a dictionary, and `table[name]` is a column.
 
     Examples
@@ -33,6 +34,7 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     title: str = ""
+    best: frozenset[tuple[int, int]] = frozenset()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -53,7 +55,7 @@ class Table:
     def select(self, *columns: str) -> "Table":
         """Return some of the columns."""
         rows = list(zip(*(self[column] for column in columns), strict=True))
-        return replace(self, header=columns, rows=rows)
+        return replace(self, header=columns, rows=rows, best=frozenset())
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Return the table as a data frame.

@@ -96,7 +96,7 @@ def anytime(arguments: Namespace) -> None:
     for absent in (c for c in shown if c not in found.labels):
         say(f"{contents.name(absent)} has not run on this instance; --top-up N adds runs.")
     if arguments.plot:
-        save_figure(chart_of(found, *drawn), arguments.plot, arguments.greys)
+        save_figure(chart_of(found, *drawn), arguments.plot, arguments.greys, width=arguments.width)
     times, targets = found.columns(arguments.log)
     times, targets = np.array(arguments.times or times), np.array(arguments.targets or targets)
     scale, roles = found.scale, winners.roles(contents)

@@ -115,7 +115,7 @@ def choices(arguments: Namespace) -> None:
             steps.enter_context(archive.exporting_choices(arguments.export))
         if arguments.plot:
             picture = weights_of(archive.contents, arguments.instance)
-            save_figure(picture, arguments.plot, arguments.greys)
+            save_figure(picture, arguments.plot, arguments.greys, width=arguments.width)
     report(arguments, result, lines)
 
 

@@ -75,6 +75,7 @@ def diff(arguments: Namespace) -> None:
         "smallest": smallest,
         "p_value": test.p_value,
         "critical": test.critical,
+        "sampled": test.sampled,
         "runs": runs,
         "failed": failed,
         "timed_out": timed_out,
@@ -96,7 +97,9 @@ def _plot(arguments: Namespace, compared: "Compared", critical: float) -> None:
     picture = comparison_picture(compared, arguments.kind, cut, critical)
     view = arguments.view and (tuple(arguments.view[:2]), tuple(arguments.view[2:]))
     log = "x" in arguments.log, "y" in arguments.log
-    save_figure(picture, arguments.plot, view=view, log=log, greys=arguments.greys)
+    save_figure(
+        picture, arguments.plot, view=view, log=log, greys=arguments.greys, width=arguments.width
+    )
 
 
 def indicators(arguments: Namespace) -> None:
@@ -107,13 +110,14 @@ def indicators(arguments: Namespace) -> None:
     instance = pick_instance(contents, arguments.instance)
     found = indicator_table(contents, instance)
     if arguments.plot:
-        found.save(arguments.indicator, arguments.plot, arguments.greys)
+        found.save(arguments.indicator, arguments.plot, arguments.greys, arguments.width)
     header, rows = found.summary()
     keys = [name.replace("timed out", "timed_out") for name in header]
     result = {
         "configurations": [dict(zip(keys, row, strict=True)) for row in rows],
         "instance": contents.instances[instance],
         "box": found.box,
+        "caption": found.caption,
     }
     report(arguments, result, [*Table(header, rows).lines(), "", found.caption])
 

@@ -99,3 +99,5 @@ def add_figure(command: ArgumentParser) -> None:
     summary = "a .pdf, .svg or .png figure, or the data behind it as .csv"
     command.add_argument("--plot", type=Path, metavar="FILE", help=summary)
     command.add_argument("--greys", action="store_true", help="print greys instead of colour")
+    summary = "make the figure 85 mm or 178 mm wide, to be printed unscaled"
+    command.add_argument("--width", choices=("one-column", "two-column"), help=summary)

@@ -36,15 +36,18 @@ def register(add: AddCommand) -> None:
     command.add_argument("--page", type=count, default=1, metavar="N", help=summary)
 
     reporting = add("report", write_report, "write a report as one file", "archive")
-    exporting = add("export", export, "write tidy tables", "archive")
-    for command, formats in ((reporting, ".html or .pdf"), (exporting, ".csv or .json")):
+    exporting = add("export", export, "write tables, or citations", "archive")
+    for command, formats in (
+        (reporting, ".html or .pdf"),
+        (exporting, ".csv, .json or .tex; or .bib for what to cite"),
+    ):
         command.add_argument(
             "-o", "--output", type=Path, metavar="FILE", required=True, help=formats
         )
     tables = ("runs", "configurations", "points", "choices", "preference", "solutions")
-    exporting.add_argument(
-        "--table", choices=tables, help="default: runs for CSV, and all for JSON"
-    )
+    findings = ("validation", "tests", "instances", "indicators", "ranks", "importance", "record")
+    summary = "default: runs for CSV, validation for LaTeX, and the tidy ones for JSON"
+    exporting.add_argument("--table", choices=tables + findings, help=summary)
 
 
 def verdict(arguments: Namespace) -> None:
@@ -77,7 +80,7 @@ def explain(arguments: Namespace) -> None:
     names = [arguments.kind] if arguments.kind else ["importance", "ablation", "diversity"]
     found = {name: EXPLANATIONS[name][1](explainer) for name in names}
     if arguments.plot:
-        found[plotted].save(arguments.plot, arguments.greys, arguments.page - 1)
+        found[plotted].save(arguments.plot, arguments.greys, arguments.page - 1, arguments.width)
     lines, result = [], {}
     for name, each in found.items():
         table = Table(each.header, each.rows)

@@ -12,6 +12,7 @@ from frontrace_app.cli.anytime import add_metric, metric_changes
 from frontrace_app.cli.console import follow, report, say
 from frontrace_app.cli.parsing import (
     AddCommand,
+    add_figure,
     add_output,
     add_resources,
     add_seed,
@@ -19,6 +20,7 @@ from frontrace_app.cli.parsing import (
     count,
     resources,
 )
+from frontrace_app.cli.rivals import archive_to_validate, report_rivals
 from frontrace_app.display import has_display
 
 if TYPE_CHECKING:
@@ -46,6 +48,14 @@ def register(add: AddCommand) -> None:
     add_resources(command)
     command = add("validate", validate, "test the winner on fresh runs", "archive")
     command.add_argument("--runs", type=count, metavar="N", help="for each side (default: 30)")
+    summary = "also run these configurations; a `name` column names them"
+    command.add_argument("--against", type=Path, metavar="FILE", help=summary)
+    summary = (
+        "to compare without tuning, name a scenario in place of the archive, and a new one here"
+    )
+    command.add_argument("-o", "--output", type=Path, metavar="ARCHIVE", help=summary)
+    add_seed(command)
+    add_figure(command)
     _add_ways_on(command, "accept")
     add_resources(command)
     summary = "list the target's files that changed since its runs, or go on after that"
@@ -139,12 +149,20 @@ def resume(arguments: Namespace) -> None:
 
 
 def validate(arguments: Namespace) -> None:
-    archive = archive_of(arguments.archive)
+    from frontrace.results.validation_result import Validation
+
+    archive = archive_to_validate(arguments)
     work = archive.steps.validate(
-        arguments.runs, on_change=arguments.on_change, **resources(arguments)
+        arguments.runs,
+        against=arguments.against,
+        on_change=arguments.on_change,
+        **resources(arguments),
     )
     result = follow(work)
-    _report_validated(arguments, archive, asdict(result), _describe_validation(result))
+    if isinstance(result, Validation):
+        _report_validated(arguments, archive, asdict(result), _describe_validation(result))
+    else:
+        report_rivals(arguments, archive, result)
 
 
 def _report_validated(
@@ -180,6 +198,7 @@ def demo(arguments: Namespace) -> int | None:
 
 def _demo_in_terminal(arguments: Namespace) -> None:
     from frontrace.api.demo import STORY, VALIDATION_RUNS, answer_demo, demo_steps
+    from frontrace.results.validation_result import Validation
 
     side: Any = arguments.choose or "right"
     where = resources(arguments)
@@ -194,6 +213,7 @@ def _demo_in_terminal(arguments: Namespace) -> None:
     follow(answer_demo(archive, side, **where))
     result = archive.result
     validated = follow(archive.steps.validate(VALIDATION_RUNS, **where))
+    assert isinstance(validated, Validation)
     lines = [*_describe_tuning(result, archive), "", *_describe_validation(validated)]
     extras = {"validation": validated, "archive": str(contents.path)}
     lines += ["", f"Archive: {contents.path}"]

@@ -14,7 +14,8 @@ from frontrace.api.listing import overview
 from frontrace.api.questions import Choosing
 from frontrace.api.showing import ShownTuning, shown
 from frontrace.api.solutions import Picking, UseSteps
-from frontrace.api.tunings import Target, TuningSteps
+from frontrace.api.tunings import Target
+from frontrace.api.validations import ValidationSteps
 from frontrace.errors import StrPath, checked_path
 from frontrace.results.inventory import inventory
 from frontrace.spaces.space import Space
@@ -25,7 +26,7 @@ from frontrace.table import as_html
 from frontrace.tuning.python_targets import result_of_tuning
 
 
-class Steps(TuningSteps, ComparisonSteps, ImportSteps, UseSteps):
+class Steps(ValidationSteps, ComparisonSteps, ImportSteps, UseSteps):
     """An archive's long methods as generators, which yield `Progress` and stop when closed."""
 
 
@@ -88,6 +89,7 @@ class Archive(Choosing, Comparing, Evidence, Importing, Changing, Picking):
 
     tune = blocking(Steps.tune)
     resume = blocking(Steps.resume)
+    attach = blocking(Steps.attach)
     validate = blocking(Steps.validate)
     run_winner = blocking(Steps.run_winner)
     top_up = blocking(Steps.top_up)

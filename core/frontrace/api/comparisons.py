@@ -60,7 +60,8 @@ class ComparisonSteps(QuestionSteps):
         if top_up:
             require_fronts(contents)
             runs = (run for group in contents.groups.get(number, {}).values() for run in group)
-            box_of(contents.axes, list(map(contents.points, runs)), ideal, ref)  # Refuse first.
+            fronts = list(map(contents.points, runs))
+            box_of(contents.axes_on(number), fronts, ideal, ref)  # Refuse first.
             contents = yield from self.shortlist(instance, **options)
             among = trusted_configurations(contents, number)
 
@@ -110,8 +111,7 @@ class Comparing(Handle):
     def indicators(self, instance: str | None = None) -> Table:
         """Return each configuration's hypervolume, IGD+ and epsilon, with their deviations."""
         contents = self.contents
-        found = indicator_table(contents, pick_instance(contents, instance))
-        return Table(*found.summary(), found.caption)
+        return indicator_table(contents, pick_instance(contents, instance)).table()
 
     @checked
     def plot_indicator(
@@ -144,8 +144,7 @@ class Comparing(Handle):
         """
         contents = self.contents
         named = [contents.find_configuration(name) for name in configurations]
-        found = rank_table(contents, named, indicator)
-        return Table(*found.summary(), " ".join([f"Ranks by {found.indicator}.", *found.notes]))
+        return rank_table(contents, named, indicator).table()
 
     @checked
     def metric(

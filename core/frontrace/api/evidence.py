@@ -51,7 +51,8 @@ class Evidence(Handle):
         ----------
         name
             "runs" or "configurations", which have a column for each parameter; or "points",
-            "choices", "preference" or "solutions".
+            "choices", "preference" or "solutions". For a paper: "validation", "tests",
+            "instances", "indicators", "ranks", "importance" or "record".
 
         Raises
         ------
@@ -132,7 +133,9 @@ class Evidence(Handle):
 
     @checked
     def export(self, path: StrPath, table: str | None = None) -> None:
-        """Write a `table`. By default a `.csv` file gets the runs, and a `.json` file all.
+        """Write a `table` as `.csv`, `.json` or `.tex`; or as `.bib`, what to cite.
+
+        By default CSV gets the runs, JSON all the tidy tables, and LaTeX the validation.
 
         Raises
         ------

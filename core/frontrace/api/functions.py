@@ -12,6 +12,7 @@ from frontrace.attainment.points import Runs
 from frontrace.errors import StrPath
 from frontrace.preferences.answers import Kind, Side
 from frontrace.results.inventory import Inventory
+from frontrace.results.rivals.comparison import RivalComparison
 from frontrace.results.tuning_result import TuningResult
 from frontrace.results.validation_result import Validation
 
@@ -33,7 +34,7 @@ def resume(archive: StrPath, **options: Any) -> TuningResult:
 
 
 @checked
-def validate(archive: StrPath, **options: Any) -> Validation:
+def validate(archive: StrPath, **options: Any) -> Validation | RivalComparison:
     """Compare the winner with the baseline. The options are those of `Archive.validate`."""
     return _at(archive).validate(**options)
 

@@ -6,17 +6,19 @@ from dataclasses import fields
 from functools import cached_property
 from html import escape
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from frontrace.api.checking import checked
 from frontrace.attainment.noise import NoiseTest
 from frontrace.errors import InputError
 from frontrace.explanations.explainer import Explanation
 from frontrace.figures.palette import GREYS, LIGHT
-from frontrace.figures.plot import Plot
+from frontrace.figures.plot import Plot, Width
 from frontrace.figures.viewport import View, Viewport
 from frontrace.results.comparing import Compared
 from frontrace.results.pictures import comparison_picture, middle_slice
+from frontrace.results.rivals import tables
+from frontrace.results.rivals.comparison import RivalComparison
 from frontrace.results.tuning_result import TuningResult, pareto_table
 from frontrace.results.validation_result import Validation
 from frontrace.table import Table, as_html
@@ -55,6 +57,26 @@ class ShownValidation(Validation):
         return as_html([self.table(), *self.findings()])
 
 
+class ShownRivals(RivalComparison):
+    """A `RivalComparison` that can be plotted, and shows itself in a notebook."""
+
+    __slots__ = ()
+
+    @checked
+    def table(self, of: Literal["sides", "tests", "instances"] = "sides") -> Table:
+        """Return a row for each side, for each pair of them, or for each instance."""
+        make = {"tests": tables.tests_table, "instances": tables.instances_table}
+        return make.get(of, tables.summary_table)(self)
+
+    @checked
+    def plot(self, *, greys: bool = False, width: Width = None) -> Any:
+        """Return the critical-difference diagram, or for one instance a box plot."""
+        return figure_of(self.figure(), greys, width=width)
+
+    def _repr_html_(self) -> str:
+        return as_html([self.headline(), self.table()]) + image_of(self.plot(), self.headline())
+
+
 class ShownComparison(Compared):
     """A `Compared` that can be plotted, and shows its difference plot in a notebook."""
 
@@ -73,6 +95,7 @@ class ShownComparison(Compared):
         view: View | None = None,
         log: tuple[bool, bool] = (False, False),
         greys: bool = False,
+        width: Width = None,
     ) -> Any:
         """Return a matplotlib figure.
 
@@ -87,7 +110,7 @@ class ShownComparison(Compared):
         """
         cut = middle_slice(self.box, axes).holding(at)
         picture = comparison_picture(self, kind, cut, self.noise.critical)
-        return figure_of(picture, greys, picture.checked_viewport(view, log))
+        return figure_of(picture, greys, picture.checked_viewport(view, log), width)
 
     def __repr__(self) -> str:
         return "Comparison(left={!r}, right={!r})".format(*self.names)
@@ -107,12 +130,12 @@ class ShownExplanation(Explanation):
         return Table(self.header, self.rows)
 
     @checked
-    def plot(self, page: int = 1, *, greys: bool = False) -> Any:
+    def plot(self, page: int = 1, *, greys: bool = False, width: Width = None) -> Any:
         """Return a matplotlib figure. A page has up to 8 parameters, by importance."""
         if not 1 <= page <= len(self.diagrams):
             pages = f"Give a page from 1 to {len(self.diagrams)}." if self.diagrams else self.text
             raise InputError(f"There is nothing to plot. {pages}")
-        return figure_of(self.diagrams[page - 1], greys)
+        return figure_of(self.diagrams[page - 1], greys, width=width)
 
     def __repr__(self) -> str:
         return self.text
@@ -122,10 +145,12 @@ class ShownExplanation(Explanation):
         return image + as_html([self.text, self.table()])
 
 
-def figure_of(plot: Plot, greys: bool = False, viewport: Viewport | None = None) -> Any:
-    from frontrace.figures.render.figure import to_figure  # Importing matplotlib is slow.
+def figure_of(
+    plot: Plot, greys: bool = False, viewport: Viewport | None = None, width: Width = None
+) -> Any:
+    from frontrace.figures.render.figure import size_for, to_figure  # Importing matplotlib is slow.
 
-    return to_figure(plot, viewport, palette=GREYS if greys else LIGHT)
+    return to_figure(plot, viewport, palette=GREYS if greys else LIGHT, size=size_for(plot, width))
 
 
 def image_of(figure: Any, description: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
 from msgspec import structs
 
@@ -20,7 +20,7 @@ from frontrace.api.handle import (
     resources_of,
     step,
 )
-from frontrace.api.showing import ShownTuning, ShownValidation, shown
+from frontrace.api.showing import ShownTuning, shown
 from frontrace.editing.metric_choice import with_metric
 from frontrace.errors import InputError, StrPath
 from frontrace.metrics.catalogue import describe_metric
@@ -105,7 +105,7 @@ class TuningSteps(Runner):
         {'fast': True}
         """
         settings |= {"seed": seed, "method": method}
-        scenario, binding = _scenario_of(target, space, budget, settings)
+        scenario, binding = scenario_of(target, space, budget, settings)
         placed: Running = {"workers": workers, "scheduler": scheduler}
         resources = resources_of(placed | {"pause": pause}, binding)
         held = self.contents if self._exists() else None
@@ -224,36 +224,6 @@ class TuningSteps(Runner):
         return go_on(self.location, way, binding=self.binding) if way == "set-aside" else None
 
     @step
-    def validate(
-        self,
-        runs: int | None = None,
-        *,
-        on_change: Literal["accept"] | None = None,
-        **options: Unpack[Running],
-    ) -> Work[ShownValidation]:
-        """Compare the winner with the baseline, on fresh seeds and any test instances.
-
-        Parameters
-        ----------
-        runs
-            For each side. By default 30, or one on every test instance if there are more.
-
-        Returns
-        -------
-        Validation
-            With `best`, `baseline`, `p_value`, `findings()` and `table()`.
-
-        Raises
-        ------
-        FrontraceError
-            If there is no winner yet, or the target has changed and `on_change` is not "accept".
-        """
-        resources = self._resources(options)
-        with self._editing(on_change):
-            work = validation.validate(self.location, resources, runs)
-            return shown(ShownValidation, (yield from work))
-
-    @step
     def top_up(
         self,
         configurations: Sequence[str],
@@ -290,7 +260,7 @@ class TuningSteps(Runner):
         return self.contents
 
 
-def _scenario_of(
+def scenario_of(
     target: Target | StrPath | Scenario,
     space: Space | None,
     budget: int | None,

@@ -63,7 +63,7 @@ def make_statement(
     limits: Mapping[str, float] | None = None,
 ) -> Statement:
     """Return a stated preference, or say why it could not steer a tuning."""
-    box = box_of(contents.axes, _fronts(contents, instance))
+    box = box_of(contents.axes_on(instance), _fronts(contents, instance))
     if kind == "limit" or limits:
         return Statement("limit", instance, limits=_limits(contents, limits or {}))
     stated = StatedPreference(kind, box, None if goal is None else tuple(goal), mean)
@@ -93,7 +93,7 @@ def state(contents: Contents, statement: Statement) -> Contents:
 def suggested_goal(contents: Contents, instance: int) -> tuple[float, ...]:
     """Return the most balanced of the points found on an instance."""
     fronts = _fronts(contents, instance)
-    return balanced_point(fronts, box_of(contents.axes, fronts))
+    return balanced_point(fronts, box_of(contents.axes_on(instance), fronts))
 
 
 def _fronts(contents: Contents, instance: int) -> list[Floats]:

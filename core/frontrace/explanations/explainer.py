@@ -17,6 +17,7 @@ from frontrace.explanations.history import history_of
 from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
 from frontrace.explanations.observations import Observations
 from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
+from frontrace.figures.plot import Width
 from frontrace.figures.render.export import figure_format, save_figure
 from frontrace.figures.table import csv_bytes
 from frontrace.outputs import write_file
@@ -46,7 +47,7 @@ class Explanation:
     diagrams: Sequence[Diagram] = ()
     needs_runs: bool = False
 
-    def save(self, path: Path, greys: bool = False, page: int = 0) -> None:
+    def save(self, path: Path, greys: bool = False, page: int = 0, width: Width = None) -> None:
         """Save a diagram, or as `.csv` the table."""
         kind = figure_format(path)
         if page >= len(self.diagrams):
@@ -55,7 +56,7 @@ class Explanation:
         if kind == "csv":
             write_file(path, csv_bytes([self.header, *self.rows]))
         else:
-            save_figure(self.diagrams[page], path, greys)
+            save_figure(self.diagrams[page], path, greys, width=width)
 
 
 class Explainer:
@@ -78,6 +79,8 @@ class Explainer:
             )
         names = [self._space.names[k] for k in self._ranked]
         shares = np.sort(found.shares)[::-1].round(4).tolist()
+        order = np.argsort(-found.shares, kind="stable")
+        errors = [(low, high) for low, high in found.intervals[order].round(4).tolist()]
         if found.fit < _WEAK_FIT:
             finding = "The runs reveal no clear effect of any parameter, so distrust this order."
         elif len(names) == 1:
@@ -87,7 +90,7 @@ class Explainer:
         text = (
             f"{finding} Each bar shows how much a model of {seen.runs:,} runs relies on "
             f"a parameter; the model predicts {found.fit:.0%} of the variation between "
-            "configurations."
+            "configurations. Error bars are 95% intervals from resampling those."
         )
         if self._history.origin:
             text += f" {self._history.origin}"
@@ -95,9 +98,10 @@ class Explainer:
             text += f" {self._counted(costs_of(self.contents).failure)}"
         if len(names) > _MOST_BARS:
             text += f" The first {_MOST_BARS} of {len(names)} are drawn."
-        bars = Bars(names[:_MOST_BARS], shares[:_MOST_BARS], "Share of the importance")
-        rows = list(zip(names, shares, strict=True))
-        return Explanation(text, ("parameter", "importance"), rows, [bars])
+        drawn = slice(_MOST_BARS)
+        bars = Bars(names[drawn], shares[drawn], "Share of the importance", errors[drawn])
+        rows = [(n, share, *ends) for n, share, ends in zip(names, shares, errors, strict=True)]
+        return Explanation(text, ("parameter", "importance", "low", "high"), rows, [bars])
 
     def ablation(self) -> Explanation:
         if self._history.origin:

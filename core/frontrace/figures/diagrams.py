@@ -27,14 +27,39 @@ class Dimension:
 
 @dataclass(frozen=True, eq=False)
 class Bars(Diagram):
-    """Named shares of a whole, the first on top."""
+    """Named shares of a whole, the first on top, each with an interval if there are `errors`."""
 
     names: Sequence[str]
     shares: Sequence[float]
     label: str
+    errors: Sequence[tuple[float, float]] = ()
 
     def rows(self) -> Iterable[Row]:
         return [("name", self.label), *zip(self.names, self.shares, strict=True)]
+
+
+@dataclass(frozen=True, eq=False)
+class MeanRanks(Diagram):
+    """A critical-difference diagram. Unless the ranks `differ` as a whole, no two of them do."""
+
+    names: Sequence[str]
+    ranks: Sequence[float]
+    critical: float
+    differ: bool
+    label: str
+
+    def rows(self) -> Iterable[Row]:
+        yield "name", "mean rank", "critical difference"
+        yield from ((*each, self.critical) for each in zip(self.names, self.ranks, strict=True))
+
+    def cliques(self) -> list[tuple[float, float]]:
+        """Return the first and last rank of each largest group that cannot be told apart."""
+        ranks, ends = sorted(self.ranks), dict[int, int]()
+        for first, rank in enumerate(ranks):
+            last = sum(not self.differ or other - rank < self.critical for other in ranks) - 1
+            if last > first:
+                ends.setdefault(last, first)
+        return [(ranks[first], ranks[last]) for last, first in ends.items()]
 
 
 @dataclass(frozen=True, eq=False)

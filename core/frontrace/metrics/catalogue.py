@@ -1,18 +1,18 @@
 """The metrics, by the names that scenarios give them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.front_metric import FrontMetric
 from frontrace.metrics.metric import Metric, ReportedCost
 from frontrace.metrics.trace_metrics import TRACE_METRICS
-from frontrace.objectives import Objective
 
-METRICS: dict[str, Callable[[Sequence[Objective], MetricSettings], Metric]] = {
-    "cost": lambda objectives, _: ReportedCost(any(each.maximise for each in objectives)),
-    "hypervolume": lambda objectives, _: FrontMetric(objectives, over_time=False),
+METRICS: dict[str, Callable[..., Metric]] = {
+    "cost": lambda objectives, *_: ReportedCost(any(each.maximise for each in objectives)),
+    "hypervolume": lambda objectives, _, fixed=None: FrontMetric(objectives, False, fixed),
     **TRACE_METRICS,
 }
+"""Each takes the objectives, the settings, and optionally the objectives `ByInstance`."""
 
 
 def describe_metric(settings: MetricSettings, *, brief: bool = False, options: bool = True) -> str:

@@ -11,7 +11,7 @@ from frontrace.arrays import Floats
 from frontrace.metrics.front_metric import FrontMetric
 from frontrace.metrics.metric import Metric
 from frontrace.metrics.run_costs import RunCosts
-from frontrace.objectives import Objective
+from frontrace.objectives import ByInstance, Objective
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import TuningSettings
 
@@ -45,11 +45,15 @@ class Criteria:
     """
 
     def __init__(
-        self, names: Sequence[str], score: Metric, objectives: Sequence[Objective] = ()
+        self,
+        names: Sequence[str],
+        score: Metric,
+        objectives: Sequence[Objective] = (),
+        fixed: ByInstance = None,
     ) -> None:
         self.names, self._score, self._objectives = tuple(names), score, objectives
         self._columns = {objective.name: k for k, objective in enumerate(objectives)}
-        self._fronts = FrontMetric(objectives, over_time=False)
+        self._fronts = FrontMetric(objectives, False, fixed)
         self._costs = [
             RunCosts(_Indicator(self, name), TuningSettings(), guiding=True) for name in names
         ]

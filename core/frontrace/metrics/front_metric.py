@@ -9,7 +9,7 @@ from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.metrics.metric import Metric
 from frontrace.metrics.traces import improvements
-from frontrace.objectives import Objective
+from frontrace.objectives import ByInstance, Objective
 from frontrace.preferences.boxes import Boxes
 from frontrace.preferences.hypervolume import hypervolume
 from frontrace.preferences.model import PreferenceModel
@@ -22,8 +22,10 @@ class FrontMetric:
     A trace is a front whose first objective is time.
     """
 
-    def __init__(self, axes: Sequence[Objective], over_time: bool) -> None:
-        self.boxes, self._over_time = Boxes(axes), over_time
+    def __init__(
+        self, axes: Sequence[Objective], over_time: bool, fixed: ByInstance = None
+    ) -> None:
+        self.boxes, self._over_time = Boxes(axes, fixed), over_time
         self.base: Metric | None = None
 
     @property
@@ -69,8 +71,9 @@ class PreferenceMetric(FrontMetric):
         over_time: bool,
         make: Callable[[Boxes], PreferenceModel],
         base: Metric | None = None,
+        fixed: ByInstance = None,
     ) -> None:
-        super().__init__(axes, over_time)
+        super().__init__(axes, over_time, fixed)
         self._make, self.base = make, base
 
     @cached_property

@@ -1,5 +1,6 @@
 """How far one mean cost lies below another, by Student's t: an interval and its p-value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, hypot, inf, sqrt
 
@@ -7,7 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
+from frontrace.arrays import Floats
 from frontrace.metrics.rank_tests import LEVEL
+
+# A mean's skewness times the runs, beyond which only 1 in 10 normal samples would lie.
+_CLEAR_SKEW = 1.645 * sqrt(6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,29 @@ def unpaired_gain(before: ArrayLike, after: ArrayLike) -> Gain:
     error = hypot(*map(_standard_error, (old, new)))
     freedom = 1 / sum((_standard_error(s) / error) ** 4 / (len(s) - 1) for s in (old, new))
     return _by_t(mean, error, freedom)
+
+
+def mean_interval(strata: Sequence[Floats]) -> tuple[float, float]:
+    """Return a 95% interval for the mean of all the values, if each stratum were drawn again.
+
+    It is Student's, with Satterthwaite's degrees of freedom. If the values are clearly skewed, its
+    end on the side of their tail moves out by the Cornish–Fisher term. That term is doubled, as
+    the samples that miss the mean are those that have seen least of the tail.
+    """
+    values = np.concatenate(strata)
+    sizes, mean = np.array([len(each) for each in strata], float), float(values.mean())
+    if sizes.min() < 2:
+        return -inf, inf
+    if not (scale := max(float(np.ptp(each)) for each in strata)):
+        return mean, mean
+    gaps = [(each - each.mean()) / scale for each in strata]
+    second = np.array([each @ each for each in gaps]) * sizes / (sizes - 1)
+    third = np.array([(each**3).sum() for each in gaps]) * sizes**2 / (sizes - 1)
+    skew = float((third / np.maximum(sizes - 2, 1)).sum() / second.sum() ** 1.5)
+    t = float(stdtrit(second.sum() ** 2 / (second**2 / (sizes - 1)).sum(), 1 - LEVEL / 2))
+    tail = skew * (2 * t * t + 1) / 3 if abs(skew) * len(values) > _CLEAR_SKEW else 0.0
+    error = scale * sqrt(second.sum()) / len(values)
+    return mean - (t - min(tail, 0)) * error, mean + (t + max(tail, 0)) * error
 
 
 def _standard_error(sample: np.ndarray) -> float:

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtr
 
 from frontrace.arrays import Floats, Integers
 from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p, signed_rank_sum
@@ -16,6 +16,16 @@ def friedman_p(costs: Floats) -> float:
     excess = rank_rows(costs) - (costs.shape[1] + 1) / 2
     freedom, spread = costs.shape[1] - 1, (excess**2).sum()
     return float(chdtrc(freedom, freedom * (excess.sum(0) ** 2).sum() / spread)) if spread else 1.0
+
+
+def critical_difference(approaches: int, blocks: int) -> float:
+    """Return the least gap in mean rank that Nemenyi's test finds significant (Demšar 2006)."""
+    # The distribution of the range of normal values. Importing scipy.stats would take a second.
+    z, ranges = np.linspace(-8, 8, 161), np.linspace(2, 8, 601)
+    inside = (ndtr(z) - ndtr(z - ranges[:, None])) ** (approaches - 1)
+    chances = approaches * np.trapezoid(inside * np.exp(-z * z / 2), z) / np.sqrt(2 * np.pi)
+    quantile = np.interp(1 - LEVEL, chances, ranges)
+    return float(quantile * np.sqrt(approaches * (approaches + 1) / (12 * blocks)))
 
 
 def significant_ranks(costs: Floats) -> tuple[Integers, float]:

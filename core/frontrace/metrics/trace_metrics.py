@@ -12,7 +12,7 @@ from frontrace.attainment.box import MARGIN
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.anytime import Trajectory, anytime_hypervolume, expected_running_time
 from frontrace.metrics.scales import Extent, Scale
-from frontrace.objectives import Objective
+from frontrace.objectives import ByInstance, Objective
 from frontrace.runs import Outcome
 
 # What a run that misses the target costs, in horizons: its own, and about as much for a restart.
@@ -37,9 +37,12 @@ class TraceMetric:
     options: ClassVar[tuple[str, ...]]
     empty: ClassVar[float] = 0.0
 
-    def __init__(self, objectives: Sequence[Objective], settings: MetricSettings) -> None:
+    def __init__(
+        self, objectives: Sequence[Objective], settings: MetricSettings, fixed: ByInstance = None
+    ) -> None:
         self.settings = settings
         self._extents: dict[int, Extent] = defaultdict(lambda: Extent(objectives, settings))
+        self._extents.update({k: Extent(own, settings) for k, own in (fixed or {}).items()})
         self._scales: dict[int, Scale] = {}
         self._changed: set[int] = set()
         self._lines: dict[Outcome, Floats] = {}

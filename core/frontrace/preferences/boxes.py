@@ -9,7 +9,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.attainment.box import Box, Corner
 from frontrace.attainment.penalties import without_penalties
-from frontrace.objectives import Objective
+from frontrace.objectives import ByInstance, Objective
 
 
 def box_of(
@@ -27,7 +27,8 @@ def box_of(
 class Boxes:
     """What has been seen on each instance. What it has said stays so until the next `refresh`."""
 
-    def __init__(self, axes: Sequence[Objective]) -> None:
+    def __init__(self, axes: Sequence[Objective], fixed: ByInstance = None) -> None:
+        self._fixed = fixed or {}
         self.axes, self._maximise = axes, [axis.maximise for axis in axes]
         self._corners: dict[int, list[Floats]] = defaultdict(list)
         self._fronts: dict[int, list[Floats]] = defaultdict(list)
@@ -54,7 +55,9 @@ class Boxes:
         if instance not in self._boxes:
             points = np.concatenate(without_penalties(self._corners[instance], self._maximise))
             self._corners[instance] = [np.array([points.min(axis=0), points.max(axis=0)])]
-            self._boxes[instance] = box_of(self.axes, self._corners[instance])
+            own = self._fixed.get(instance, ())
+            axes = [*self.axes[: len(self.axes) - len(own)], *own]  # Time may come first.
+            self._boxes[instance] = box_of(axes, self._corners[instance])
         return self._boxes[instance]
 
     def best(self, instance: int) -> Floats:

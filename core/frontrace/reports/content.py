@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
 
@@ -19,16 +20,19 @@ from frontrace.reports.choice_picture import choices
 from frontrace.reports.citations import citations
 from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Text, headed
 from frontrace.reports.first_page import first_page, kept_plans
+from frontrace.reports.record import record_table
 from frontrace.results.captions import boxes_of, corner, on_instances
 from frontrace.results.evidence import Tally, numbered, tally
 from frontrace.results.measure import REGRET, measure_of
 from frontrace.results.ranking import standings
+from frontrace.results.rivals.comparison import stored_comparison
+from frontrace.results.rivals.tables import instances_table, summary_table
 from frontrace.results.scoring import costs_of, metric_of
 from frontrace.results.trade_offs import describe_scales
 from frontrace.results.tuning_result import pareto_table, tuning_result
 from frontrace.results.validating import stored_validation
 from frontrace.results.validation_result import Validation
-from frontrace.results.verdicts.history import as_of, episode_in_force, history_table
+from frontrace.results.verdicts.history import history_table, in_force
 from frontrace.results.verdicts.verdict import Verdict, verdict
 from frontrace.running.calls import Calls
 from frontrace.running.command_line import quote
@@ -46,12 +50,13 @@ _FIGURE = (480.0, 240.0)
 
 def describe_archive(contents: Contents) -> Document:
     said = verdict(contents)
-    then = as_of(contents, episode_in_force(contents)) if contents.elites else contents
+    then = in_force(contents)
     sections = {
         "Verdict": first_page(contents, said),
         "Kept plans": kept_plans(contents),
         "Winner": _winner(then),
         "Validation": _validation(then, stored_validation(then)),
+        "Rivals": _rivals(then),
         "Instances": _instances(said),
         "Answers and winners": _history(contents),
         "Set-up": _set_up(contents),
@@ -127,6 +132,15 @@ def _validation(contents: Contents, validation: Validation | None) -> Iterator[B
         yield _boxes(validation.boxes)
     for each in contrasts(validation):
         yield Image(to_png(each.plot()), each.verdict)
+
+
+def _rivals(contents: Contents) -> Iterator[Block]:
+    if contents.header.rivals and (found := stored_comparison(contents)):
+        yield from map(Text, found.findings())
+        yield headed(replace(summary_table(found), title=""))
+        yield Image(to_png(found.figure(), dpi=DPI), found.figure_caption())
+        if len(found.samples) > 1:
+            yield headed(instances_table(found).head(_MOST_INSTANCES))
 
 
 def _boxes(boxes: Mapping[str, Box]) -> Table:
@@ -273,22 +287,8 @@ def _failures(contents: Contents) -> Iterator[Block]:
 
 
 def _provenance(contents: Contents) -> Iterator[Block]:
-    purposes = Counter(str(run.purpose) for run in contents.runs)
-    seed = contents.scenario and contents.scenario.tuning.seed
-    seeds = [
-        ("Seed of the tuning", str(seed)),
-        ("Seeds of the runs", "in the table that frontrace export writes"),
-    ]
-    software = (f"{name} {number}" for name, number in contents.header.software.items())
-    yield Table(
-        (),
-        [
-            *(seeds if seed is not None else ()),
-            ("Runs", ", ".join(f"{count:,} {purpose}" for purpose, count in purposes.items())),
-            ("Archive last written with", ", ".join(software)),
-            ("Report written with", f"frontrace {version('frontrace')}"),
-        ],
-    )
+    rows = record_table(contents).rows[:_MOST_INSTANCES]
+    yield Table((), [*rows, ("Report written with", f"frontrace {version('frontrace')}")])
 
 
 def _citations(contents: Contents) -> Iterator[Block]:

@@ -8,7 +8,9 @@ import msgspec
 from frontrace.errors import InputError
 from frontrace.figures.table import csv_bytes
 from frontrace.outputs import check_output, write_file
-from frontrace.reports.tables import TABLES, rows_of
+from frontrace.reports.citations import bibtex_bytes
+from frontrace.reports.latex import latex_bytes
+from frontrace.reports.tables import FINDINGS, TABLES, make_table, rows_of
 from frontrace.storage.contents import Contents
 
 
@@ -26,11 +28,21 @@ def save_report(contents: Contents, path: Path) -> None:
 
 
 def save_tables(contents: Contents, path: Path, table: str | None = None) -> None:
-    """Write one of `TABLES`. By default a `.csv` file gets the runs, and a `.json` file all.
+    """Write a table, or to a `.bib` file what to cite.
 
-    The solutions, which may be large, are written only when named.
+    By default a `.csv` file gets the runs, a `.tex` file the validation, and a `.json` file all
+    of `TABLES` but the solutions, which may be large.
     """
-    kind = _format(path, ("csv", "json"))
+    kind = _format(path, ("csv", "json", "tex", "bib"))
+    if kind == "bib":
+        if table:
+            raise InputError.at(path, None, "it takes citations, not a table. Leave the table out.")
+        write_file(path, bibtex_bytes(contents))
+        return
+    if kind == "tex":
+        table = table or "validation"
+        write_file(path, latex_bytes(make_table(contents, table), table, rounded=table in FINDINGS))
+        return
     if kind == "csv":
         write_file(path, csv_bytes(rows_of(contents, table or "runs")))
         return
@@ -45,7 +57,8 @@ def save_tables(contents: Contents, path: Path, table: str | None = None) -> Non
 def _format(path: Path, kinds: Sequence[str]) -> str:
     kind = path.suffix.lower().removeprefix(".")
     if kind not in kinds:
-        problem = f"unknown format. End the name in .{kinds[0]} or .{kinds[-1]}."
+        first = ", ".join(f".{each}" for each in kinds[:-1] if each != "htm")
+        problem = f"unknown format. End the name in {first} or .{kinds[-1]}."
         raise InputError.at(path, None, problem)
     check_output(path)
     return kind

@@ -1,14 +1,23 @@
 """An archive as tidy tables: a header, then one row for each observation."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import inf, isnan
 
 from frontrace.errors import InputError
+from frontrace.explanations.explainer import Explainer
 from frontrace.explanations.observations import run_costs
+from frontrace.reports.record import record_table
 from frontrace.results.captions import boxes_of
+from frontrace.results.comparing import pick_instance
 from frontrace.results.evidence import Tally, numbered
+from frontrace.results.indicator_table import indicator_table
+from frontrace.results.rank_table import rank_table
+from frontrace.results.rivals import tables
+from frontrace.results.rivals.comparison import RivalComparison, stored_comparison
 from frontrace.results.scoring import metric_of
 from frontrace.results.solutions_tables import solutions_table
+from frontrace.results.verdicts.history import in_force
 from frontrace.running.binding import Binding
 from frontrace.spaces.parameter import Value
 from frontrace.storage.contents import Contents
@@ -120,15 +129,55 @@ TABLES: dict[str, Callable[[Contents], Rows]] = {
 }
 
 
+def _comparison(contents: Contents) -> RivalComparison:
+    if found := stored_comparison(in_force(contents)):
+        return found
+    raise InputError.at(contents.path, None, "nothing is validated yet. Run `frontrace validate`.")
+
+
+def _indicators(contents: Contents) -> Table:
+    """Tabulate a validation's runs or, without any, all those on the busiest instance."""
+    if found := stored_comparison(then := in_force(contents)):
+        return tables.indicators_table(then, found)
+    return indicator_table(contents, pick_instance(contents, None)).table()
+
+
+def _importance(contents: Contents) -> Table:
+    found = Explainer(contents).importance()
+    if not found.rows:
+        raise InputError.at(contents.path, None, f"it has no such table. {found.text}")
+    title = "Shares of the permutation importance, with 95% intervals over the configurations."
+    return Table(found.header, found.rows, title)
+
+
+FINDINGS: dict[str, Callable[[Contents], Table]] = {
+    "validation": lambda contents: tables.summary_table(_comparison(contents)),
+    "tests": lambda contents: tables.tests_table(_comparison(contents)),
+    "instances": lambda contents: tables.instances_table(_comparison(contents)),
+    "indicators": _indicators,
+    "ranks": lambda contents: rank_table(contents).table(),
+    "importance": _importance,
+    "record": record_table,
+}
+"""The tables that are worked out from the runs, and come with a caption."""
+
+
 def make_table(contents: Contents, name: str) -> Table:
-    """Return one of `TABLES`."""
+    """Return one of `TABLES` or `FINDINGS`."""
+    if name in FINDINGS:
+        found = FINDINGS[name](contents)
+        return replace(found, header=_distinct(found.header))
     header, *rows = rows_of(contents, name)
     return Table(list(map(str, header)), rows)
 
 
 def rows_of(contents: Contents, name: str) -> Rows:
+    if name in FINDINGS:
+        table = make_table(contents, name)
+        return iter([table.header, *table.rows])
     if name not in TABLES:
-        raise InputError(f"There is no table {name!r}. Use one of: {', '.join(TABLES)}.")
+        names = ", ".join([*TABLES, *FINDINGS])
+        raise InputError(f"There is no table {name!r}. Use one of: {names}.")
     return TABLES[name](contents)
 
 

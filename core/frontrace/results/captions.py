@@ -57,13 +57,13 @@ def corner(values: Sequence[float]) -> str:
     return f"({', '.join(f'{value:.7g}' for value in values)})"
 
 
-def describe_boxes(boxes: Mapping[str, Box]) -> str:
+def describe_boxes(boxes: Mapping[str, Box], most: int = _MOST_NAMED) -> str:
     each = [
         f"ideal {corner(box.ideal)} to reference {corner(box.ref)}{on_instances([name])}"
-        for name, box in list(boxes.items())[:_MOST_NAMED]
+        for name, box in list(boxes.items())[:most]
     ]
-    if len(boxes) > _MOST_NAMED:
-        each.append(f"and {len(boxes) - _MOST_NAMED:,} more, which a report lists")
+    if len(boxes) > most:
+        each.append(f"and {len(boxes) - most:,} more, which a report lists")
     return f"Measured in the box from {'; '.join(each)}."
 
 

@@ -8,7 +8,7 @@ from frontrace.metrics.run_costs import timed_out
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.storage.records import Purpose, Run
 
 TALLY = ("runs", "failed", "timed out")
 
@@ -80,3 +80,10 @@ def stored_by(contents: Contents, runs: Iterable[Run]) -> int:
     """
     wanted = set(runs)
     return max((count for count, run in enumerate(contents.runs, 1) if run in wanted), default=0)
+
+
+def validated_by(contents: Contents, runs: Sequence[Run]) -> int:
+    """Return `stored_by` for some runs and their rivals', so that all are on one scale."""
+    entries = {(run.instance, run.seed) for run in runs if run.purpose is not Purpose.IMPORTED}
+    beside = (r for r in contents.runs_for(Purpose.VALIDATION) if (r.instance, r.seed) in entries)
+    return stored_by(contents, [*runs, *beside])

@@ -44,7 +44,7 @@ def answers_of(contents: Contents, scoring: Scoring, runs: int | None = None) ->
             [p for n in group.get(side, []) if n < held and len(p := contents.points(n))]
             for side in (choice.left, choice.right)
         )
-        return box_of(contents.axes, left + right) if left and right else None
+        return box_of(contents.axes_on(instance), left + right) if left and right else None
 
     held = len(contents.runs) if runs is None else runs
     return [
@@ -98,14 +98,14 @@ def criteria_of(
     score = _named_metric(contents, settings)
     if steers:
         score = front_metric_of(contents, scoring, runs, score)
-    criteria = Criteria(names, score, contents.header.objectives)
+    criteria = Criteria(names, score, contents.header.objectives, contents.fixed)
     for run in contents.runs[:runs]:
         criteria.observe(run.instance, run.outcome)
     return criteria
 
 
 def _named_metric(contents: Contents, settings: MetricSettings) -> Metric:
-    return METRICS[settings.name or ""](contents.header.objectives, settings)
+    return METRICS[settings.name or ""](contents.header.objectives, settings, contents.fixed)
 
 
 def _plain_metric(contents: Contents, scoring: Scoring | None) -> Metric:
@@ -116,7 +116,7 @@ def _plain_metric(contents: Contents, scoring: Scoring | None) -> Metric:
     if not settings.weights and (not names or names[0] in own):
         return metric
     weights = settings.weights or (1.0,)
-    return WeightedSum(Criteria(names[: len(weights)], metric, objectives), weights)
+    return WeightedSum(Criteria(names[: len(weights)], metric, objectives, contents.fixed), weights)
 
 
 def _observing(metric: M, runs: Sequence[Run]) -> M:
@@ -137,7 +137,7 @@ def front_metric_of(
     plain = plain or _plain_metric(contents, scoring)
     make = partial(find_model(name), answers_of(contents, scoring, runs), scoring)
     base = None if isinstance(plain, FrontMetric) else plain
-    metric = PreferenceMetric(contents.axes, contents.over_time, make, base)
+    metric = PreferenceMetric(contents.axes, contents.over_time, make, base, contents.fixed)
     early, late = contents.runs[:runs], contents.runs[runs:]
     # A preference on a test instance needs that instance's box, whenever its runs were made.
     unseen = {

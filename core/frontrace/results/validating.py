@@ -24,8 +24,8 @@ from frontrace.results.evidence import (
     Tally,
     count_feasible,
     numbered,
-    stored_by,
     tally,
+    validated_by,
     without_repeats,
 )
 from frontrace.results.indicator_costs import IndicatorCosts
@@ -79,7 +79,7 @@ def validation_runs(
 def _judged(contents: Contents, parts: dict[Part, int], made: dict[int, list[Run]]) -> Validation:
     """Compare the winner's runs with each rival's, on the scale that held when they were made."""
     best, every = contents.elites[0], [run for runs in made.values() for run in runs]
-    held = stored_by(contents, every)
+    held = validated_by(contents, every)
     costs = costs_of(contents, runs=held)
     indicators = IndicatorCosts(contents, runs=held) if has_trade_off(contents) else None
 

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from frontrace.errors import InputError
 from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings, Weighting
+from frontrace.scenarios.boxes import box_problems
 from frontrace.scenarios.scenario import (
     LARGEST_INTEGER,
     Capping,
@@ -204,6 +205,7 @@ def _metric(scenario: Scenario) -> Problems:
 
 
 def _objectives(scenario: Scenario) -> Problems:
+    yield from box_problems(scenario)
     names = set()
     for each in scenario.objectives:
         if each.name in names or not each.name.strip():

@@ -23,6 +23,32 @@ _TITLE_LINES = 10
 
 def read_configurations(path: Path, space: Space) -> tuple[list[dict[str, Value]], list[str]]:
     """Return the configurations, and notes on the rows and columns that were left out."""
+    found: dict[Values, int] = {}
+    rows, notes = _read_rows(path, space, named=False)
+    for number, _, values in rows:
+        if found.setdefault(values, number) != number:
+            raise InputError.at(path, number, f"this row repeats line {found[values]}. Remove one.")
+    return [space.as_dict(values) for values in found], notes
+
+
+def read_named_configurations(path: Path, space: Space) -> tuple[dict[str, Values], list[str]]:
+    """Return the configurations by the text in their `name` column, or else as "rival 1" on.
+
+    Other tuners list values for inactive parameters too, so those are dropped.
+    """
+    found: dict[str, Values] = {}
+    rows, notes = _read_rows(path, space, named=True)
+    for count, (number, given, values) in enumerate(rows, 1):
+        if (name := " ".join(given.split()) or f"rival {count}") in found:
+            raise InputError.at(path, number, f"{quote(name)} names two rows. Rename one.")
+        found[name] = values
+    return found, notes
+
+
+def _read_rows(
+    path: Path, space: Space, *, named: bool
+) -> tuple[list[tuple[int, str, Values]], list[str]]:
+    """Return each row's line, name and values, and the notes."""
     numbered = enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1)
     lines = [(k, line) for k, line in numbered if line.strip(" \t,;")[:1] not in ("", "#")]
     if len(lines) < 2:
@@ -31,11 +57,12 @@ def read_configurations(path: Path, space: Space) -> tuple[list[dict[str, Value]
     if len(lines) > MAX_ROWS or any(len(line) > MAX_LINE for _, line in lines):
         problem = f"more than the limit of {MAX_ROWS} rows, or of {MAX_LINE} characters a row."
         raise InputError.at(path, None, problem)
-    start, separator, columns, others = _header(lines, space, path)
+    start, separator, columns, others, naming = _header(lines, space, path, named)
     rows = [(number, _split(line, separator)) for number, line in lines[start + 1 :]]
     if all(len(cells) == len(columns) + 1 and cells[-1] for _, cells in rows):
         columns.insert(0, None)  # R writes row labels without a heading.
-    found: dict[Values, int] = {}
+        naming = None if naming is None else naming + 1
+    found = []
     notes = [
         f"{path}: the column {quote(name)} is no parameter, and is ignored." for name in others
     ]
@@ -52,13 +79,14 @@ def read_configurations(path: Path, space: Space) -> tuple[list[dict[str, Value]
                 )
             row = {p.name: _value(cell, p) for p, cell in zip(columns, cells, strict=True) if p}
             try:
-                values = space.values_of(row)
+                values = space.values_of(row, prune=named)
             except ForbiddenError as error:
+                if named:
+                    raise
                 notes.append(f"{path}, line {number}: this row is left out, because {error}")
                 continue
-            if found.setdefault(values, number) != number:
-                raise InputError(f"this row repeats line {found[values]}. Remove one.")
-    return [space.as_dict(values) for values in found], notes
+            found.append((number, "" if naming is None else cells[naming], values))
+    return found, notes
 
 
 def _split(line: str, separator: str | None) -> list[str]:
@@ -69,11 +97,12 @@ def _split(line: str, separator: str | None) -> list[str]:
 
 
 def _header(
-    lines: Sequence[tuple[int, str]], space: Space, path: Path
-) -> tuple[int, str | None, list[Parameter | None], list[str]]:
+    lines: Sequence[tuple[int, str]], space: Space, path: Path, named: bool
+) -> tuple[int, str | None, list[Parameter | None], list[str], int | None]:
     """Find the line and separator that give most parameter names.
 
-    Return them with each column's parameter, and the headings that name none.
+    Return them with each column's parameter, the headings that name none, and the place of the
+    rows' names.
     """
     known = {each.name.lower(): each for each in space.parameters}
     known |= {each.name: each for each in space.parameters}
@@ -99,8 +128,14 @@ def _header(
     missing = [each for each in space.parameters if each.name not in headed]
     # While a tuned parameter has no column, an unknown heading may be meant for it.
     complete = headed and all(each.fixed or each.condition for each in missing)
+    titles = [k for k, cell in enumerate(cells) if cell.lower() == "name"]
+    # If a parameter is called that too, the first of two such columns names the rows.
+    naming = titles[0] if named and len(titles) > ("name" in known) else None
     with located(path, lines[start][0]):
-        for cell in cells:
+        for place, cell in enumerate(cells):
+            if place == naming:
+                columns.append(None)
+                continue
             parameter = known.get(cell) or known.get(cell.lower())
             if parameter is None and cell not in _BOOKKEEPING:
                 unused = [each.name for each in missing]
@@ -112,7 +147,7 @@ def _header(
                 raise InputError(f"two columns are headed {quote(cell)}. Remove one.")
             seen.add(parameter and parameter.name)
             columns.append(parameter)
-    return start, separator, columns, others
+    return start, separator, columns, others, naming
 
 
 def _value(cell: str, parameter: Parameter) -> Value:

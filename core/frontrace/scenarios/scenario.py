@@ -33,6 +33,17 @@ class Instance(Section, frozen=True, kw_only=True):
     words: tuple[str, ...]
 
 
+class FixedBox(Section, frozen=True, kw_only=True):
+    """One instance's ideal and reference point, and the front that IGD+ and epsilon measure to.
+
+    In a scenario file, `front` may be the path of a file of points.
+    """
+
+    ideal: tuple[float, ...] = ()
+    ref: tuple[float, ...] = ()
+    front: tuple[tuple[float, ...], ...] | str = ()
+
+
 class TargetSettings(Section, frozen=True, kw_only=True):
     """The `[target]` table: exactly one of `command`, `function` and `callable`.
 
@@ -181,6 +192,7 @@ class Scenario(Section, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     level_literals: dict[str, dict[str, str | None]] = {}
     instance_literals: dict[str, str | None] = {}
+    boxes: dict[str, FixedBox] = {}
 
     @property
     def space(self) -> "Space":

@@ -13,6 +13,7 @@ from msgspec import Struct
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
+from frontrace.scenarios.boxes import read_front
 from frontrace.scenarios.checks import contradictions, explain
 from frontrace.scenarios.configurations import read_configurations
 from frontrace.scenarios.instances import (
@@ -25,6 +26,7 @@ from frontrace.scenarios.irace_options import KEYS as IRACE_KEYS
 from frontrace.scenarios.paths import existing_file, existing_folder, resolve
 from frontrace.scenarios.scenario import (
     Capping,
+    FixedBox,
     Instance,
     Scenario,
     Section,
@@ -49,6 +51,7 @@ class _Document(Section, frozen=True, kw_only=True):
     initial: str | list[dict[str, bool | int | float | str]] | None = None
     defaults: dict[str, bool | int | float | str] | None = None
     objectives: tuple[Objective, ...] = ()
+    boxes: dict[str, FixedBox] = msgspec.field(default_factory=dict)
     tuning: TuningSettings = TuningSettings()
     metric: MetricSettings = MetricSettings()
 
@@ -135,11 +138,20 @@ def read_toml_scenario(path: Path) -> Scenario:
         test_instances=distinct(tests, instances),
         initial=tuple(initial),
         notes=tuple(notes),
+        boxes={name: _with_front(box, source, base) for name, box in document.boxes.items()},
     )
     for key, problem in contradictions(scenario):
         with source.at(key):
             raise InputError(problem)
     return scenario
+
+
+def _with_front(box: FixedBox, source: _Source, base: Path) -> FixedBox:
+    if not isinstance(box.front, str):
+        return box
+    with source.at("boxes"):
+        file = existing_file(box.front, base)
+    return msgspec.structs.replace(box, front=read_front(file))
 
 
 def _document(source: _Source) -> _Document:

@@ -41,6 +41,7 @@ def write_scenario(scenario: Scenario, path: str | PathLike[str]) -> None:
             {name: value for name, value in configuration.items() if value is not None}
             for configuration in scenario.initial
         ],
+        "boxes": {name: _changed(box) for name, box in scenario.boxes.items()},
         "target": _changed(scenario.target),
         "metric": _changed(scenario.metric),
         "tuning": _changed(scenario.tuning),

@@ -7,6 +7,7 @@ from functools import cached_property
 from math import inf
 from pathlib import Path
 
+import numpy as np
 from msgspec import structs
 
 from frontrace.arrays import Floats, Integers
@@ -17,6 +18,7 @@ from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
 from frontrace.preferences.answers import Scoring
 from frontrace.runs import find_rows, time_taken
+from frontrace.scenarios.boxes import within
 from frontrace.scenarios.scenario import Scenario
 from frontrace.storage.memory import Memory
 from frontrace.storage.records import (
@@ -106,6 +108,27 @@ class Contents:
         time = Objective("time", ideal=0.0, ref=horizon and MARGIN * horizon)
         return (time, *self.header.objectives)
 
+    @cached_property
+    def fixed(self) -> dict[int, tuple[Objective, ...]]:
+        """The objectives on each instance that has a box of its own, with that box's corners."""
+        boxes = self.scenario.boxes if self.scenario else {}
+        return {
+            number: within(self.header.objectives, boxes[name])
+            for number, name in enumerate(self.instances if boxes else ())
+            if name in boxes
+        }
+
+    def objectives_on(self, instance: int) -> tuple[Objective, ...]:
+        return self.fixed.get(instance, self.header.objectives)
+
+    def axes_on(self, instance: int) -> tuple[Objective, ...]:
+        return self.axes[: self.over_time] + self.objectives_on(instance)
+
+    def reference_front(self, instance: int) -> Floats | None:
+        """Return the front that the scenario gives for an instance, if runs are fronts."""
+        box = self.scenario.boxes.get(self.instances[instance]) if self.scenario else None
+        return np.array(box.front, float) if box and box.front and not self.over_time else None
+
     @property
     def maximise(self) -> tuple[bool, ...]:
         return tuple(axis.maximise for axis in self.axes)
@@ -152,9 +175,11 @@ class Contents:
     @cached_property
     def busiest_instance(self) -> int | None:
         """The instance with the most runs. Those that judge a winner must not steer it too."""
-        judging = (Purpose.VALIDATION, Purpose.TEST, Purpose.EVALUATOR)
-        counts = Counter(run.instance for run in self.runs if run.purpose not in judging)
-        return max(self.groups, key=counts.__getitem__, default=None)
+        judging = (Purpose.VALIDATION, Purpose.TEST, Purpose.EVALUATOR, Purpose.USE)
+        runs = [run for run in self.runs if run.purpose not in judging]
+        counts = Counter(run.instance for run in runs)
+        feasible = {run.instance for run in runs if run.outcome.feasible}
+        return max(self.groups, key=lambda k: (k in feasible, counts[k]), default=None)
 
     @property
     def elites(self) -> tuple[int, ...]:

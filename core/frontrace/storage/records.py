@@ -140,6 +140,28 @@ class KeptSolution(Struct, frozen=True):
     note: str = ""
 
 
+class Rival(Struct, frozen=True):
+    """A configuration that the user named, to be validated beside the winner."""
+
+    name: str
+    values: tuple[int | float | str | None, ...]
+
+
+class Sitting(Struct, frozen=True):
+    """When, where and how the runs from position `first_run` on were made. `date` is in UTC."""
+
+    first_run: int
+    date: str
+    command: str
+    processor: str
+    system: str
+    software: dict[str, str]
+
+    @property
+    def conditions(self) -> tuple[object, ...]:
+        return self.date, self.command, self.processor, self.system, self.software
+
+
 class Header(Struct, frozen=True):
     """What holds for the whole archive.
 
@@ -167,6 +189,8 @@ class Header(Struct, frozen=True):
     kept: tuple[KeptSolution, ...] = ()
     decision: int | None = None
     pending: Pending | None = None
+    rivals: tuple[Rival, ...] = ()
+    sittings: tuple[Sitting, ...] = ()
 
 
 # The lists of an archive, and what each holds. `header` has one item.

@@ -3,7 +3,6 @@
 import os
 import platform
 import secrets
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -11,12 +10,11 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from threading import Lock, Timer
-from typing import BinaryIO
 
 from msgspec import structs
 
 from frontrace.errors import FrontraceError, InputError, WorkError
-from frontrace.outputs import _rename
+from frontrace.outputs import replacing
 from frontrace.storage import layout
 from frontrace.storage.journal import Change, Journal, delete_unused
 from frontrace.storage.layout import Stored, Tables
@@ -97,14 +95,14 @@ class Store:
 
     def _fold(self, tables: Tables, *, journalled: bool) -> None:
         began = time.monotonic()
-        header = structs.replace(tables["header"][0], software=_software())
+        header = structs.replace(tables["header"][0], software=software())
         tables = _copy(tables) | {"header": [header]}
         stored = Stored(tables, secrets.token_hex(4), self._stored.token, journalled)
         journal = Journal(self._file, stored.token)
         try:
             if journalled:
                 journal.create()  # First, so that it is never taken to be missing.
-            with _replacing(self._file, Path(f"{self._file}.saving")) as stream:
+            with replacing(self._file, Path(f"{self._file}.saving")) as stream:
                 layout.write(stored, stream)
         except (OSError, FrontraceError, UnicodeEncodeError):
             journal.delete()
@@ -133,29 +131,6 @@ class Store:
             ) from error
 
 
-@contextmanager
-def _replacing(file: Path, draft: Path) -> Iterator[BinaryIO]:
-    """Open a draft, then flush it and rename it to `file`. Errors are the system's own."""
-    try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as stream:
-            with suppress(OSError):  # The file is new, or its file system has no permissions.
-                shutil.copymode(file, draft)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        _rename(draft, file)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-    with suppress(OSError):  # Not every system can flush a folder; the file is in place anyway.
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
 def _copy(tables: Tables) -> Tables:
     return {name: list(records) for name, records in tables.items()}
 
@@ -168,6 +143,6 @@ def _context(changes: Sequence[Change], tables: Tables) -> Iterator[Change]:
 
 
 @cache
-def _software() -> dict[str, str]:
+def software() -> dict[str, str]:
     packages = ("frontrace", "numpy", "scipy", "numba", "moocore", "h5py")
     return {"python": platform.python_version()} | {name: version(name) for name in packages}

@@ -14,6 +14,7 @@ from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.running.calls import Calls
 from frontrace.runs import Outcome
+from frontrace.scenarios.boxes import box_problems
 from frontrace.scenarios.scenario import Scenario, time_out_cost
 from frontrace.storage.access import Writer
 from frontrace.storage.contents import Contents
@@ -22,7 +23,7 @@ from frontrace.storage.contents import Contents
 _WIDTH_PER_WORKER, _USUAL_WORKERS = 4, 8
 
 
-def with_defaults(scenario: Scenario, workers: int) -> Scenario:
+def with_defaults(scenario: Scenario, workers: int, *, to_tune: bool = True) -> Scenario:
     """Fix what a scenario leaves open, so that a resumed tuning replays the same way."""
     tuning = scenario.tuning
     method = tuning.method or default_method(scenario)
@@ -31,7 +32,7 @@ def with_defaults(scenario: Scenario, workers: int) -> Scenario:
     if tuning.min_budget:
         tuned = sum(not parameter.fixed for parameter in scenario.space.parameters)
         budget = max(tuning.min_budget, Schedule(tuning, max(1, tuned)).least_budget())
-    if not budget and not tuning.time_budget:
+    if to_tune and not budget and not tuning.time_budget:
         if scenario.target.callable:
             raise InputError("There is no budget. Give a number of runs, such as budget=300.")
         raise InputError("The scenario has no budget. Set one in it, or give --budget.")
@@ -46,7 +47,7 @@ def with_defaults(scenario: Scenario, workers: int) -> Scenario:
         seed=secrets.randbelow(2**31) if tuning.seed is None else tuning.seed,
         width=tuning.width or _WIDTH_PER_WORKER * max(_USUAL_WORKERS, workers),
     )
-    if method == "exhaustive":
+    if to_tune and method == "exhaustive":
         whole_space(scenario.space, filled)
     return structs.replace(scenario, tuning=filled)
 
@@ -97,6 +98,8 @@ def attach(archive: Writer, scenario: Scenario, samples: Sequence[Outcome] = ())
         if old.maximise and not new.maximise and new.name != f"f{objectives.index(old) + 1}":
             problem = f"it maximises {old.name!r}, but the scenario minimises it. Make them agree."
             raise InputError.at(contents.path, None, problem)
+    for _, problem in box_problems(structs.replace(scenario, objectives=objectives)):
+        raise InputError(f"The scenario's boxes cannot be used: {problem}")
     training = Calls(scenario).training
     unnamed = "" in contents.instances and training[0] not in contents.instances
     if unnamed and len(training) == 1 and _on_same_scale(contents, samples):

@@ -223,6 +223,7 @@ def _carry_over(old: Contents, scenario: Scenario, archive: Writer) -> None:
     header = structs.replace(
         old.header,
         home=home_of(archive.path),
+        sittings=(),
         scenario=with_earlier_elites(scenario, old) if old.elites else scenario,
         scoring=structs.replace(old.scoring, choices=choices, statement=statement),
         sources=tuple(

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Event
 
 from frontrace.configurators.protocol import Request
 from frontrace.errors import FrontraceError, WorkError
@@ -21,6 +20,7 @@ from frontrace.storage.records import Purpose, Run
 from frontrace.tuning.fingerprints import Fingerprints, TargetChanged
 from frontrace.tuning.moving import follow_move
 from frontrace.tuning.numbering import Numbering
+from frontrace.tuning.sittings import note_sitting
 from frontrace.tuning.tickets import Asker, FixedRuns, Meter, Ticket
 
 _REPORT_INTERVAL = 0.1
@@ -40,15 +40,21 @@ def open_driver(archive: Writer, resources: Resources) -> Iterator["Driver"]:
     prints.refuse_changes(archive.contents)
     prints.save(archive)
     with closing(resources.executor(scenario)) as executor:
-        yield Driver(archive, Calls(scenario), executor, resources.pause, prints)
+        yield Driver(archive, Calls(scenario), executor, resources, prints)
 
 
 class Driver(Numbering):
     def __init__(
-        self, archive: Writer, calls: Calls, executor: Executor, pause: Event, prints: Fingerprints
+        self,
+        archive: Writer,
+        calls: Calls,
+        executor: Executor,
+        resources: Resources,
+        prints: Fingerprints,
     ) -> None:
         super().__init__(archive, calls)
-        self._executor, self._pause, self._prints = executor, pause, prints
+        self._executor, self._pause, self._prints = executor, resources.pause, prints
+        self._scheduler, self._noted = resources.scheduler, False
         self._out: dict[Ticket, Future[Outcome]] = {}
         self._finished: SimpleQueue[Ticket] = SimpleQueue()
 
@@ -99,6 +105,9 @@ class Driver(Numbering):
 
     def _submit(self, ticket: Ticket) -> None:
         if not self._pause.is_set():
+            if not self._noted:
+                self._noted = True
+                note_sitting(self.archive, self._scheduler)
             self._prints.watch(self.instance_names[ticket.run.instance])
             future, finished = self._executor.submit(ticket.call), self._finished
             self._out[ticket] = future

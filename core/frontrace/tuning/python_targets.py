@@ -46,15 +46,15 @@ def scenario_for(
     instances, test_instances
         Lists of any objects, or dictionaries that name them.
     settings
-        `maximise`, `metric`, the `[tuning]` keys, and those of `[target]` that suit a function.
-        None leaves one at its default.
+        `maximise`, `metric`, `boxes`, the `[tuning]` keys, and those of `[target]` that suit a
+        function. None leaves one at its default.
     """
     _check_callable(run)
     text, levels = _read_space(space)
     training = _named_instances(instances, "instances")
     testing = _named_instances(test_instances, "test_instances", training)
     given = {key: _plain(value) for key, value in settings.items() if value is not None}
-    known = (*TuningSettings.__struct_fields__, *_TARGET_KEYS, "maximise", "metric")
+    known = (*TuningSettings.__struct_fields__, *_TARGET_KEYS, "maximise", "metric", "boxes")
     for key in given.keys() - known:
         raise InputError(f"There is no option {key!r}. {suggest(key, known, 'Remove it.')}")
     if run is None and "measure" in given:
@@ -66,6 +66,7 @@ def scenario_for(
         "parameters": text,
         "objectives": _objectives(objectives, given.pop("maximise", None)),
         "target": {"callable": name} | {k: given.pop(k) for k in _TARGET_KEYS if k in given},
+        "boxes": given.pop("boxes", {}),
         "tuning": given,
         "metric": {"name": metric} if isinstance(metric, str) else metric,
         "instances": [Instance(name=name, words=(name,)) for name in training],
@@ -133,6 +134,7 @@ def refuse_other_scenario(contents: Contents, given: Scenario) -> None:
         == (given.parameters, given.level_literals, given.initial),
         "instances": (old.instances, old.instance_literals)
         == (given.instances, given.instance_literals),
+        "boxes": old.boxes == given.boxes,
         "objectives": given.objectives in ((), old.objectives),
     }
     for key, value in msgspec.structs.asdict(given.tuning).items():

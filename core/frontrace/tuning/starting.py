@@ -23,7 +23,7 @@ from frontrace.tuning.driver import open_driver
 from frontrace.tuning.extra_runs import retry_failed, run_tests
 from frontrace.tuning.final_phases import run_final_phases
 from frontrace.tuning.moving import home_of, located
-from frontrace.tuning.preflight import check
+from frontrace.tuning.preflight import Checked, check
 from frontrace.tuning.python_targets import result_of_tuning
 from frontrace.tuning.stages import checked_budget, update_stage
 from frontrace.tuning.tuner import Tuner
@@ -67,15 +67,7 @@ def tune(
     source = None if earlier is None else read_earlier(earlier)
     scenario = with_defaults(scenario, resources.worker_count(scenario))
     with edit_archive(path, create=True) as archive:
-        check_attachable(archive.contents, scenario)
-        prints = refuse_other_target(archive.contents, scenario, resources.binding_for(scenario))
-        tried = [instance.name for instance in scenario.instances[:1]]
-        prints.expect_outputs(tried)
-        checked = yield from check(scenario, resources)
-        prints.note_written_objects()
-        prints.edits(tried)  # Pre-flight's runs are not stored, but show what the target writes.
-        prints.refuse_changes(archive.contents)
-        archive.update_header(fingerprints=prints.stored(), home=home_of(archive.path))
+        checked = yield from _tried(archive, scenario, resources)
         scenario = with_earlier_elites(checked.scenario, source) if source else checked.scenario
         samples = [trial.outcome for trial in checked.trials]
         scenario = with_indicators(scenario, samples)
@@ -88,6 +80,33 @@ def tune(
     result = result_of_tuning(archive.contents, resources.binding)
     extra = {"pre-flight": len(checked.trials)} | result.extra_runs
     return replace(result, extra_runs=extra, warnings=checked.warnings + result.warnings)
+
+
+def prepare(scenario: Scenario, path: Location, resources: Resources) -> Work[None]:
+    """Give an archive a scenario whose target works, and tune nothing."""
+    with edit_archive(path, create=True) as archive:
+        if scenario.tuning.seed is None and (old := archive.contents.scenario):
+            scenario = with_settings(scenario, seed=old.tuning.seed)  # Stored runs are used again.
+        scenario = with_defaults(scenario, resources.worker_count(scenario), to_tune=False)
+        checked = yield from _tried(archive, scenario, resources)
+        samples = [trial.outcome for trial in checked.trials]
+        attach(archive, with_indicators(checked.scenario, samples), samples)
+        for warning in checked.warnings:
+            yield Progress("Checking", notice=warning)
+
+
+def _tried(archive: Writer, scenario: Scenario, resources: Resources) -> Work[Checked]:
+    """Make the pre-flight runs, and record what the target consists of."""
+    check_attachable(archive.contents, scenario)
+    prints = refuse_other_target(archive.contents, scenario, resources.binding_for(scenario))
+    tried = [instance.name for instance in scenario.instances[:1]]
+    prints.expect_outputs(tried)
+    checked = yield from check(scenario, resources)
+    prints.note_written_objects()
+    prints.edits(tried)  # Pre-flight's runs are not stored, but show what the target writes.
+    prints.refuse_changes(archive.contents)
+    archive.update_header(fingerprints=prints.stored(), home=home_of(archive.path))
+    return checked
 
 
 def _inherit(archive: Writer, scenario: Scenario, earlier: Contents) -> str:

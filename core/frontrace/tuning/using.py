@@ -65,7 +65,7 @@ def use(
                 archive.add("runs", run)
 
         with closing(resources.executor(scenario)) as executor:
-            driver = Driver(archive, calls, executor, resources.pause, prints)
+            driver = Driver(archive, calls, executor, resources, prints)
             (number,) = driver.instances([name])
             entries = fresh_entries(contents, [number], runs, 5, number)
             values, bound = contents.values_of(configuration), scenario.tuning.bound

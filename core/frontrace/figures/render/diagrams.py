@@ -18,13 +18,14 @@ from frontrace.figures.diagrams import (
     Dimension,
     Drift,
     Leads,
+    MeanRanks,
     Parallel,
     Timeline,
     Trend,
     Waterfall,
 )
 from frontrace.figures.palette import Palette
-from frontrace.figures.render.paper import Size, folded, new_figure, shortened
+from frontrace.figures.render.paper import SMALL, Size, folded, new_figure, shortened
 
 _INACTIVE = -0.16
 _ROW = 24.0
@@ -35,6 +36,8 @@ def draw_diagram(diagram: Diagram, palette: Palette, size: Size | None) -> Figur
     width, height = size or (504, 250)
     if isinstance(diagram, Bars | Waterfall):
         height = min(height, _ROW * len(diagram.names) + 44)
+    elif isinstance(diagram, MeanRanks):
+        height = min(size[1] if size else 640, 17 * len(diagram.names) + 74)
     figure = new_figure((width, height), palette)
     _draw(diagram, figure, palette)
     for axes in figure.axes:
@@ -50,11 +53,47 @@ def _draw(diagram: Diagram, figure: Figure, palette: Palette) -> None:
 @_draw.register
 def _bars(bars: Bars, figure: Figure, palette: Palette) -> None:
     axes = _rows(figure, bars.names, bars.label, palette)
-    drawn = axes.barh(range(len(bars.names)), bars.shares, 0.6, color=palette.hue("neutral"))
+    errors = np.abs(np.transpose(bars.errors) - bars.shares) if bars.errors else None
+    whiskers = {"ecolor": palette.ink, "elinewidth": 0.7, "capsize": 2, "capthick": 0.7}
+    places, hue = range(len(bars.names)), palette.hue("neutral")
+    drawn = axes.barh(places, bars.shares, 0.6, color=hue, xerr=errors, error_kw=whiskers)
     axes.bar_label(drawn, [f"{share:.1%}" for share in bars.shares], padding=3)
-    axes.set_xlim(0, 1.12 * max(*bars.shares, 0.05))
+    longest = max(*bars.shares, *(high for _, high in bars.errors), 0.05)
+    axes.set_xlim(0, (1 + 65 / _width(figure)) * longest)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+
+
+@_draw.register
+def _mean_ranks(plot: MeanRanks, figure: Figure, palette: Palette) -> None:
+    """Draw Demšar's diagram with a row for each name, which leaves long names room."""
+    order, count = np.argsort(plot.ranks, kind="stable"), len(plot.ranks)
+    ranks, cliques = np.array(plot.ranks)[order], plot.cliques()
+    axes = _rows(figure, [plot.names[k] for k in order], "", palette)
+    doubt = "\nFriedman's test finds no difference" * (not plot.differ)
+    axes.set_xlabel(shortened(plot.label, 0.75 * _width(figure)) + doubt)
+    step = min(0.3, 1.5 / max(1, len(cliques)))
+    levels = -0.6 - step * np.arange(len(cliques))
+    top, rows = -1.1 - step * len(cliques), np.arange(count)
+    axes.vlines(ranks, top + 0.6, rows, color=palette.muted, linewidth=0.6)
+    axes.plot(ranks, rows, "o", color=palette.hue("left"), markersize=4)
+    for row, rank in enumerate(ranks.tolist()):
+        where = {"xytext": (-5, 0), "textcoords": "offset points", "ha": "right", "va": "center"}
+        paper = {"fc": palette.paper, "lw": 0, "pad": 0.5}
+        axes.annotate(f"{rank:.2f}", (rank, row), size=SMALL, bbox=paper, **where)  # type: ignore[arg-type]
+    for level, clique in zip(levels, cliques, strict=True):
+        axes.plot(
+            clique, [level] * 2, color=palette.ink, linewidth=2.2, solid_capstyle="projecting"
+        )
+    axes.plot([1, 1 + plot.critical], [top] * 2, "|-", color=palette.ink, linewidth=0.8)
+    said = f"Critical difference {plot.critical:.2f}"
+    axes.annotate(said, (1, top), xytext=(0, 5), textcoords="offset points", size=SMALL)
+    last = max(count, 1 + plot.critical)
+    margin = 45 * (last - 1) / _width(figure)
+    axes.set(xlim=(1 - margin, last + margin / 4), ylim=(count - 0.4, top - 1))
+    axes.set_xticks(range(1, count + 1, 1 + count // 13))
+    axes.grid(False)
+    axes.spines["left"].set_visible(False)
 
 
 @_draw.register

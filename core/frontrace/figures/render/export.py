@@ -6,7 +6,7 @@ from pathlib import Path
 from frontrace.errors import InputError
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.picture import Picture
-from frontrace.figures.plot import Plot
+from frontrace.figures.plot import Plot, Width
 from frontrace.figures.table import csv_bytes, picture_rows
 from frontrace.figures.viewport import Log, View
 from frontrace.outputs import check_output, write_file
@@ -21,6 +21,7 @@ def save_figure(
     *,
     view: View | None = None,
     log: Log = (False, False),
+    width: Width = None,
 ) -> None:
     """Save any figure value in the format that the path's suffix names, one of `FORMATS`.
 
@@ -40,10 +41,11 @@ def save_figure(
     if kind == "csv":
         write_file(path, csv_bytes(rows))
         return
-    from frontrace.figures.render.figure import to_figure  # Importing matplotlib is slow.
+    from frontrace.figures.render.figure import size_for, to_figure  # Importing matplotlib is slow.
     from frontrace.figures.render.paper import encoded
 
-    write_file(path, encoded(to_figure(plot, viewport, palette=GREYS if greys else LIGHT), kind))
+    palette, size = GREYS if greys else LIGHT, size_for(plot, width)
+    write_file(path, encoded(to_figure(plot, viewport, palette=palette, size=size), kind))
 
 
 def figure_format(path: str | PathLike[str]) -> str:

@@ -4,14 +4,36 @@ from matplotlib.figure import Figure
 
 from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.chart import Chart
+from frontrace.figures.diagrams import MeanRanks
 from frontrace.figures.palette import LIGHT, Palette
 from frontrace.figures.picture import Picture
-from frontrace.figures.plot import Plot
+from frontrace.figures.plot import Plot, Width
 from frontrace.figures.render.charts import draw_boxes, draw_chart
 from frontrace.figures.render.diagrams import draw_diagram
 from frontrace.figures.render.paper import Size, encoded, styled
 from frontrace.figures.render.pictures import draw_picture
 from frontrace.figures.viewport import Viewport
+
+_POINTS = {"one-column": 240.0, "two-column": 504.0}
+_PAGE_HEIGHT = 640.0
+
+
+def size_for(plot: Plot, width: Width) -> Size | None:
+    """Return the size at which a figure is printed unscaled, so that its type stays readable."""
+    if width is None:
+        return None
+    across, narrow = _POINTS[width], width == "one-column"
+    match plot:
+        case Picture():
+            return across, 110.0 + 140 * len(plot.panels) if narrow else 290.0
+        case Chart():
+            return across, (170.0 if narrow else 260.0) + 11 * len(plot.curves)
+        case BoxPlot():
+            return across, min(22.0 * len(plot.samples) + 46, _PAGE_HEIGHT)
+        case MeanRanks():
+            return across, _PAGE_HEIGHT
+        case _:
+            return across, 250.0
 
 
 def to_figure(

@@ -9,13 +9,14 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Rectangle
+from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.patheffects import Normal, Stroke
 
 from frontrace.figures.marks import DASHES, FEW_DOTS, Line
 from frontrace.figures.palette import BINS, GREYS, Palette
 from frontrace.figures.picture import Key, Panel, Picture, Scale, Shaded
 from frontrace.figures.render.paper import SMALL, TEXT, Size, new_figure, set_span, shortened
+from frontrace.figures.render.regions import outlines
 from frontrace.figures.viewport import Viewport
 
 _WIDTH = {1: 396.0, 2: 504.0}  # By the number of panels. 504 points fill a two-column page.
@@ -31,8 +32,9 @@ def draw_picture(
     count = len(picture.panels)
     width, height = size or (_WIDTH[count], _HEIGHT)
     figure = new_figure((width, height), palette)
-    panels = figure.subplots(1, count, sharex=True, sharey=True, squeeze=False)[0]
-    across, up = (width - 100) / count, height - 70
+    rows, columns = (count, 1) if height > width else (1, count)
+    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
+    across, up = (width - 100) / columns, (height - 70) / rows
     shape = round(up * _SHADING_DPI / 72), round(across * _SHADING_DPI / 72)
     x_label, y_label = picture.axis_labels(brief=up < 150)
     shadings = picture.shade(viewport, shape)
@@ -48,10 +50,12 @@ def draw_picture(
         colour = palette.ink if palette is GREYS else palette.hue(panel.role)
         title = shortened(panel.title, across / 1.3)
         axes.set_title(title, size=TEXT + 1, weight="bold", color=colour, pad=5)
+    for axes in panels[-columns:]:
         axes.set_xlabel(shortened(x_label, across))
-    set_span(panels[0].xaxis, viewport.x, int(across / 48))
+    set_span(panels[0].xaxis, viewport.x, max(3, int(across / 48)))
     set_span(panels[0].yaxis, viewport.y, 7)
-    panels[0].set_ylabel(shortened(y_label, up))
+    for axes in panels[::columns]:
+        axes.set_ylabel(shortened(y_label, up))
     if picture.scale:
         _draw_scale(panels[-1], picture.scale, palette)
     if picture.keys:
@@ -77,10 +81,14 @@ def _draw_shading(axes: Axes, panel: Panel, shaded: Shaded, palette: Palette) ->
     shades = ListedColormap(
         [*palette.shades(panel.negative)[:0:-1], *palette.shades(panel.positive)]
     )
-    image = shades(shaded.bins + BINS - 1, bytes=True)
     # The raster is even on the page, whatever the axes' scales.
     grid: dict[str, Any] = {"origin": "lower", "extent": (0, 1, 0, 1), "transform": axes.transAxes}
-    axes.imshow(image, aspect="auto", interpolation="none", **grid)
+    if (layers := outlines(shaded.bins)) is None:
+        image = shades(shaded.bins + BINS - 1, bytes=True)
+        axes.imshow(image, aspect="auto", interpolation="none", **grid)
+    for level, path in (layers or {}).items():
+        fill = PathPatch(path, fc=shades(level + BINS - 1), lw=0, transform=axes.transAxes)
+        axes.add_artist(fill).set(zorder=0, snap=False, in_layout=False)
     if _hatched(panel, palette) and shaded.bins.min() < 0:
         hatching = axes.contourf(shaded.bins < 0, [0.5, 2], colors="none", hatches=[_HATCH], **grid)
         hatching.set(edgecolor=palette.paper, linewidth=0)

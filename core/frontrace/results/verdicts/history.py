@@ -52,6 +52,11 @@ def episode_in_force(contents: Contents) -> Episode:
     return next((each for each in episodes if each.scoring == now), episodes[-1])
 
 
+def in_force(contents: Contents) -> Contents:
+    """Return the archive as of the tuning for the answers in force."""
+    return as_of(contents, episode_in_force(contents)) if contents.elites else contents
+
+
 def as_of(contents: Contents, episode: Episode) -> Contents:
     """Return the archive as it was just before anything else was tuned for."""
     later = contents.stages[episode.stage + 1 :]

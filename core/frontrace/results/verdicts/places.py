@@ -54,7 +54,7 @@ class Gauge:
         self.over_time = contents.over_time
         plain = (metric.base or metric) if isinstance(metric, FrontMetric) else metric
         self._tracer = plain if self.over_time and isinstance(plain, TraceMetric) else None
-        self._plain = FrontMetric(contents.axes, contents.over_time)
+        self._plain = FrontMetric(contents.axes, contents.over_time, contents.fixed)
         if self._tracer and len(self.axes) > 2:
             self.axes = self.axes[0], Objective("hypervolume", maximise=True)
         self.signs = signs([axis.maximise for axis in self.axes])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from frontrace.results.captions import describe_failures, on_instances
 from frontrace.results.evidence import tally
 from frontrace.results.measure import measure_of
+from frontrace.results.rivals.comparison import stored_comparison
 from frontrace.results.validation_result import NO_SETTINGS
 from frontrace.results.verdicts.history import history
 from frontrace.results.verdicts.places import MOST_RUNS
@@ -66,6 +67,14 @@ def warnings(compared: Field) -> Iterator[str]:
     if apart := [rival.title for rival in compared.rivals if not compared.shared(rival)]:
         name = contents.name(compared.winner.configuration)
         yield f"{name} shares no instance with {_listed(apart)}."
+    if contents.header.rivals and not compared.imported and (found := stored_comparison(contents)):
+        others = {
+            side.name for side in found.rivals if side.configuration != found.sides[0].configuration
+        }
+        for lead, verb in ((-1, "loses to"), (0, "is not clearly better than")):
+            tests = (test for test in found.against_first() if test.lead == lead)
+            if names := [test.second for test in tests if test.second in others]:
+                yield f"Of the rivals that you named, it {verb} {_listed(names)}."
     if compared.imported and len(contents.by_configuration) > MOST_COMPARED:
         yield f"Only the best {MOST_COMPARED} of {len(contents.by_configuration):,} are compared."
 

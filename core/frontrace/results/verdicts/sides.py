@@ -12,7 +12,7 @@ from frontrace.metrics.mean_tests import Gain, paired_gain, unpaired_gain
 from frontrace.metrics.rank_tests import LEVEL
 from frontrace.metrics.ranks import holm
 from frontrace.metrics.run_costs import RunCosts
-from frontrace.results.evidence import numbered, stored_by, without_repeats
+from frontrace.results.evidence import numbered, validated_by, without_repeats
 from frontrace.results.ranking import standings
 from frontrace.results.scoring import costs_of
 from frontrace.results.validating import validation_runs
@@ -128,7 +128,7 @@ def validated_field(contents: Contents) -> Field | None:
         spare = part == "chosen" and len(rivals) > 1
         if (c := parts.get(part, best)) != best and c not in rivals and not spare:
             rivals[c] = Side(c, title, counted[c], part)
-    held = stored_by(contents, (run for runs in made.values() for run in runs))
+    held = validated_by(contents, [run for runs in made.values() for run in runs])
     winner = Side(best, "the winner", counted[best])
     return Field(contents, winner, tuple(rivals.values()), costs_of(contents, runs=held))
 

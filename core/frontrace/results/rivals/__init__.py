@@ -1,0 +1,1 @@
+"""Named configurations compared on the same instances and seeds."""

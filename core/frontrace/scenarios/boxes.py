@@ -1,0 +1,68 @@
+"""The boxes and reference fronts that a scenario fixes for single instances."""
+
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import structs
+
+from frontrace.errors import InputError
+from frontrace.objectives import Objective
+from frontrace.scenarios.scenario import FixedBox, Scenario
+from frontrace.spaces.messages import quote, suggest
+from frontrace.text import MEGABYTE, read_text
+
+
+def within(objectives: tuple[Objective, ...], box: FixedBox) -> tuple[Objective, ...]:
+    """Return the objectives with the corners that a box gives in place of their own."""
+    return tuple(
+        structs.replace(
+            each,
+            ideal=box.ideal[k] if box.ideal else each.ideal,
+            ref=box.ref[k] if box.ref else each.ref,
+        )
+        for k, each in enumerate(objectives)
+    )
+
+
+def read_front(path: Path) -> tuple[tuple[float, ...], ...]:
+    """Read a point from each line. The first may name the objectives instead."""
+    points = []
+    texts = (line.partition("#")[0] for line in read_text(path, 4 * MEGABYTE).splitlines())
+    lines = [(k, line) for k, text in enumerate(texts, 1) if (line := text.strip(" \t,;"))]
+    for number, line in lines:
+        try:
+            points.append(tuple(map(float, re.split(r"\s*[,;]\s*|\s+", line))))
+        except ValueError:
+            if number != lines[0][0]:
+                problem = f"{quote(line)} is not a point. Write one number for each objective."
+                raise InputError.at(path, number, problem) from None
+    if not points:
+        raise InputError.at(path, None, "no points here. Write one on each line.")
+    return tuple(points)
+
+
+def box_problems(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Yield each key and its problem. The objectives may not be known until the target has run."""
+    names = [each.name for each in (*scenario.instances, *scenario.test_instances)]
+    for name, box in scenario.boxes.items():
+        if name not in names:
+            remedy = suggest(name, names, "Name one of the instances or test_instances.")
+            yield "boxes", f"there is no instance {quote(name)}. {remedy}"
+        if isinstance(box.front, str):
+            yield "boxes", f"the front of {quote(name)} must be a list of points."
+            continue
+        points = [point for point in (box.ideal, box.ref) if point] + list(box.front)
+        size = len(scenario.objectives) or max(map(len, points), default=0)
+        if scenario.target.output == "cost":
+            yield "boxes", "a single cost has no box. Remove them."
+        elif any(len(p) != size or not all(map(math.isfinite, p)) for p in points):
+            yield "boxes", f"each point of {quote(name)} needs a finite number for each objective."
+        else:
+            for each in within(scenario.objectives, box):
+                if each.ideal is None or each.ref is None:
+                    continue
+                if each.ideal <= each.ref if each.maximise else each.ideal >= each.ref:
+                    side = "above" if each.maximise else "below"
+                    yield "boxes", f"on {quote(name)}, {each.name}'s ideal must be {side} its ref."
