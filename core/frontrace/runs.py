@@ -20,7 +20,10 @@ LARGEST_COST, LARGEST_COORDINATE = 1e300, 1e100
 
 
 class Status(StrEnum):
-    """How a run ended. Everything but `OK` is a failure, and ranks last."""
+    """How a run ended. Everything but `OK` and `STOPPED` is a failure, and ranks last.
+
+    A stopped run is a scout that fell behind. Its trace is unfinished, so it has no score.
+    """
 
     OK = "ok"
     CRASH = "crash"
@@ -30,6 +33,7 @@ class Status(StrEnum):
     JUNK = "junk"
     EMPTY = "empty"
     OVERFLOW = "overflow"
+    STOPPED = "stopped"
 
     @property
     def label(self) -> str:
@@ -124,7 +128,11 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def failed(self) -> bool:
-        return self.status is not Status.OK
+        return self.status is not Status.OK and self.status is not Status.STOPPED
+
+    @property
+    def stopped(self) -> bool:
+        return self.status is Status.STOPPED
 
     @property
     def row_count(self) -> int:
@@ -132,6 +140,8 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
 
     def scored_rows(self) -> Integers:
         """Return the numbers of the rows that count, which are the feasible ones."""
+        if self.stopped:
+            return np.arange(0)
         if self.violations is None:
             return np.arange(self.row_count)
         return np.flatnonzero(self.violations <= 0)
@@ -161,6 +171,9 @@ class Outcome(Struct, frozen=True, eq=False, gc=False):
 
     @property
     def feasible_trace(self) -> Floats:
+        """The rows of the trace that count. A stopped run has none."""
+        if self.stopped:
+            return self.trace[:0]
         if self.violations is None or not len(self.trace):
             return self.trace
         if len(self.front):

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from frontrace.running.command_line import fill, locate
 from frontrace.running.expected import Expected
-from frontrace.running.live_trace import LiveTrace
+from frontrace.running.live_trace import LineWatch, LiveTrace, unread_of
 from frontrace.running.output import read_output
 from frontrace.running.process_tree import SUSPENDED
 from frontrace.running.supervision import supervise
@@ -54,11 +54,19 @@ class CommandTarget:
         except (OSError, ValueError) as error:
             problem = _explain(error, words[0], self.folder)
             return Outcome(Status.CRASH, exit_status=127, problem=problem)
-        watch = None
-        if send and self.expected.kind == "trace":
-            watch = LiveTrace(self.expected, file, send).look
+        live = LiveTrace(self.expected, send) if send and self.expected.kind == "trace" else None
+        line = LineWatch(self.expected, call.stop) if call.stop else None
+
+        def watch(printed: bytes | bytearray) -> bool:
+            for each in filter(None, (live, line)):
+                each.look(unread_of(printed, file))
+            return bool(line and line.stopped)
+
         outcome, output, log = supervise(process, self.timeout, self.success_codes, watch)
         taken = outcome.time if self.expected.measure == "cpu" else time.perf_counter() - start
+        if line and watch(output):  # It may have ended, or crashed, before it could be stopped.
+            assert line.stopped
+            return line.stopped
         if file:
             output, log = _read_file(file), output + log
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome

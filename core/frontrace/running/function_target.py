@@ -15,7 +15,7 @@ from msgspec import structs
 
 from frontrace.running.binding import Binding, unpack
 from frontrace.running.expected import Expected
-from frontrace.running.returned import measured
+from frontrace.running.reported import outcome_of
 from frontrace.running.returned import read_result as read_result
 from frontrace.running.target import LOG_BYTES, Call, Send, log_tail
 from frontrace.runs import Outcome, Status
@@ -59,8 +59,8 @@ class Packed:
 class FunctionTarget:
     """Calls a function in the worker's own process.
 
-    The function returns a cost, a cost and a time, an array of points, or an `Outcome`. With a time
-    limit it is also given `bound`. A time-out ends the worker, which is then replaced.
+    The function returns a cost, a cost and a time, an array of points, or an `Outcome`, or yields a
+    trace. With a time limit it is also given `bound`. A time-out ends the worker, which is replaced.
     """
 
     prepare: Prepare
@@ -71,19 +71,19 @@ class FunctionTarget:
         os.ftruncate(_STANDARD_ERROR, 0)
         os.lseek(_STANDARD_ERROR, 0, os.SEEK_SET)
         try:
-            outcome = read_result(self._call(call), self.expected)
+            outcome = self._call(call, send)
         except (Exception, SystemExit) as error:  # The target's faults are outcomes.
             traceback.print_exc()
             outcome = crashed(error)
         sys.stderr.flush()
         return structs.replace(outcome, log=read_log(_STANDARD_ERROR))
 
-    def _call(self, call: Call) -> object:
-        run = measured(self.prepare(call), self.expected.measure)
+    def _call(self, call: Call, send: Send | None) -> Outcome:
+        run = self.prepare(call)
         if self.timeout is not None:  # Its watchdog works even while the function holds the GIL.
             faulthandler.dump_traceback_later(self.timeout, exit=True)
         try:
-            return run()
+            return outcome_of(run, self.expected, call.stop, send)
         finally:
             faulthandler.cancel_dump_traceback_later()
 

@@ -16,7 +16,7 @@ from frontrace.errors import InputError
 from frontrace.running.binding import Binding
 from frontrace.running.expected import Expected
 from frontrace.running.function_target import Imported, Prepare, crashed, text_tail
-from frontrace.running.returned import measured, read_result
+from frontrace.running.reported import outcome_of
 from frontrace.running.target import Call
 from frontrace.running.target_files import TargetFiles
 from frontrace.running.target_modules import forget_if_edited
@@ -73,8 +73,7 @@ class InProcessExecutor:
         folder = chdir(self._folder) if self._folder else nullcontext()
         try:
             with folder, redirect_stdout(log), redirect_stderr(log):
-                run = measured(self._prepare(call), self._expected.measure)
-                outcome = read_result(run(), self._expected)
+                outcome = outcome_of(self._prepare(call), self._expected, call.stop)
         except self._caught as error:
             outcome = crashed(error)
         tail = text_tail(log.getvalue() + outcome.log)

@@ -7,6 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from frontrace.arrays import Floats
+from frontrace.metrics.stop_line import StopLine
 from frontrace.runs import Outcome, Status
 
 LOG_BYTES = 4096
@@ -32,6 +33,8 @@ class Call(Struct, frozen=True):
         The instance's words; empty if there are no instances.
     alive
         The IDs of the configurations still racing. Only a call to the evaluator has any.
+    stop
+        The line at which the run is stopped, if its trace falls behind.
     """
 
     parameters: dict[str, int | float | str | None]
@@ -42,6 +45,7 @@ class Call(Struct, frozen=True):
     instance_id: str = "1"
     bound: float | None = None
     alive: tuple[int, ...] = ()
+    stop: StopLine | None = None
 
 
 class Target(Protocol):

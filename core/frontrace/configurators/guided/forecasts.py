@@ -1,0 +1,138 @@
+"""What became of the finished runs that were once behind, and so what stopped ones would cost."""
+
+from bisect import bisect_right
+from collections import defaultdict, deque
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from frontrace.arrays import Floats
+from frontrace.configurators.protocol import Entry, Problem
+from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.metrics.ranks import rank_rows
+from frontrace.metrics.stop_line import StopLine
+from frontrace.runs import Outcome
+from frontrace.spaces.space import Values
+
+MOMENTS = (0.05, 0.1, 0.2, 0.4, 0.7, 1.2)
+"""When a scout is judged, as shares of the length of the leader's trace."""
+
+_NEARLY_DONE = 0.9
+_LEAST_PAIRS, _MOST_PAIRS = 8, 40
+# A moment stops runs while early and final gaps correlate this well, and no more than this share of
+# those behind end ahead. Below the lower correlation, the runs that it stopped are forgotten.
+_TRUSTED, _OVERTAKING, _USABLE = 0.6, 0.25, 0.3
+
+
+class Pair(NamedTuple):
+    """A run, and the configuration whose run on the same entry it had to keep up with."""
+
+    entry: Entry
+    leader: Values
+    outcome: Outcome
+
+
+class _Fit(NamedTuple):
+    """The gaps to the leader at one moment and at the end, each sorted."""
+
+    early: Floats
+    late: Floats
+    correlation: float
+    overtaking: float
+
+
+class Forecasts:
+    """Learns from the latest finished runs that each moment would have stopped."""
+
+    def __init__(self, problem: Problem, board: Scoreboard) -> None:
+        self._board, self._metric, self._horizon = board, problem.metric, problem.horizon or inf
+        self._signs = tuple(-1.0 if each else 1.0 for each in problem.maximise)
+        self._ends: dict[int, float] = defaultdict(float)
+        self._lines: dict[tuple[Entry, Values], StopLine | None] = {}
+        self._behind = [deque[Pair](maxlen=_MOST_PAIRS) for _ in MOMENTS]
+        self._fits: dict[int, _Fit | None] = {}
+        self._costs: dict[tuple[Outcome, float], float] = {}
+        self._rescorings = board.rescorings
+
+    def add(self, entry: Entry, outcome: Outcome, pair: Pair | None) -> None:
+        """Take note of a finished run."""
+        self._ends[entry.instance] = max(self._ends[entry.instance], outcome.trace[-1, 0])
+        if pair and (line := self.line(entry, pair.leader)):
+            for k, behind in enumerate(self._behind):
+                one = structs.replace(line, times=line.times[k:][:1], levels=line.levels[k:][:1])
+                if one.crossing(outcome.trace) is not None:
+                    behind.append(pair)
+                    self._fits.pop(k, None)
+
+    def line(self, entry: Entry, leader: Values) -> StopLine | None:
+        """Return a leader's curve at every moment."""
+        if (entry, leader) not in self._lines:
+            self._lines[entry, leader] = self._curve(self._board.outcomes[leader][entry].trace)
+        line = self._lines[entry, leader]
+        until = _NEARLY_DONE * min(self._horizon, float(self._ends[entry.instance]))
+        return line and structs.replace(line, until=until)
+
+    def trusted(self, moment: int) -> bool:
+        fit = self._fit(moment)
+        return bool(fit and fit.correlation >= _TRUSTED and fit.overtaking <= _OVERTAKING)
+
+    def promising(self) -> bool:
+        """Whether some moment is trusted, or it is too soon to tell."""
+        moments = range(len(MOMENTS))
+        return any(map(self.trusted, moments)) or not any(map(self._fit, moments))
+
+    def cost(self, pair: Pair) -> float | None:
+        """Return a stopped run's likely cost, which is no better than its leader's."""
+        if not (line := self.line(pair.entry, pair.leader)):
+            return None
+        last = bisect_right(line.times, pair.outcome.trace[-1, 0])
+        for moment in reversed(range(last)):
+            if (fit := self._fit(moment)) and fit.correlation >= _USABLE:
+                gap = np.interp(self._gap(pair, line.times[moment]), fit.early, fit.late)
+                return self._board.cost(pair.leader, pair.entry) + max(0.0, float(gap))
+        return None
+
+    def _curve(self, trace: Floats) -> StopLine | None:
+        if (end := min(self._horizon, float(trace[-1, 0]))) <= 0:
+            return None
+        points = trace[:, 1:] * self._signs
+        corner = points.max(axis=0) + 0.1 * np.ptp(points, axis=0)
+        times = tuple(share * end for share in MOMENTS)
+        line = StopLine(times, (), inf, self._signs, tuple(corner.tolist()) * (len(corner) > 1))
+        levels = tuple(line.quality(trace[trace[:, 0] <= time]) for time in times)
+        return structs.replace(line, levels=levels)
+
+    def _fit(self, moment: int) -> _Fit | None:
+        if self._rescorings != self._board.rescorings:
+            self._rescorings, self._fits, self._costs = self._board.rescorings, {}, {}
+        if moment not in self._fits:
+            pairs = self._behind[moment]
+            self._fits[moment] = self._compare(moment) if len(pairs) >= _LEAST_PAIRS else None
+        return self._fits[moment]
+
+    def _compare(self, moment: int) -> _Fit:
+        gaps = []
+        for pair in self._behind[moment]:
+            line = self._lines[pair.entry, pair.leader]
+            assert line
+            gaps.append((self._gap(pair, line.times[moment]), self._gap(pair, inf)))
+        early, late = columns = np.array(gaps).T
+        ranks = rank_rows(columns) - (len(gaps) + 1) / 2
+        size = np.sqrt((ranks**2).sum(axis=1).prod())
+        correlation = float(ranks[0] @ ranks[1] / size) if size else 0.0
+        return _Fit(np.sort(early), np.sort(late), correlation, float((late < 0).mean()))
+
+    def _gap(self, pair: Pair, time: float) -> float:
+        """Return how much more a run would cost than its leader's, had both ended at a time."""
+        leading = self._board.outcomes[pair.leader][pair.entry]
+        own, other = (self._cost_at(pair.entry, each, time) for each in (pair.outcome, leading))
+        return own - other
+
+    def _cost_at(self, entry: Entry, outcome: Outcome, time: float) -> float:
+        if (outcome, time) not in self._costs:
+            rows = outcome.trace[outcome.trace[:, 0] <= time]
+            cut = Outcome(trace=rows if len(rows) else outcome.trace[:1], time=0.0)
+            self._costs[outcome, time] = self._metric.cost(entry.instance, cut)
+        return self._costs[outcome, time]
