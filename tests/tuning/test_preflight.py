@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import frontrace
@@ -118,3 +120,15 @@ def test_a_function_may_change_its_arguments(tmp_path):
     path.write_text(path.read_text().replace("solver:run", "greedy:run"))
     trials = finish(check(read_scenario(path), Resources("here"))).trials
     assert [trial.outcome.cost for trial in trials[:2]] == [501, 501]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs inotify.")
+@pytest.mark.parametrize(
+    ("file", "shared"),
+    [("out", True), ("../out", True), ("out-$1", True), ("out-$1-$2-$3", False)],
+)
+def test_a_short_lived_scratch_file_is_seen_without_a_clash(tmp_path, file, shared):
+    body = f"{OWN} > {file}; cat {file}; rm {file}; echo $1 >> ../log"
+    result = checked(shell_project(tmp_path / "project", body), workers=4)
+    assert result.workers == (1 if shared else 4)
+    assert any("write and read" in warning for warning in result.warnings) == shared

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections import deque
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 from frontrace.running.command_line import locate
-from frontrace.running.target_modules import Modules
+from frontrace.running.target_modules import Modules, is_installed
 from frontrace.scenarios.scenario import Scenario
 
 TARGET = ""
@@ -16,7 +17,9 @@ TARGET = ""
 
 _BETWEEN_NAMES = re.compile(r"""[\s=,;:@<>|&()"'`]+""")
 _SCRIPT_BYTES = 2**16
-_CODE = {".sh", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".m"}
+_CODE = {".sh", ".bash", ".py", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".m", ".awk", ".lua"}
+_COMMENTS = re.compile(r'(?m)^[ \t]*(?:#.*|"""(?s:.*?)""")')
+_MOST_MENTIONED = 300
 # Unlike the methods of `Path`, these take any word: too long, forbidden, or with a null in it.
 is_file, is_folder = os.path.isfile, os.path.isdir
 
@@ -27,7 +30,7 @@ class TargetFiles:
     Attributes
     ----------
     code
-        The programs and the project's Python modules, by label.
+        The programs that the command names, and the project's Python modules, by label.
     packages
         The installed packages that a Python function is in, or imports.
     """
@@ -47,20 +50,15 @@ class TargetFiles:
         self._patterns = [name for name in names if "{instance}" in name and name != "{instance}"]
         named = [self._folder / name for name in names if "{instance}" not in name]
 
-        modules = Modules()
-        for script in (*self.code.values(), *named):
-            if script.suffix == ".py" or b"python" in _script(script).partition(b"\n")[0]:
-                modules.add_file(script, script.parent)
-        for flag, name in pairwise(words):
-            if flag == "-m" and name.replace(".", "").isidentifier():
-                modules.add(f"{name}.__main__", self._folder)
+        modules, scripts = Modules(), [*self.code.values(), *named]
+        self._add_modules(modules, scripts, words)
         modules.packages.clear()  # A command may have another Python than this one.
         if target.function:
             modules.add(target.function.partition(":")[0], self._folder)
-        self.packages = modules.packages
-        scripts = [*self.code.values(), *named]
-        named += [program for script in scripts for program in self._started_by(script)]
+        self.packages = set(modules.packages)
         code = {p for p in named if p.suffix.lower() in _CODE or _script(p)} | modules.files
+        self._mentioned = self._follow([*scripts, *sorted(modules.files)], modules)
+        code |= modules.files - set(self._mentioned.values())  # Those may be generated.
         self.code |= {self._label(path): path for path in code - set(self.code.values())}
         self._named = {self._label(path): path for path in named if path.suffix != ".log"}
 
@@ -74,7 +72,8 @@ class TargetFiles:
                 if label not in without
                 and (is_file(path) or self._folder in Path(os.path.normpath(path)).parents)
             }
-            return _files(places | self.code)
+            started = {k: p for k, p in self._mentioned.items() if k not in without and _runs(p)}
+            return _files(started | places | self.code)
         words = self.instances[owner]
         names = {
             str(k): word if os.path.lexists(self._folder / word) else word.rpartition("=")[2]
@@ -84,6 +83,15 @@ class TargetFiles:
             names[f"pattern {k}"] = pattern.replace("{instance}", words[0])
         places = {label: Path(os.path.normpath(self._folder / n)) for label, n in names.items()}
         return _files({k: p for k, p in places.items() if not self._folder.is_relative_to(p)})
+
+    def folders(self) -> Iterator[Path]:
+        """Yield the folders of the paths that the command, its scripts and the instances name."""
+        instances = (self._folder / word for words in self.instances.values() for word in words)
+        named = [*self._named.values(), *self._mentioned.values()]
+        paths = [*filter(is_file, islice(instances, _MOST_MENTIONED)), *named]
+        places = (Path(os.path.normpath(place)) for path in paths for place in (path.parent, path))
+        # Every run writes to /dev/null.
+        return (p for p in dict.fromkeys(places) if is_folder(p) and p.parts[1:2] != ("dev",))
 
     def named_as(self, label: str) -> str:
         """Return the label by which the command names one of its files: its own, or a folder's."""
@@ -95,15 +103,53 @@ class TargetFiles:
         near = path.is_relative_to(self._folder)
         return (path.relative_to(self._folder) if near else path).as_posix()
 
-    def _started_by(self, script: Path) -> Iterator[Path]:
-        """Yield the programs that a wrapper script names by a path, as in `EXE=$DIR/bin/solver`."""
-        text = re.sub(r"(?m)^\s*#.*", "", os.fsdecode(_script(script)))
-        for name in dict.fromkeys(_BETWEEN_NAMES.split(text)):
-            name = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", name))  # noqa: PTH111
-            near = script.parent / re.sub(r"^(\$\{?\w+\}?)?/", "", name)
-            for path in (self._folder / name, near) if "/" in name else ():
-                if is_file(path) and os.access(path, os.X_OK):
-                    yield path
+    def _add_modules(self, modules: Modules, files: Iterable[Path], words: list[str]) -> None:
+        """Add what a command line, or the words of a script, has Python run."""
+        for word in words:
+            if word.startswith("PYTHONPATH="):
+                places = re.sub(r"\$\{?\w+\}?/?", "", word.partition("=")[2]).split(os.pathsep)
+                modules.roots |= {self._folder / place for place in places}
+        for file in files:
+            if file.suffix == ".py" or b"python" in _script(file).partition(b"\n")[0]:
+                modules.add_file(file, file.parent)
+        for flag, name in pairwise(words):
+            if flag == "-m" and name.replace(".", "").isidentifier():
+                modules.add(f"{name}.__main__", self._folder)
+
+    def _follow(self, scripts: list[Path], modules: Modules) -> dict[str, Path]:
+        """Return what scripts may start, as in `EXE=$DIR/bin/solver` or `python3 solver.py`.
+
+        Missing paths are kept: one that appears during a run is then known for an output.
+        """
+        found: dict[str, Path] = {}
+        waiting, seen = deque(scripts), set()
+        while waiting and len(found) < _MOST_MENTIONED:
+            if (label := self._label(script := waiting.popleft())) in seen:
+                continue
+            seen.add(label)
+            text = _COMMENTS.sub("", os.fsdecode(_script(script, any_code=True)))
+            paths = list(self._paths_in(text, script.parent))
+            found |= {self._label(path): path for path in paths}
+            started = [path for path in paths if _runs(path) and not _is_the_systems(path)]
+            words = re.findall(r"[^\s;]+", re.sub("[\"']", "", text))
+            self._add_modules(modules, started, words)
+            waiting += started
+        return found
+
+    def _paths_in(self, text: str, near: Path) -> Iterator[Path]:
+        for word in dict.fromkeys(_BETWEEN_NAMES.split(text)):
+            name = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", word))  # noqa: PTH111
+            if "\0" not in name and ("/" in name or Path(name).suffix.lower() in _CODE):
+                yield self._folder / name
+                yield near / re.sub(r"^(\$\{?\w+\}?|\$\{[^}]*\})?/", "", name)
+
+
+def _runs(path: Path) -> bool:
+    return is_file(path) and (path.suffix.lower() in _CODE or os.access(path, os.X_OK))
+
+
+def _is_the_systems(path: Path) -> bool:
+    return is_installed(path) or path.parent in (Path("/bin"), Path("/usr/bin"))
 
 
 def _files(places: Mapping[str, Path]) -> dict[str, Path]:
@@ -129,11 +175,13 @@ def _names(word: str) -> list[str]:
     return list(filter(None, [word, word.partition("=")[2], *_BETWEEN_NAMES.split(word)]))
 
 
-def _script(path: Path) -> bytes:
-    """Return the beginning of a file that starts with "#!", and nothing for any other."""
+def _script(path: Path, *, any_code: bool = False) -> bytes:
+    """Return the beginning of a file that starts with "#!", or is any source code if asked."""
+    source = any_code and path.suffix.lower() in _CODE - {".jar"}
     if is_file(path):
         with suppress(OSError), path.open("rb") as file:
-            return text if (text := file.read(_SCRIPT_BYTES)).startswith(b"#!") else b""
+            text = file.read(_SCRIPT_BYTES)
+            return text if source or text.startswith(b"#!") else b""
     return b""
 
 

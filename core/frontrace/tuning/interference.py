@@ -1,20 +1,28 @@
 """Finding out whether runs that overlap spoil each other, as they do through a scratch file."""
 
 import os
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from frontrace.progress import Work
+from frontrace.running.file_events import FileEvents
+from frontrace.running.target_files import TargetFiles
 from frontrace.runs import Outcome, Status
+from frontrace.scenarios.scenario import Scenario
 from frontrace.tuning.trials import is_fine, result_of
 
 _MOST_FOLDERS, _MOST_FILES = 50, 2000
+_NOT_SCRATCH = {".git", ".venv", "venv", "__pycache__"}
 
 
 class ScratchWatch:
-    """Looks in the target's folder, after each run, for a file that several runs write and read.
+    """Looks, after each run, for a file that several runs write and read.
+
+    It covers the target's folder and, on Linux, files that are soon deleted, the folder for
+    temporary files, and the folders of the paths that the scenario and its scripts name.
 
     Attributes
     ----------
@@ -22,30 +30,49 @@ class ScratchWatch:
         Such a file, or "". A log is written but not read, so it is none.
     """
 
-    def __init__(self, folder: str) -> None:
-        self._folder, self.shared = folder, ""
-        self._stamps = self._read_stamps()
+    def __init__(self, scenario: Scenario, *, watch: bool = True) -> None:
+        self._folder, self.shared = scenario.folder if watch else "", ""
+        folders = [Path(folder) for folder, _ in self._walk()]
+        if watch:
+            named = islice(TargetFiles(scenario).folders(), _MOST_FOLDERS)
+            folders += [Path(tempfile.gettempdir()), *named]
+        self._events, self._stamps = FileEvents(folders), self._read_stamps()
         self._written: set[Path] = set()
+
+    def close(self) -> None:
+        self._events.close()
 
     def look(self, *, repeat: bool) -> None:
         """Take note of a run. One that repeats another may reuse that one's own files."""
         before, self._stamps = self._stamps, self._read_stamps()
-        for path, (written, read) in self._stamps.items():
-            old_written, old_read = before.get(path, (0, 0))
-            if written != old_written and not repeat:
-                if path in self._written and read != old_read:
-                    self.shared = str(path.relative_to(self._folder))
-                self._written.add(path)
+        written, read = self._events.take()
+        for path, stamps in self._stamps.items():
+            for found, old, new in zip(
+                (written, read), before.get(path, (0, 0)), stamps, strict=True
+            ):
+                if old != new:
+                    found.add(path)
+        if repeat:
+            return
+        written = {path for path in written if ".h5" not in path.name}  # Another tuning's.
+        if shared := written & read & self._written:
+            path = min(shared)
+            inside = path.is_relative_to(self._folder)
+            self.shared = str(path.relative_to(self._folder) if inside else path)
+        self._written |= written
+
+    def _walk(self) -> Iterator[tuple[str, list[str]]]:
+        for folder, folders, names in islice(os.walk(self._folder), _MOST_FOLDERS):
+            folders[:] = [name for name in folders if name not in _NOT_SCRATCH]
+            yield folder, names
 
     def _read_stamps(self) -> dict[Path, tuple[int, int]]:
-        folders = islice(os.walk(self._folder), _MOST_FOLDERS)
-        paths = (Path(folder, name) for folder, _, names in folders for name in names)
+        paths = (Path(folder, name) for folder, names in self._walk() for name in names)
         stamps = {}
         for path in islice(paths, _MOST_FILES):
-            if ".h5" not in path.name:  # Another tuning may be at work here.
-                with suppress(OSError):
-                    status = path.stat()
-                    stamps[path] = status.st_mtime_ns, status.st_atime_ns
+            with suppress(OSError):
+                status = path.stat()
+                stamps[path] = status.st_mtime_ns, status.st_atime_ns
         return stamps
 
 

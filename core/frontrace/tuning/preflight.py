@@ -160,8 +160,9 @@ class _Flight:
         self._resources = (
             resources if resources.scheduler or here else replace(resources, workers=1)
         )
-        watched = "" if here and scenario.target.callable else scenario.folder
-        self._scratch, self._open = ScratchWatch(watched), ExitStack()
+        self._open = ExitStack()
+        scratch = ScratchWatch(scenario, watch=not (here and scenario.target.callable))
+        self._scratch = self._open.enter_context(closing(scratch))
         self._executor = self._start_executor()
         self.trials: list[Trial] = []
         self.good: dict[int, Trial] = {}
@@ -213,7 +214,8 @@ class _Flight:
                 [(self._executor, other)[k].submit(pair[k]) for k in which]
             )
             for k, outcome in zip(which, outcomes, strict=True):
-                self._record(Trial(self._calls.describe(pair[k]), first.instance, outcome))
+                command = self._calls.describe(pair[k])
+                self._record(replace(first, command=command, outcome=outcome))
             return outcomes
 
         (second,) = yield from run(1)  # This also warms its worker, so that both start at once.
