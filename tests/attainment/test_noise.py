@@ -57,3 +57,15 @@ def test_progress_rises_to_the_end_and_can_cancel(objectives):
 
     with pytest.raises(InterruptedError):
         difference.test(progress=cancel)
+
+
+def test_very_many_runs_are_tested_on_a_sample_that_agrees_with_the_sweep(monkeypatch):
+    random = np.random.default_rng(0)
+    sides = [oracles.noisy_fronts(random, 600, 10, 2, tilt) for tilt in (0.01, -0.01)]
+    sampled, extremes = Difference(*sides).test(200), Difference(*sides).extremes()
+    monkeypatch.setattr("frontrace.attainment.difference.MAX_SWEPT_RUNS", 1200)
+    swept = Difference(*sides).test(200)
+    assert (sampled.sampled, swept.sampled) == (True, False)
+    assert sampled.statistic == np.abs(extremes).max() <= swept.statistic
+    assert sampled.statistic == pytest.approx(swept.statistic, rel=0.05)
+    assert sampled.critical == pytest.approx(swept.critical, rel=0.05)

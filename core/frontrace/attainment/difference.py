@@ -22,6 +22,8 @@ from frontrace.errors import InputError
 
 MAX_EXACT_WORK = 5 * 10**9
 """Three-objective differences are sampled past this: 100 against 100 runs of 625 points."""
+MAX_SWEPT_RUNS, MAX_SWEPT_WORK = 1000, 10**7
+"""Two-objective extremes are sampled past both of these: the runs in all, and points · runs."""
 
 
 class Difference:
@@ -62,8 +64,15 @@ class Difference:
 
     @property
     def exact(self) -> bool:
-        """Whether extremes, areas and scores are exact rather than sampled."""
+        """Whether areas and scores are exact rather than sampled."""
         return len(self.maximise) == 2 or (len(self.maximise) == 3 and self.work <= MAX_EXACT_WORK)
+
+    @property
+    def _is_swept(self) -> bool:
+        """Whether the exact search for extremes, which is quadratic in the runs, is affordable."""
+        runs, points = len(self.weights), len(self.left.minimised) + len(self.right.minimised)
+        small = runs <= MAX_SWEPT_RUNS or points * runs <= MAX_SWEPT_WORK
+        return len(self.maximise) == 2 and small
 
     def solid(self, favour: int) -> Solid:
         """Return `favour` · Δ · `scale` as the three-objective sweep reads it."""
@@ -117,7 +126,7 @@ class Difference:
         return paint(sides, self.scale, xs, ys, self.left.signs)
 
     def extremes(self) -> tuple[float, float]:
-        """Return the smallest and the largest Δ anywhere, or in a sample unless `exact`."""
+        """Return the smallest and the largest Δ anywhere or, at large sizes, in a sample."""
         if len(self.maximise) == 3 and self.exact:
             return -self.solid(-1).peak() / self.scale, self.solid(1).peak() / self.scale
         least, greatest = self._search(0, None)(self.weights.astype(np.int32)[:, None].copy(), None)
@@ -151,15 +160,15 @@ class Difference:
     ) -> NoiseTest:
         """Test whether the sides differ by more than noise. `progress` may raise to cancel.
 
-        With three or more objectives the statistic is the maximum over a sample of lines. The
-        sample ignores the sides, so the p-value remains valid.
+        With three or more objectives, or very many runs, the statistic is the maximum over a
+        sample of lines. The sample ignores the sides, so the p-value remains valid.
         """
         check_test(permutations, seed)
         search = self._search(seed, progress and (lambda *_: progress(0, permutations)))
         p_value, critical, peak = permutation_test(
             search, self.weights, permutations, seed, progress
         )
-        return NoiseTest(p_value, critical / self.scale, peak / self.scale, len(self.maximise) > 2)
+        return NoiseTest(p_value, critical / self.scale, peak / self.scale, not self._is_swept)
 
     def _pooled(self) -> tuple[Floats, Integers]:
         points = np.concatenate([self.left.minimised, self.right.minimised])
@@ -171,7 +180,7 @@ class Difference:
         """Return a function that finds the extreme sums for each column of weights."""
         if self.scale > np.iinfo(np.int32).max:
             raise InputError("There are too many runs to compare. Use at most 46,000 a side.")
-        if len(self.maximise) == 2:
+        if self._is_swept:
             return partial(cells.extremes, self.steps)
         return sampling.Rays(*self._pooled(), seed, progress).extremes
 

@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from frontrace.arrays import Floats, Integers
+from frontrace.arrays import Flags, Floats, Integers
 from frontrace.attainment.areas import least_visible
 from frontrace.attainment.cells import Lanes, Progress
+from frontrace.compiled import kernel
 
 PAIR_SAMPLES = 2**17
 RAYS = 2048
+# Many runs make a smooth difference, which fewer lines find: lines × runs is held to this.
+_FEWEST_RAYS, _MOST_CROSSINGS = 256, 2**21
 
 
 def counts(points: Floats, sizes: Integers, queries: Floats) -> Integers:
@@ -66,7 +69,8 @@ class Rays:
     def __init__(
         self, points: Floats, sizes: Integers, seed: int, progress: Progress | None = None
     ) -> None:
-        anchors = np.random.default_rng([seed, 1]).permutation(len(points))[:RAYS]
+        count = min(RAYS, max(_FEWEST_RAYS, _MOST_CROSSINGS // len(sizes)))
+        anchors = np.random.default_rng([seed, 1]).permutation(len(points))[:count]
         arrivals = np.full((len(anchors), len(sizes) + 1), np.inf)
         if len(points):
             columns = ((points - points.min(axis=0)) / _ranges(points)).T.copy()
@@ -84,17 +88,28 @@ class Rays:
     def extremes(self, weights: Lanes, progress: Progress | None = None) -> tuple[Lanes, Lanes]:
         """Return the least and greatest sum on any line, for each column of (runs, m) `weights`."""
         least, greatest = np.zeros((2, weights.shape[1]), dtype=np.int32)
-        for start in range(0, len(self._order), 128):
+        for start in range(0, len(self._order), 16):
             if progress:
                 progress(start, len(self._order))
-            order, distinct = self._order[start : start + 128], self._distinct[start : start + 128]
-            sums = np.zeros((len(order), weights.shape[1]), dtype=np.int32)
-            for runs, complete in zip(order.T, distinct.T, strict=True):
-                sums += weights[runs]
-                seen = sums if complete.all() else sums[complete]
-                np.minimum(least, seen.min(axis=0, initial=0), out=least)
-                np.maximum(greatest, seen.max(axis=0, initial=0), out=greatest)
+            part = slice(start, start + 16)
+            _follow(self._order[part], self._distinct[part], weights, least, greatest)
         return least, greatest
+
+
+@kernel
+def _follow(
+    order: Integers, distinct: Flags, weights: Lanes, least: Lanes, greatest: Lanes
+) -> None:
+    for ray in range(len(order)):
+        sums = np.zeros(len(least), dtype=np.int32)
+        for k in range(order.shape[1]):
+            run = order[ray, k]
+            for lane in range(len(sums)):
+                sums[lane] += weights[run, lane]
+            if distinct[ray, k]:
+                for lane in range(len(sums)):
+                    least[lane] = min(least[lane], sums[lane])
+                    greatest[lane] = max(greatest[lane], sums[lane])
 
 
 def _ranges(points: Floats) -> Floats:

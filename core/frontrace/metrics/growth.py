@@ -1,15 +1,20 @@
 """An unbounded archive that takes points one by one, and its hypervolume. All is minimised."""
 
+import math
+from functools import cache
+
 import moocore
 import numpy as np
 
 from frontrace.arrays import Flags, Floats, Integers
 from frontrace.compiled import kernel
+from frontrace.preferences.hypervolume import MOST_EXACT_OBJECTIVES
 
-# Past this many points of three objectives, and with more objectives, the hypervolume is measured
+# Past this many points of three objectives, and with four or five, the hypervolume is measured
 # at checkpoints: this many evenly spaced in time, and as many on a log scale.
 _MOST_EXACT, _CHECKPOINTS = 5000, 100
 _REFUSED = -1.0
+_DIRECTIONS = 2**15
 
 
 def entering(times: Floats, points: Floats) -> Flags:
@@ -27,13 +32,20 @@ def entering(times: Floats, points: Floats) -> Flags:
 
 
 def growth(times: Floats, points: Floats, ref: float) -> tuple[Floats, Floats]:
-    """Return ascending times, and the hypervolume of all points up to each. It never falls."""
+    """Return ascending times, and the hypervolume of all points up to each. It never falls.
+
+    Beyond `MOST_EXACT_OBJECTIVES` it is an estimate, along the same directions for every trace.
+    """
     points = np.minimum(points, ref)
     count, objectives = points.shape
     if not count:
         return times, times
     if objectives == 2 or (objectives == 3 and count <= _MOST_EXACT):
         return times, np.cumsum(np.maximum(_gains(points, ref), 0))
+    if objectives > MOST_EXACT_OBJECTIVES:
+        orthant = (math.pi / 4) ** (objectives / 2) / math.gamma(objectives / 2 + 1)
+        gains = _ray_gains(np.ascontiguousarray(ref - points), _slopes(objectives))
+        return times, np.cumsum(gains) * orthant / _DIRECTIONS
     fractions = np.append(np.linspace(0, 1, _CHECKPOINTS), np.geomspace(1e-5, 1, _CHECKPOINTS))
     ends = np.searchsorted(times, times[0] + fractions * (times[-1] - times[0]), "right")
     ends, archive, volumes = np.unique(np.append(ends, count)), points[:0], []
@@ -49,6 +61,37 @@ def _gains(points: Floats, ref: float) -> Floats:
     if points.shape[1] == 2:
         return _plane_gains(points, np.argsort(points[:, 0]), ref)
     return _solid_gains(points, ref)
+
+
+@cache
+def _slopes(objectives: int) -> Floats:
+    """Return the reciprocals of unit vectors, one a column, spread evenly over the orthant."""
+    from scipy.special import ndtri
+    from scipy.stats import qmc
+
+    normal = ndtri((1 + qmc.Sobol(objectives, seed=0).random(_DIRECTIONS).clip(1e-12)) / 2)
+    return np.ascontiguousarray(np.linalg.norm(normal, axis=1) / normal.T)
+
+
+@kernel
+def _ray_gains(depths: Floats, slopes: Floats) -> Floats:
+    """Return what each point adds to the sum of reach ** objectives (Deng and Zhang 2019).
+
+    A reach is how far a ray from the reference point runs within what has been attained.
+    """
+    objectives, rays = slopes.shape
+    gains, reach, own = np.zeros(len(depths)), np.zeros(rays), np.empty(rays)
+    for i in range(len(depths)):
+        own[:] = np.inf
+        for k in range(objectives):
+            depth = depths[i, k]
+            for ray in range(rays):
+                own[ray] = min(own[ray], depth * slopes[k, ray])
+        for ray in range(rays):
+            if own[ray] > reach[ray]:
+                gains[i] += own[ray] ** objectives - reach[ray] ** objectives
+                reach[ray] = own[ray]
+    return gains
 
 
 @kernel
