@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and never over one that an archive came from."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from frontrace.errors import InputError, StrPath, checked_path
 
@@ -37,7 +39,8 @@ def write_file(path: StrPath, content: bytes) -> None:
         if _is_stream(Path(path)):
             Path(path).write_bytes(content)
         else:
-            replace_file(file, content, file.with_name(f".{secrets.token_hex(4)}.saving"))
+            with replacing(file, file.with_name(f".{secrets.token_hex(4)}.saving")) as stream:
+                stream.write(content)
 
 
 def make_folder_for(path: Path) -> None:
@@ -45,24 +48,47 @@ def make_folder_for(path: Path) -> None:
         checked_path(path).parent.mkdir(parents=True, exist_ok=True)
 
 
-def replace_file(file: Path, content: bytes | memoryview, draft: Path) -> None:
-    """Write and flush a draft, then rename it to `file`. Errors are the system's own."""
+@contextmanager
+def replacing(file: Path, draft: Path) -> Iterator[BinaryIO]:
+    """Open a draft, then flush it and rename it to `file`. Errors are the system's own."""
     try:
         draft.unlink(missing_ok=True)
         with draft.open("xb") as stream:
             with suppress(OSError):  # The file is new, or its file system has no permissions.
                 shutil.copymode(file, draft)
-            stream.write(content)
+            yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            sync(stream.fileno())
         _rename(draft, file)
     finally:
         with suppress(OSError):
             draft.unlink()
-    with suppress(OSError):  # Not every system can flush a folder; the file is in place anyway.
-        folder = os.open(file.parent, os.O_RDONLY)
+    sync_folder(file.parent)
+
+
+def sync(descriptor: int) -> None:
+    """Return once what was written would survive a power cut."""
+    if sys.platform != "win32":
+        import fcntl
+
+        # macOS's fsync leaves data in the drive's cache. Its network drives refuse the full one.
+        if full := getattr(fcntl, "F_FULLFSYNC", None):
+            try:
+                fcntl.fcntl(descriptor, full)
+            except OSError as error:
+                if error.errno not in (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL):
+                    raise
+            else:
+                return
+    os.fsync(descriptor)
+
+
+def sync_folder(path: Path) -> None:
+    """Make the names in a folder last, on the systems that can."""
+    with suppress(OSError):
+        folder = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
 

@@ -22,6 +22,7 @@ from msgspec import msgpack
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
+from frontrace.outputs import sync, sync_folder
 from frontrace.runs import NO_POINTS
 from frontrace.storage import sqlite_journal
 from frontrace.storage.records import TABLES
@@ -101,6 +102,7 @@ class Journal:
 
     def create(self) -> None:
         self._file = self.path.open("xb")
+        sync_folder(self.path.parent)
 
     def commit(self, changes: Iterable[Change]) -> None:
         """Store the changes: all of them or none. A failure closes the journal."""
@@ -111,7 +113,7 @@ class Journal:
             self._file.write(b"\n%08x %b\n" % (zlib.crc32(text), text))
             self._file.flush()
             if time.monotonic() - self._flushed > _FLUSH_INTERVAL:
-                os.fsync(self._file.fileno())
+                sync(self._file.fileno())
                 self._flushed = time.monotonic()
         except OSError:
             self.close()
