@@ -23,6 +23,34 @@ def executor(path):
     return closing(LocalExecutor(read_scenario(path), 1))
 
 
+@pytest.fixture
+def no_subreaper(tmp_path_factory, monkeypatch):
+    """Let orphans leave the workers' trees, as they do on macOS."""
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "sitecustomize.py").write_text(
+        "from frontrace.running import process_tree\nprocess_tree.adopt_orphans = lambda: None"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+
+@pytest.mark.parametrize("kind", ["command", "function"])
+@pytest.mark.parametrize("timeout", [0.5, None])
+def test_nothing_survives_without_a_subreaper(tmp_path, no_subreaper, kind, timeout):
+    body = f"{DETACH}; (env -i timeout 60 sleep 60 &); echo > started; timeout 60 sleep 60"
+    limit = {"timeout": timeout} if timeout else {}
+    if kind == "command":
+        path = shell_project(tmp_path, body, **limit)
+    else:
+        path = function_project(tmp_path, f"os.system({body!r})", **limit)
+    with executor(path) as pool:
+        future = pool.submit(CALL)
+        wait_until((tmp_path / "started").exists)
+        if timeout:
+            assert future.result().status is Status.TIMEOUT
+            assert not survivors(tmp_path, 3)
+    assert not survivors(tmp_path, 3)
+
+
 def test_a_detached_process_that_holds_the_pipes_ends_with_its_run(tmp_path):
     with executor(shell_project(tmp_path, f"{DETACH}; echo 5")) as pool:
         assert pool.submit(CALL).result().cost == 5

@@ -19,7 +19,7 @@ from frontrace.errors import WorkError
 from frontrace.running.command_target import CommandTarget
 from frontrace.running.expected import Expected
 from frontrace.running.function_target import FunctionTarget, Imported, Packed, read_log
-from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
+from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit, marked_environment
 from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
 from frontrace.running.threaded_executor import ThreadedExecutor
 from frontrace.runs import NO_POINTS, Outcome, Status
@@ -115,6 +115,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=self._log,
             pass_fds=() if sys.platform == "win32" else (watched,),
+            env=marked_environment(),
             start_new_session=True,
             creationflags=SUSPENDED | getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

@@ -17,7 +17,12 @@ import threading
 import time
 from pathlib import Path
 
-from frontrace.running.process_tree import adopt_orphans, end_descendants, kill_descendants
+from frontrace.running.process_tree import (
+    adopt_orphans,
+    become_worker,
+    end_descendants,
+    kill_descendants,
+)
 
 _WATCH_INTERVAL = 500  # Milliseconds.
 
@@ -25,6 +30,7 @@ _WATCH_INTERVAL = 500  # Milliseconds.
 def main() -> None:
     if sys.platform != "win32":
         lifeline, log_limit = map(int, sys.argv[1:])
+        become_worker()
         adopt_orphans()
         if worker := os.fork():
             _supervise(worker, lifeline, log_limit)
