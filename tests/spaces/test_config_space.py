@@ -3,6 +3,7 @@ import json
 import pytest
 
 from frontrace.errors import InputError
+from frontrace.spaces.command_line import CommandLine
 from frontrace.spaces.parameter_file import parse_parameters, read_parameter_text
 
 KIND = {"type": "categorical", "name": "kind", "choices": ["a", "b", None], "default": "b"}
@@ -68,3 +69,9 @@ def test_ranges_keep_their_scale_and_steps(read):
 def test_faults_are_named(read, entry, message):
     with pytest.raises(InputError, match=f"space.json: .*{message}"):
         read(entry)
+
+
+@pytest.mark.parametrize("value", ["a b", "it's", "[64, 64]", "c:\\x", " "])
+def test_a_value_reaches_the_program_as_one_word(read, value):
+    space, default = read({"type": "categorical", "name": "kind", "choices": [value, "plain"]})
+    assert CommandLine(space.parameters).words(default) == [f"--kind={value}"]

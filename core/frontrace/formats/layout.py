@@ -232,7 +232,8 @@ def _names_by_number(
 
 def _commented_header(above: Sequence[str], separator: str | None, numeric: Sequence[bool]) -> Row:
     """Return the names in a last comment such as numpy's `savetxt` writes, if it has that look."""
-    last = next((line for line in reversed(above) if line.strip(FILLING)), "").strip()
+    worded = (line for line in reversed(above) if line.strip(FILLING + COMMENT_MARKS + "-="))
+    last = next(worded, "").strip()
     if last[:1] not in COMMENT_MARKS or not last:
         return []
     text = _CAPTION.sub("", last.lstrip(COMMENT_MARKS).strip()).strip()

@@ -13,7 +13,8 @@ Key = tuple[str, ...]
 
 FRONT_NAME = re.compile(r"f|fronts?|pareto(_?front)?|obj(ective)?s?|fitness", re.IGNORECASE)
 _EXTENSION = re.compile(
-    r"(?<=.)(\.(txt|dat|csv|tsv|tab|out|pf|adat|xlsx|xlsm|np[yz]|h5|hdf5?))?(\.xz)?$", re.IGNORECASE
+    r"(?<=.)(\.(txt|dat|csv|tsv|tab|out|pf|adat|xlsx|xlsm|np[yz]|h5|hdf5?|json))?(\.xz)?$",
+    re.IGNORECASE,
 )
 _RUN_MARK = re.compile(
     r"[-_. ]*(?<![a-z])(run|seed|rep|repetition|trial|arr|(?-i:FUN))[-_.= ]?\d+(?![a-z])",

@@ -14,34 +14,46 @@ from frontrace.formats.variables import total_violation
 
 T = TypeVar("T", bound=Hashable)
 
-VARIABLES = "variables"
+VARIABLES, VERDICTS = "variables", "verdicts"
 _OBJECTIVES, _EQUALITIES, _ALPHABET = "objectives", "equalities", "alphabet"
-KINDS = (VARIABLES, "constraints", _EQUALITIES)
+KINDS = (VARIABLES, "constraints", _EQUALITIES, VERDICTS)
 _HOLDS = {
     word: kind
     for kind, words in {
-        _OBJECTIVES: "f fun obj objs objective objectives fitness front pf",
-        VARIABLES: "x var vars variable variables dec decs params parameters solutions ps",
-        "constraints": "g cv con cons constraints violations",
+        _OBJECTIVES: "f fun obj objs objective objectives fitness front fronts pf",
+        VARIABLES: "x var vars variable variables dec decs decision decisions design designs "
+        "params parameters solution solutions ps",
+        "constraints": "g cv con cons constr constraint constraints violation violations",
         _EQUALITIES: "h",
+        VERDICTS: "feas feasible",
         _ALPHABET: "e",  # Beside E, the letters F, G and H merely name algorithms.
     }.items()
     for word in words.split()
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# Longer ways to say the same: decision_variables, objective_values, pareto_set.
+_FILLER = re.compile(
+    r"(decision|design)[-_ ]?(?=var)|constraint[-_ ]?(?=viol)|[-_ ]?(value|vector|function)s?",
+    re.IGNORECASE,
+)
+_PARETO = re.compile(r"pareto[-_ ]?(?:(set)|front)s?", re.IGNORECASE)
 _TOLERANCE = 1e-4  # pymoo's, for equalities.
 
 
 def holds(name: str) -> str:
     """Return what an array of this name holds for the points beside it, or an empty text."""
-    kind = _HOLDS.get(name.lower(), "")
+    kind = _HOLDS.get(_shortened(name).lower(), "")
     return kind if kind in KINDS else ""
+
+
+def _shortened(name: str) -> str:
+    return _PARETO.sub(lambda match: "Ps" if match[1] else "Pf", _FILLER.sub("", name))
 
 
 def find_pairs(names: Mapping[T, str]) -> dict[T, dict[T, str]]:
     """Return, for each item with objectives, those whose name differs by one telling word."""
     groups: defaultdict[tuple[str, str], dict[T, str]] = defaultdict(dict)
-    for item, name in names.items():
+    for item, name in zip(names, map(_shortened, names.values()), strict=True):
         # The last folder may say it too, as in F/seed1 and X/seed1.
         for word in _WORD.finditer(name, name.rfind("/", 0, name.rfind("/")) + 1):
             if kind := _HOLDS.get(word[0].lower()):
@@ -74,7 +86,13 @@ def with_companion(
         problem = f"{name} lacks a row of numbers for each point. Correct it, or leave it out."
         raise table.error(problem)
     rows = rows.astype(float)
+    if kind == VERDICTS:
+        rows = 1 - rows
     total = total_violation(np.abs(rows) - _TOLERANCE if kind == _EQUALITIES else rows)
     # CV is the sum of G and H, so adding them up would count twice.
     before = table.preset.violations
-    return table.knowing(violations=total if before is None else np.maximum(before, total))
+    if before is not None:
+        total = (
+            np.where(before > 0, before, total) if kind == VERDICTS else np.maximum(before, total)
+        )
+    return table.knowing(violations=total)

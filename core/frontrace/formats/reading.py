@@ -65,6 +65,7 @@ def read_results(paths: Sequence[Path], options: ImportOptions = NO_OPTIONS) -> 
     maximise = stated or (False,) * len(names)
     runs = tuple(run for source in sources for run in _finish(source, maximise))
     notes = [*_losses(sources, runs), *(note for source in sources for note in source.notes)]
+    notes += _near_names(runs)
     notes = list(dict.fromkeys([*notes, *skipped, *(f"Skipped {error}" for error in refused)]))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES} more such notes."]
@@ -227,6 +228,13 @@ def _finish(source: Source, maximise: tuple[bool, ...]) -> Iterator[ImportedRun]
         yield ImportedRun(
             run.configuration, run.instance, outcome, log, file, run.parts, source.variant, run.seed
         )
+
+
+def _near_names(runs: Sequence[ImportedRun]) -> Iterator[str]:
+    """Names from files are kept apart, since a folder may hold both `a.txt` and `A.txt`."""
+    for name, first in first_spellings({run.configuration: 0 for run in runs})[0].items():
+        if name != first:
+            yield f"{first!r} and {name!r} differ only in letter case. Rename one to pool them."
 
 
 def _losses(sources: list[Source], runs: Sequence[ImportedRun]) -> Iterator[str]:

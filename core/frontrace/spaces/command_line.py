@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from frontrace.spaces.parameter import Parameter, Value
-from frontrace.spaces.words import format_number, shell_words, split_words
+from frontrace.spaces.words import format_number, joined, shell_words, split_words
 
 
 class CommandLine:
@@ -13,7 +13,7 @@ class CommandLine:
         self._parts = []
         for parameter in parameters:
             switch = parameter.switch
-            levels = {level: split_words(switch + level) for level in parameter.levels}
+            levels = {level: split_words(joined(switch, level)) for level in parameter.levels}
             *leading, last = split_words(switch + "0")
             self._parts.append((parameter.name, switch, levels, leading, last[:-1]))
         # One switch may open a quote that a later one closes, to pass several values as one word.
@@ -21,13 +21,13 @@ class CommandLine:
 
     def words(self, configuration: Mapping[str, Value]) -> list[str]:
         """Return the words, leaving out parameters that are absent, None or NaN."""
-        if self._spanning and (joined := shell_words(self._text(configuration))) is not None:
-            return joined
+        if self._spanning and (whole := shell_words(self._text(configuration))) is not None:
+            return whole
         words: list[str] = []
         for name, switch, levels, leading, prefix in self._parts:
             value = configuration.get(name)
             if isinstance(value, str):
-                words += levels.get(value) or split_words(switch + value)
+                words += levels.get(value) or split_words(joined(switch, value))
             elif value is not None and value == value:
                 words += leading
                 words.append(prefix + format_number(value))
@@ -35,7 +35,7 @@ class CommandLine:
 
     def _text(self, configuration: Mapping[str, Value]) -> str:
         return " ".join(
-            switch + (value if isinstance(value, str) else format_number(value))
+            joined(switch, value if isinstance(value, str) else format_number(value))
             for name, switch, *_ in self._parts
             if (value := configuration.get(name)) is not None and value == value
         )

@@ -13,7 +13,7 @@ from frontrace.spaces.messages import located, quote
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.r_functions import COMPARISONS, as_number
 from frontrace.spaces.r_syntax import write_name, write_string
-from frontrace.spaces.words import decimals, format_number
+from frontrace.spaces.words import decimals, format_number, keeping_whole
 
 _OPERATORS = {
     **dict.fromkeys(("EQ", "EQUALS"), "=="),
@@ -140,7 +140,8 @@ def _line(each: Hyperparameter, conditions: list[str]) -> str:
     else:
         raise InputError(f"{each.name} has neither choices nor bounds. Give it lower and upper.")
     condition = f" | {' & '.join(conditions)}" if conditions else ""
-    return f'{each.name} "--{each.name}=" {kind} ({domain}){condition}'
+    switch = keeping_whole(f"--{each.name}=", levels)
+    return f'{each.name} "{switch}" {kind} ({domain}){condition}'
 
 
 def _default(each: Hyperparameter) -> Value:

@@ -10,7 +10,7 @@ from frontrace.spaces.messages import located, quote, suggest
 from frontrace.spaces.parameter import Value
 from frontrace.spaces.r_functions import COMPARISONS, as_number
 from frontrace.spaces.r_syntax import write_name, write_string
-from frontrace.spaces.words import decimals
+from frontrace.spaces.words import decimals, keeping_whole
 
 _NAME = r"([^\s|{}\[\]=!<>,]+)"
 _DEFAULT = r"\s*\[([^\]]*)\]"
@@ -99,7 +99,8 @@ def _line(name: str, declared: _Declared) -> str:
     if len(conditions) > 1:
         conditions = [f"({text})" if "|" in text else text for text in conditions]
     condition = f" | {' & '.join(conditions)}" if conditions else ""
-    return f'{name} "-{name} " {declared.kind} ({declared.domain}){condition}'
+    switch = keeping_whole(f"-{name} ", declared.levels)
+    return f'{name} "{switch}" {declared.kind} ({declared.domain}){condition}'
 
 
 def _find(name: str, declared: Mapping[str, _Declared]) -> _Declared:

@@ -3,10 +3,13 @@
 import os
 import re
 import shlex
+from collections.abc import Iterable
 from decimal import Decimal
 
 _WORD = re.compile(r"[^ \t\r\n]+")
 _QUOTING = re.compile(r"""['"\\]""")
+# At the end of a switch, this passes the value as one word, just as it is.
+WHOLE = "''"
 
 
 def shell_words(text: str) -> list[str] | None:
@@ -30,6 +33,17 @@ def split_words(text: str) -> list[str]:
     """Split as `shell_words` does, but if a quote is left open, take quotes as plain characters."""
     words = shell_words(text)
     return _WORD.findall(text) if words is None else words
+
+
+def keeping_whole(switch: str, levels: Iterable[str]) -> str:
+    """Return the switch, marked if any of its levels would not arrive as one unchanged word."""
+    plain = all(_WORD.fullmatch(level) and not _QUOTING.search(level) for level in levels)
+    return switch if plain else switch + WHOLE
+
+
+def joined(switch: str, value: str) -> str:
+    """Return a switch and its value as a shell would be given them."""
+    return switch + (shlex.quote(value) if switch.endswith(WHOLE) else value)
 
 
 def format_number(value: float) -> str:

@@ -49,7 +49,7 @@ def _read(file: File, options: ImportOptions) -> Found | None:
         # The evaluation, the indicator, and the target that it hit.
         table = _table(file, options, {1: Role.OBJECTIVE})
         return [replace(_blocks(table, options), names=("hypervolume gap",), maximise=(False,))]
-    if not any(map(_BLOCK.match, top)) and ".adat" not in file.path.suffixes:
+    if not any(map(_BLOCK.match, top)) and not (".adat" in file.path.suffixes and any(top)):
         return None
     source = _blocks(_table(file, options, dict.fromkeys((1, 2), Role.OBJECTIVE), 3), options)
     at_zero = any(run.times is not None and 0 in run.times for run in source.runs)

@@ -1,5 +1,6 @@
 """Files of variables or constraints beside a file of objectives, as pymoo and jMetal leave them."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,16 +13,18 @@ from frontrace.errors import InputError
 from frontrace.formats.delimited import parse_table
 from frontrace.formats.grid import Grid
 from frontrace.formats.headings import LABELS, role_of
-from frontrace.formats.interface import File, Format, Selection
+from frontrace.formats.interface import File, Format, Selection, without
 from frontrace.formats.layout import is_blank_or_comment
 from frontrace.formats.naming import file_title
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.pairs import KINDS, VARIABLES, find_pairs, with_companion
+from frontrace.formats.pairs import KINDS, VARIABLES, VERDICTS, find_pairs, with_companion
 from frontrace.formats.readers.datasets import load_numpy, rows_beside
 from frontrace.formats.variables import read_solutions
 
 # These may hold whole runs, whatever they are called.
 _CONTAINERS = (".npz", ".h5", ".hdf5", ".hdf", ".xlsx", ".xlsm", ".json", ".info")
+_VARIABLES = re.compile(r"(?<![A-Z])(X|VAR)(?![A-Za-z])")
+_NUMBER = re.compile(r"\d+")
 
 Rows = tuple[NDArray[Any], tuple[str, ...]]
 
@@ -39,14 +42,29 @@ def _select(files: list[File]) -> Selection:
         for file in files
         if file.path not in beside
     ]
+    # Such as X_seed3 beside X_seed2, where the run ended before it wrote F_seed3.
+    series = {_NUMBER.sub("#", names[path]) for path in beside}
+    lone = (
+        file
+        for file in (kept if series else ())
+        if not file.named and _NUMBER.sub("#", names.get(file.path, "")) in series
+    )
+    kept, notes = without(kept, lone, "the file with the objectives of that run is missing")
     examples = {kind == VARIABLES: path.name for path, kind in reversed(beside.items())}
-    return kept, [
+    return kept, notes + [
         f"Read {name} and its like as {'solutions' if variables else 'violations'}, not as runs."
         for variables, name in examples.items()
     ]
 
 
 def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
+    if file.named and not file.companions and (front := _front_beside(file.path)):
+        return [
+            table.knowing(
+                question=f"seems to hold the variables of {front.name}. Import that file as well, "
+                "or name the objectives with --columns."
+            )
+        ]
     for path, kind in file.companions.items():
         if kind not in KINDS:
             continue
@@ -60,6 +78,11 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
             _refuse_lone_breaks(table, path, options)
             table = with_companion(table, kind, path.name, rows, names)
     return [table]
+
+
+def _front_beside(path: Path) -> Path | None:
+    name = _VARIABLES.sub(lambda word: "F" if word[0] == "X" else "FUN", path.name, count=1)
+    return path.with_name(name) if name != path.name and path.with_name(name).is_file() else None
 
 
 def _refuse_lone_breaks(table: Grid, path: Path, options: ImportOptions) -> None:
@@ -81,7 +104,7 @@ def _rows(table: Grid, path: Path, kind: str, options: ImportOptions) -> Rows:
     text = File(path).text
     if not text.strip():
         return np.empty((0, 0)), ()
-    if kind != VARIABLES:
+    if kind not in (VARIABLES, VERDICTS):
         other, columns = _table(path, text, options)
         return other.values(columns), ()
     with suppress(InputError):

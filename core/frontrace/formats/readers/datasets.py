@@ -20,7 +20,7 @@ from frontrace.formats.headings import Role, role_of
 from frontrace.formats.interface import File, Format
 from frontrace.formats.naming import FRONT_NAME, natural_order
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.pairs import find_pairs, holds, with_companion
+from frontrace.formats.pairs import VARIABLES, find_pairs, holds, with_companion
 from frontrace.formats.sources import SIZE_LIMIT, NoResultsError, describe
 from frontrace.hdf5 import open_checked
 from frontrace.text import MEGABYTE
@@ -32,7 +32,7 @@ SAVE_RECIPE = "In Python, save each run's objective values with numpy.save('run1
 MOST_RUNS = 200_000
 MOST_COLUMNS = 10_000
 _LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
-_VARIABLES = re.compile(r"x|g|cv|vars?|variables|solutions|params|parameters", re.IGNORECASE)
+_SETTINGS = re.compile(r"ref(erence)?_?dir(ection)?s|weights|bounds", re.IGNORECASE)
 
 
 def _read(file: File, options: ImportOptions) -> list[Grid] | None:
@@ -95,12 +95,14 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Grid]:
     for group, members in groups.items():
         vectors = {p: a for p, a in members.items() if p and a.ndim == 1 and not _is_table(a)}
         fronts = {p: a for p, a in members.items() if _is_table(a)}
-        pairs = _pairs(members, fronts)
-        paired = {parts for each in pairs.values() for parts in each}
+        pairs = find_pairs({parts: parts[-1] for parts in members if parts})
+        paired = {parts: kind for each in pairs.values() for parts, kind in each.items()}
+        vectors = {p: a for p, a in vectors.items() if paired.get(p) != VARIABLES or role_of(p[-1])}
         fronts = {p: a for p, a in fronts.items() if p not in paired}
+        pairs = {parts: others for parts, others in pairs.items() if parts in fronts}
         if len(fronts) > 1:
             fronts = {p: a for p, a in fronts.items() if FRONT_NAME.fullmatch(p[-1])} or {
-                p: a for p, a in fronts.items() if not _VARIABLES.fullmatch(p[-1])
+                p: a for p, a in fronts.items() if not _is_beside(p[-1])
             }
         if len(fronts) == 1 and not pairs:
             others = [p for p in members if p not in fronts and holds(p[-1])]
@@ -133,9 +135,9 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Grid]:
     return tables
 
 
-def _pairs(members: Arrays, fronts: Arrays) -> dict[Parts, dict[Parts, str]]:
-    found = find_pairs({parts: parts[-1] for parts in members if parts})
-    return {parts: others for parts, others in found.items() if parts in fronts}
+def _is_beside(name: str) -> bool:
+    """Without an F, H may be an algorithm."""
+    return bool(_SETTINGS.fullmatch(name) or (name.lower() != "h" and holds(name)))
 
 
 def rows_beside(table: Grid, array: NDArray[Any], options: ImportOptions) -> NDArray[Any]:

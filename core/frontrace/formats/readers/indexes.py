@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from frontrace.errors import InputError
 from frontrace.formats.grid import Grid
@@ -115,6 +116,9 @@ def listed_runs(
     alike = {(e.algorithm, e.variant, e.problem, n) for e in entries for n in e.instances or (1,)}
     if len(alike) == 1:  # A run that was cut off may be missing from the index.
         places = [(entries[0], alike.pop()[-1])] * len(starts)
+    elif len(places) == len(starts) - 1 and places:
+        note = f"{file.path}: left out the last run, which its index does not list as finished."
+        table, starts = table.where(np.arange(len(table)) < starts[-1]).noting(note), starts[:-1]
     elif len(places) != len(starts):
         whole = next((e for e in entries if len(e.instances) == len(starts)), None)
         if whole is None:

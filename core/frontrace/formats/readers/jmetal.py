@@ -56,10 +56,15 @@ def _in_study(file: File) -> File:
 
 
 def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | None:
-    if not _FRONT.fullmatch(file.path.name):
+    """FUN files and reference fronts hold nothing but objectives, however regular they look."""
+    one_run = _FRONT.fullmatch(file.path.name)
+    if not one_run and not {".pf", ".rf"} & set(file.path.suffixes):
         return None
-    roles = {column: Role.OBJECTIVE for column, yes in enumerate(table.numeric) if yes}
-    return [table.knowing(run_breaks="none", roles=None if any(table.header) else roles)]
+    if not any(table.header):
+        table = table.knowing(
+            roles={k: Role.OBJECTIVE for k, yes in enumerate(table.numeric) if yes}
+        )
+    return [table.knowing(run_breaks="none") if one_run else table]
 
 
 FORMAT = Format(select=_select, recognise=_recognise)

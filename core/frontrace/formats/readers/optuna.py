@@ -113,8 +113,12 @@ def _with_one_header(table: Grid) -> Grid:
         pairs = list(zip_longest(groups, lower, fillvalue=""))
         nested = [cell for group, cell in pairs if group in _GROUPS]
         named = "values" in groups or not any(map(is_number, nested))
-        if named and any(nested) and not any(cell for g, cell in pairs if g not in _GROUPS):
-            names = ["_".join(filter(None, pair)) for pair in pairs]
+        bare = not any(cell for group, cell in pairs if group not in _GROUPS)
+        if named and any(nested) and (bare or upper.count("values") > 1):
+            names = [f"{g}_{cell}" if cell and g in _GROUPS else g for g, cell in pairs]
+            for first, *rest in table.where(table.lines == line + 1).sample():
+                if first == "number" and not any(rest):
+                    line, names[0] = line + 1, first  # A named index gets a row of its own.
             header = (*names, *[""] * len(table.header))[: len(table.header)]
             return replace(table.where(table.lines > line), header=header)
     return table
@@ -148,7 +152,7 @@ def _objectives(table: Grid) -> dict[int, str]:
         stated or own or "values_0" in names or ("number" in names and (plural or not strangers))
     ):
         return {}
-    return {k: m[2] if m[2] and not m[2].isdigit() else m[0] for k, m in found.items()}
+    return {k: m[2] if m[2] and not is_number(m[2]) else m[0] for k, m in found.items()}
 
 
 def _usable_trials(
@@ -180,9 +184,14 @@ def _usable_trials(
 def _violations(table: Grid) -> Floats | None:
     """A cell holds one constraint or a list. As in Optuna, a trial without any is feasible."""
     columns = [k for k, name in enumerate(table.header) if _CONSTRAINTS.fullmatch(name)]
-    if not columns and table.header[:2] == ("Number", "State"):
-        # The dashboard leaves out what the sampler stored, but not the attribute that it read.
-        columns = [k for k, name in enumerate(table.header) if _OWN_CONSTRAINTS.fullmatch(name)]
+    if not any(name.casefold().startswith("system") for name in table.header):
+        # An export may leave out what the sampler stored, but keep the attribute that it read.
+        columns = [
+            k
+            for k, name in enumerate(table.header)
+            if _OWN_CONSTRAINTS.fullmatch(name)
+            and (table.numeric[k] or any(row[k].endswith((")", "]")) for row in table.sample()))
+        ]
     total = np.zeros(len(table))
     for column in columns:
         codes, cells = table.labels(column)

@@ -4,10 +4,15 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+import moocore
+import numpy as np
+
+from frontrace.errors import InputError
 from frontrace.formats.delimited import TextGrid, parse_table
 from frontrace.formats.grid import Grid
 from frontrace.formats.headings import Role, role_of
@@ -58,12 +63,29 @@ def _split(
         if options.columns:  # By name, which would take the first of each and drop the rest.
             raise table.error(asking.preset.question)
         return [asking]
+    if not options.columns and _is_pivoted(table, blocks):
+        cause = f"{', '.join(titles)} seem to be the objectives of {', '.join(names)}"
+        return [_asking(table, cause, [block[0] for block in blocks])]
     inside = {column for block in blocks for column in block}
     shared = [k for k, name in enumerate(header) if name and k not in inside]
     return [
         _part(table, header, block, shared, title, options)
         for title, block in zip(titles, blocks, strict=True)
     ]
+
+
+def _is_pivoted(table: Grid, blocks: list[list[int]]) -> bool:
+    """Whether the objectives stand above the algorithms, as a pivot table puts them."""
+
+    def are_fronts(groups: Iterable[Sequence[int]]) -> bool:
+        arrays = (table.values(list(group), gaps=True) for group in groups)
+        return all(moocore.is_nondominated(a[np.isfinite(a).all(axis=1)]).all() for a in arrays)
+
+    if any(role_of(table.header[k]) is Role.OBJECTIVE for k in blocks[0]):
+        return False
+    with suppress(InputError, ValueError):
+        return not are_fronts(blocks) and are_fronts(zip(*blocks, strict=True))
+    return False
 
 
 def _blocks(header: Sequence[str], numeric: Sequence[bool]) -> list[list[int]]:

@@ -26,6 +26,9 @@ from frontrace.text import read_text
 
 _NAME = "runhistory.json"
 _BESIDE = ("configspace.json", "scenario.json", "intensifier.json")
+_OWN_FILE = re.compile(
+    r"configspace|scenario|intensifier|optimization|stats|traj|(train|test)_insts|features"
+)
 _SUCCESS = 1
 # As SMAC 1 numbered them; later versions give 0 to a trial that is running.
 _OLD_STATES = {"SUCCESS": 1, "DONOTADVANCE": 1, "RUNNING": 0, "STOP": 0}
@@ -56,7 +59,7 @@ def _select(files: list[File]) -> Selection:
         if not file.named
         and file.path.parent in folders
         and file.suffix in (".json", ".txt", ".pcs", ".csv")
-        and re.match(r"configspace|scenario|intensifier|optimization|stats|traj", file.path.name)
+        and _OWN_FILE.match(file.path.name)
     )
     return list(map(_named, without(files, others, "")[0])), []
 
