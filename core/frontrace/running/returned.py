@@ -46,6 +46,8 @@ def read_result(result: object, expected: Expected) -> Outcome:
         return Outcome(Status.EMPTY, problem="It returned None.")
     if not isinstance(result, Outcome):
         return _read_array(result, expected)
+    if result.status == Status.STOPPED:
+        return Outcome(Status.JUNK, problem="Only Frontrace stops a run. Return what it found.")
     if result.status != Status.OK:
         return Outcome(Status(result.status), problem=result.problem or "It reported a failure.")
     if result.time is not None and (timed := _read_array(result.time, _NUMBER)).failed:

@@ -24,17 +24,18 @@ def supervise(
     process: Popen[bytes],
     timeout: float | None,
     success_codes: Collection[int],
-    watch: Callable[[bytearray], None] | None = None,
+    watch: Callable[[bytearray], bool] | None = None,
 ) -> tuple[Outcome, bytes, bytes]:
     """Wait for a process and end what it leaves behind. Return how it ended, its output and log.
 
     A success's `time` is the CPU time of the process and its descendants. `watch` is shown
-    the output so far, many times a second.
+    the output so far, many times a second, and returns whether to stop the process.
     """
     assert process.stdout and process.stderr
     tree, output, log, logged = ProcessTree(process), bytearray(), bytearray(), 0
     pipes = {process.stdout.fileno(): output, process.stderr.fileno(): log}
     deadline, overflowed = time.monotonic() + (timeout or inf), False
+    stopped = False
     with process:
         while pipes and not overflowed and time.monotonic() < deadline:
             for pipe in _readable(pipes):
@@ -44,19 +45,21 @@ def supervise(
                 if not chunk:
                     del pipes[pipe]
             del log[:-LOG_BYTES]
-            if watch:
-                watch(output)
+            if stopped := bool(watch and watch(output)):
+                break
             overflowed = len(output) > OUTPUT_LIMIT or logged > LOG_LIMIT
             if pipes and process.returncode is None and process.poll() is not None:
                 deadline = time.monotonic() + _GRACE
-        if not overflowed:
+        if not (overflowed or stopped):
             with suppress(TimeoutExpired):
                 process.wait(timeout and max(0, deadline - time.monotonic()))
         timed_out = process.returncode is None
         tree.kill()
     end_descendants()
     status = process.returncode
-    if overflowed:
+    if stopped:
+        outcome = Outcome(Status.STOPPED)
+    elif overflowed:
         outcome = OVERFLOW
     elif timed_out:
         outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")

@@ -130,7 +130,7 @@ def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
     prints = Fingerprints(scenario, archive.header.fingerprints, resources.binding_for(scenario))
     changes = prints.changes(contents)
     own = [r for r in contents.runs if r.purpose is not Purpose.IMPORTED] if changes else []
-    own = [run for run in own if calls.call_of(contents, run)]
+    own = [run for run in own if calls.call_of(contents, run) and not run.outcome.stopped]
     good = [run for run in own if not run.outcome.failed]
     if len(good) == len(own) or any(contents.instances[run.instance] in changes for run in good):
         return

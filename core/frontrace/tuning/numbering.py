@@ -29,6 +29,6 @@ class Numbering:
         return self._numbers[values]
 
     def call(self, request: Request) -> Call:
-        values, (instance, seed), bound, alive = request
+        values, (instance, seed), bound, alive, *_ = request
         number, rivals = self.configuration(values), tuple(map(self.configuration, alive))
         return self.calls.call(values, number, self.instance_names[instance], seed, bound, rivals)
