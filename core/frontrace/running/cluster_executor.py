@@ -1,28 +1,40 @@
 """Running calls on a Dask cluster whose workers have Frontrace and see the scenario's folder.
 
 Each thread of a Dask worker drives a `LocalExecutor` of its own, so time-outs, limits and clean-up
-are the same as on this machine.
+are the same as on this machine. A fault of a worker is never an outcome: the run is made again.
 """
 
 import signal
 import threading
-from concurrent.futures import CancelledError, wait
+import time
+from concurrent.futures import wait
 from contextlib import suppress
 from typing import Any
 
-from distributed import KilledWorker, get_worker
+from distributed import get_worker
 from msgspec import structs
 
 from frontrace.arrays import Floats
 from frontrace.errors import WorkError
+from frontrace.running.cluster_checks import Needs, Reference
 from frontrace.running.cluster_connection import Connection
+from frontrace.running.cluster_roster import LOOK_SECONDS, Fits, Member, Roster, describe_failure
 from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Call
 from frontrace.running.threaded_executor import ThreadedExecutor
-from frontrace.runs import NO_POINTS, Outcome
+from frontrace.runs import NO_POINTS, Outcome, Status
 from frontrace.scenarios.scenario import Scenario
 
-_SUBMISSIONS = 3
+_MOST_LOSSES = 6
+# While no worker has had a success, a crash is believed once this many have had it.
+_MOST_OPINIONS = 4
+# The strikes at which a worker is dropped. A target may crash at random, so a proven one gets more.
+_MOST_STRIKES = {False: 3, True: 10}
+_MOST_CRASHES = 3  # In a row, before a proven worker is in doubt again.
+# A batch system ends a job by signalling every process in it, the target perhaps first.
+_JOB_SIGNALS = {status for n in (signal.SIGTERM, 9) for status in (-n, 128 + n)}
+_DYING_SECONDS = 1
+_FETCH_SECONDS = 10
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 20
 
@@ -37,69 +49,164 @@ class ClusterExecutor(ThreadedExecutor):
         self._scenario = structs.replace(
             scenario, parameters="", instances=(), test_instances=(), instance_literals={}
         )
-        self._connection = connection
-        self._tasks: set[Any] = set()
-        self._lock = threading.Lock()
-        self._closed = False
-        connection.claim(workers)
+        self._reference, self._connection = Reference(scenario), connection
         # As a task's result, a callable reaches each worker once, and outlives any of them.
         self._packed = packed and connection.client.submit(bytes, packed, pure=False)
+        self._control: tuple[float, Call] | None = None  # The quickest success so far.
+        self._roster = Roster(connection, workers)
 
     def trace_so_far(self, call: Call) -> Floats:
         return NO_POINTS
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
         self.cancel_waiting()
-        if self._connection.client.status == "running":
-            self._connection.client.cancel(list(self._tasks.copy()))
+        self._roster.close()
         self._threads.shutdown()
         self._packed = b""
-        self._connection.release()
 
     def _run(self, call: Call) -> Outcome:
-        """Repeat a run that was lost with its worker. Dask does so itself, but only a few times."""
-        for _ in range(_SUBMISSIONS):
-            with suppress(KilledWorker):
-                outcome = self._attempt(call)
-                # A batch system ends a job by signalling every process in it, the target included.
-                return self._attempt(call) if outcome.exit_status == -signal.SIGTERM else outcome
-        raise WorkError("The cluster's workers keep dying. Check their memory limit, then resume.")
+        crashes: dict[Member, Outcome] = {}
+        losses = 0
+        while losses < _MOST_LOSSES:
+            crashes = {m: crash for m, crash in crashes.items() if not (m.gone or m.dropped)}
+            fits = self._second_opinion(crashes) if crashes else None
+            if crashes and not fits:
+                member, outcome = list(crashes.items())[-1]
+                if self._is_sound(member):
+                    return outcome
+                continue
+            member, made = self._attempt(call, fits)
+            if made and _is_crash(made) and made.exit_status in _JOB_SIGNALS:
+                time.sleep(_DYING_SECONDS)
+                member, made = self._attempt(call, fits)
+            if member and made and _is_crash(made):
+                crashes[member] = made
+            elif made:
+                for suspect, crash in () if made.failed else crashes.items():
+                    suspect.strikes += 1
+                    if suspect.strikes >= _MOST_STRIKES[suspect.proven]:
+                        self._drop(suspect, crash)
+                return made
+            else:
+                losses += bool(member and member.gone)
+        raise WorkError(
+            f"One run was lost with its worker {losses} times. Give the cluster's workers more "
+            "time or memory than a run needs, then resume."
+        )
 
-    def _attempt(self, call: Call) -> Outcome:
+    def _second_opinion(self, crashes: dict[Member, Outcome]) -> Fits | None:
+        """Return which workers could tell whether a crash is the fault of those that had it."""
+        others = {member for member in self._roster.usable() if member not in crashes}
+        trusted = {member for member in others if member.proven and not member.strikes}
+        if len(crashes) >= (2 if any(m.proven for m in list(crashes)[1:]) else _MOST_OPINIONS):
+            return None
+        hosts, others = {member.host for member in crashes}, trusted or others
+        others = {member for member in others if member.host not in hosts} or others
+        return others.__contains__ if others else None
+
+    def _is_sound(self, member: Member) -> bool:
+        """Whether a crash counts. A worker in doubt must first repeat a known success."""
+        if self._control and (not member.proven or member.crashes >= _MOST_CRASHES):
+            for _ in range(_MOST_STRIKES[member.proven]):
+                _, outcome = self._attempt(self._control[1], lambda each: each is member)
+                if not outcome or not _is_crash(outcome):
+                    break
+            if outcome and _is_crash(outcome):
+                self._drop(member, outcome)
+        return not (member.gone or member.dropped)
+
+    def _drop(self, member: Member, crash: Outcome) -> None:
+        said = " ".join([crash.problem, *crash.log.splitlines()[-1:]])
+        self._roster.drop(
+            member, f"runs fail on it that have succeeded before or elsewhere. {said}"
+        )
+
+    def _attempt(self, call: Call, fits: Fits | None) -> tuple[Member | None, Outcome | None]:
+        """Make a run on one worker. There is no outcome if that was lost, or proved unfit."""
+        with self._roster.lend(fits) as member:
+            if member is None:
+                return None, None
+            owners = self._reference.owners(call.instance) - member.checked
+            needs = self._reference.needs(owners)
+            result = self._send(member, _Job(self._scenario, call, needs))
+            if isinstance(result, dict):
+                if objection := self._reference.objection(needs, result):
+                    self._roster.drop(member, f"{objection}.")
+                    return member, None
+                result = self._send(member, _Job(self._scenario, call, Needs()))
+            if not isinstance(result, Outcome):
+                return member, None
+            member.checked |= owners
+            if self._connection.jobs:
+                self._connection.jobs.credit(member.name)
+            if _is_crash(result):
+                member.checked, member.crashes = set(), member.crashes + 1
+            elif not result.failed:
+                member.proven, member.strikes, member.crashes = True, 0, 0
+                if not call.alive and (not self._control or result.seconds < self._control[0]):
+                    self._control = result.seconds, call
+            return member, result
+
+    def _send(self, member: Member, job: "_Job") -> object:
+        """Return what `run_remotely` gives on a worker, or None if that leaves or fails."""
+        client = self._connection.client
         try:
-            with self._lock:
-                if self._closed:
-                    raise CancelledError
-                task = self._connection.client.submit(
-                    run_remotely, _Job(self._scenario, call), self._packed, pure=False
-                )
-                self._tasks.add(task)
-            try:
-                outcome: Outcome = task.result()
-            finally:
-                self._tasks.discard(task)
-        except KilledWorker:
-            raise
+            task = client.submit(
+                run_remotely, job, self._packed, pure=False, workers=[member.address]
+            )
         except Exception as error:  # Whatever Dask reports, the target is not at fault.
-            remedy = "Check that it is up and that its workers have this Frontrace, then resume."
-            raise WorkError(f"The cluster failed ({error!r:.200}). {remedy}") from error
-        return outcome
+            raise WorkError(describe_failure(error)) from error
+        done = threading.Event()
+        task.add_done_callback(lambda _: done.set())
+        try:
+            while not member.gone:
+                self._roster.check()
+                if done.wait(_POLL_SECONDS):
+                    with suppress(TimeoutError):
+                        return self._fetch(member, task)
+            return None
+        finally:
+            if client.status == "running" and not task.done():
+                with suppress(OSError):
+                    client.cancel([task])
+
+    def _fetch(self, member: Member, task: Any) -> object:
+        try:
+            return task.result(timeout=_FETCH_SECONDS)
+        except TimeoutError:
+            raise
+        except Exception as error:  # The roster knows, in a moment, whether the worker has left.
+            time.sleep(_DYING_SECONDS + LOOK_SECONDS)
+            self._roster.check()
+            if self._connection.client.status != "running":
+                raise WorkError(describe_failure(error)) from error
+            if not member.gone:
+                self._roster.drop(member, f"Frontrace does not run on it ({error!r:.200}).")
+        return None
+
+
+def _is_crash(outcome: Outcome) -> bool:
+    """Whether a run failed in a way that its worker may have caused, and that is cheap to check."""
+    return outcome.failed and outcome.status is not Status.TIMEOUT
 
 
 class _Job:
     """A task's argument, which Dask passes on without looking inside."""
 
-    def __init__(self, scenario: Scenario, call: Call) -> None:
-        self.scenario, self.call = scenario, call
+    def __init__(self, scenario: Scenario, call: Call, needs: Needs) -> None:
+        self.scenario, self.call, self.needs = scenario, call, needs
 
 
 _warm = threading.local()
 
 
-def run_remotely(job: _Job, packed: bytes) -> Outcome | None:
-    """Make one run on a Dask worker, and end it as soon as nobody wants its result."""
+def run_remotely(job: _Job, packed: bytes) -> Outcome | dict[str, str] | None:
+    """Make one run on a Dask worker, and end it as soon as nobody wants its result.
+
+    If the worker does not meet the run's needs, return those instead.
+    """
+    if unmet := job.needs.unmet():
+        return unmet
     target, executor, closer = getattr(_warm, "state", (None, None, None))
     if closer:
         closer.cancel()

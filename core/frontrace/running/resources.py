@@ -8,7 +8,8 @@ from typing import Literal
 
 from frontrace.errors import InputError
 from frontrace.running.binding import Binding
-from frontrace.running.cluster_connection import BATCH_SYSTEMS, connect
+from frontrace.running.cluster_connection import connect
+from frontrace.running.cluster_jobs import BATCH_SYSTEMS
 from frontrace.running.in_process import InProcessExecutor
 from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Executor
