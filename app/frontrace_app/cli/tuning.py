@@ -252,6 +252,8 @@ def _describe_tuning(result: "TuningResult", archive: "frontrace.Archive") -> li
         title = "The Pareto set; lower is better in every column."
         lines += [str(Table(*pareto_table(result.pareto), title)), ""]
     lines += [*describe_scales(contents), f"Best: {winner.arguments}"]
+    if result.stopped:
+        lines.append(result.stops)
     if winner.failed:
         lines.append(f"Warning: it failed in {winner.failed} of {winner.runs} runs.")
     return lines

@@ -41,7 +41,7 @@ class ShownTuning(TuningResult):
         said = f"{self.ending} Method {self.method}, seed {self.seed}. {spent}"
         pareto = Table(*pareto_table(self.pareto), "The Pareto set") if self.pareto else ""
         best = f"Best: {self.elites[0].name}."
-        return as_html([said, *self.warnings, self.grid, best, self.table(), pareto])
+        return as_html([said, self.stops, *self.warnings, self.grid, best, self.table(), pareto])
 
 
 class ShownValidation(Validation):

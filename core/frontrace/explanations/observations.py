@@ -41,7 +41,9 @@ def run_costs(contents: Contents) -> Floats:
     return np.array(
         [
             costs.cost(run.instance, run.outcome, run.bound)
-            if has_fronts or run.outcome.failed or has_result(run.outcome)
+            if (has_fronts and not run.outcome.stopped)
+            or run.outcome.failed
+            or has_result(run.outcome)
             else np.nan
             for run in contents.runs
         ]

@@ -85,7 +85,7 @@ def _winner(contents: Contents) -> Iterator[Block]:
     state = f"The winner is {best.name}." if result.ending else f"{best.name} leads so far."
     yield Text(
         f"{state} The tuning made {result.runs:,} runs, of which {result.failed:,} failed. "
-        + (result.ending or "It has not finished.")
+        + " ".join(filter(None, [result.stops, result.ending or "It has not finished."]))
     )
     calls, number = Calls(contents.require_scenario()), contents.elites[0]
     runs = (contents.runs[run] for run in contents.by_configuration.get(number, []))

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from frontrace.configurators.methods import grid_note
 from frontrace.errors import WorkError
 from frontrace.results.evidence import stored_by
 from frontrace.results.scoring import costs_of
+from frontrace.results.stopped_runs import describe_stops, saved_share
 from frontrace.results.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
 from frontrace.running.calls import Calls
 from frontrace.running.command_line import quote
@@ -82,6 +83,8 @@ class TuningResult:
         With several indicators, the nondominated configurations, ordered by the first.
     grid
         Which values numeric ranges were held to, if they were.
+    stopped, saved
+        How many of the runs were stopped as hopeless, and the share of the target's time that saved.
     """
 
     best: dict[str, Value]
@@ -96,6 +99,13 @@ class TuningResult:
     warnings: tuple[str, ...] = ()
     pareto: tuple[Compromise, ...] = ()
     grid: str = ""
+    stopped: int = 0
+    saved: float = field(default=0.0, compare=False)
+
+    @property
+    def stops(self) -> str:
+        """A sentence on the stopped runs, if there are any."""
+        return describe_stops(self.stopped, self.saved)
 
 
 def tuning_result(contents: Contents) -> TuningResult:
@@ -132,6 +142,8 @@ def tuning_result(contents: Contents) -> TuningResult:
         seed=scenario.tuning.seed or 0,
         pareto=_pareto(contents, calls) if has_trade_off(contents) else (),
         grid=grid_note(scenario),
+        stopped=sum(run.outcome.stopped for run in contents.runs),
+        saved=saved_share(contents),
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -12,6 +12,9 @@ from frontrace.objectives import Objective
 from frontrace.scenarios.scenario import FixedBox, Scenario
 from frontrace.spaces.messages import quote, suggest
 from frontrace.text import MEGABYTE, read_text
+
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_COMMENT = re.compile(r"#(?!DIV/|N/A|VALUE!|NUM!|REF!).*")  # Those are a spreadsheet's errors.
 
 
 def within(objectives: tuple[Objective, ...], box: FixedBox) -> tuple[Objective, ...]:
@@ -26,21 +29,31 @@ def within(objectives: tuple[Objective, ...], box: FixedBox) -> tuple[Objective,
     )
 
 
-def read_front(path: Path) -> tuple[tuple[float, ...], ...]:
-    """Read a point from each line. The first may name the objectives instead."""
-    points = []
-    texts = (line.partition("#")[0] for line in read_text(path, 4 * MEGABYTE).splitlines())
-    lines = [(k, line) for k, text in enumerate(texts, 1) if (line := text.strip(" \t,;"))]
-    for number, line in lines:
-        try:
-            points.append(tuple(map(float, re.split(r"\s*[,;]\s*|\s+", line))))
-        except ValueError:
-            if number != lines[0][0]:
-                problem = f"{quote(line)} is not a point. Write one number for each objective."
-                raise InputError.at(path, number, problem) from None
-    if not points:
+def read_front(path: Path, objectives: Sequence[str] = ()) -> tuple[tuple[float, ...], ...]:
+    """Read a point from each line. The first may name the objectives, in any order, instead."""
+    numbered = enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1)
+    rows = [(k, cells) for k, line in numbered if any(cells := _cells(line))]
+    header = rows.pop(0)[1] if rows and not any(map(_NUMBER.fullmatch, rows[0][1])) else []
+    if not rows:
         raise InputError.at(path, None, "no points here. Write one on each line.")
-    return tuple(points)
+    size = len(header or rows[0][1])
+    names = objectives or [f"f{k + 1}" for k in range(size) if f"f{k + 1}" in header]
+    named = len(names) > 1 and set(names) <= set(header)
+    columns = [header.index(name) for name in names] if named else range(len(rows[0][1]))
+    for number, cells in rows:
+        if len(cells) != (size if named else len(columns)) or not all(
+            _NUMBER.fullmatch(cells[k]) for k in columns
+        ):
+            problem = f"{quote(' '.join(cells))} is not a point. Write a number for each objective."
+            raise InputError.at(path, number, problem)
+    return tuple(tuple(float(cells[k]) for k in columns) for _, cells in rows)
+
+
+def _cells(line: str) -> list[str]:
+    line = _COMMENT.sub("", line).strip()
+    if ";" in line:  # Then a comma is a decimal one.
+        line = line.replace(",", ".").replace(";", ",")
+    return [cell.strip(' \t"') for cell in line.rstrip(",").split("," if "," in line else None)]
 
 
 def box_problems(scenario: Scenario) -> Iterator[tuple[str, str]]:

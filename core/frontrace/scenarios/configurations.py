@@ -49,7 +49,7 @@ def _read_rows(
     path: Path, space: Space, *, named: bool
 ) -> tuple[list[tuple[int, str, Values]], list[str]]:
     """Return each row's line, name and values, and the notes."""
-    numbered = enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1)
+    numbered = list(enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1))
     lines = [(k, line) for k, line in numbered if line.strip(" \t,;")[:1] not in ("", "#")]
     if len(lines) < 2:
         problem = "no configurations here. Write a line of parameter names, then rows of values."
@@ -66,6 +66,12 @@ def _read_rows(
     notes = [
         f"{path}: the column {quote(name)} is no parameter, and is ignored." for name in others
     ]
+    if naming == 0:
+        notes += [
+            f"{path}, line {number}: this is taken as a comment. Put a name with # in quotes."
+            for number, line in numbered[lines[start][0] :]
+            if re.match(r"\s*#\S", line)
+        ]
     for number, cells in rows:
         with located(path, number):
             while separator and len(cells) > len(columns) and not cells[-1]:

@@ -147,6 +147,7 @@ class TuningSettings(Section, frozen=True, kw_only=True):
     bound_as_timeout: bool = True
     failure_cost: Annotated[float, Meta(ge=-1e300, le=1e300)] | None = None
     capping: Capping | None = None
+    stop_early: bool | None = None
     grid: Annotated[int, Meta(ge=2, le=1000)] = 7
     runs_each: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     trainings: Annotated[int, Meta(ge=1, le=1000)] | None = None

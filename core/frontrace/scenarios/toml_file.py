@@ -127,6 +127,7 @@ def read_toml_scenario(path: Path) -> Scenario:
 
     instances = _instances(document.instances, "instances", source, base, folder)
     tests = _instances(document.test_instances, "test_instances", source, base, folder)
+    names = [objective.name for objective in document.objectives]
     scenario = Scenario(
         folder=str(folder),
         parameters=parameters,
@@ -138,7 +139,7 @@ def read_toml_scenario(path: Path) -> Scenario:
         test_instances=distinct(tests, instances),
         initial=tuple(initial),
         notes=tuple(notes),
-        boxes={name: _with_front(box, source, base) for name, box in document.boxes.items()},
+        boxes={name: _with_front(box, names, source, base) for name, box in document.boxes.items()},
     )
     for key, problem in contradictions(scenario):
         with source.at(key):
@@ -146,12 +147,12 @@ def read_toml_scenario(path: Path) -> Scenario:
     return scenario
 
 
-def _with_front(box: FixedBox, source: _Source, base: Path) -> FixedBox:
+def _with_front(box: FixedBox, names: list[str], source: _Source, base: Path) -> FixedBox:
     if not isinstance(box.front, str):
         return box
     with source.at("boxes"):
         file = existing_file(box.front, base)
-    return msgspec.structs.replace(box, front=read_front(file))
+    return msgspec.structs.replace(box, front=read_front(file, names))
 
 
 def _document(source: _Source) -> _Document:

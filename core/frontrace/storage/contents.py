@@ -151,17 +151,18 @@ class Contents:
     def groups(self) -> dict[int, dict[int, list[int]]]:
         """Run numbers by instance, then by configuration.
 
-        The evaluator's calls are left out, and so are uses of the winner, which are no evidence.
+        The evaluator's calls are left out, and so are stopped runs and uses of the winner.
         """
         groups: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for number, run in enumerate(self.runs):
-            if run.purpose not in (Purpose.EVALUATOR, Purpose.USE):
+            if run.purpose not in (Purpose.EVALUATOR, Purpose.USE) and not run.outcome.stopped:
                 groups[run.instance][run.configuration].append(number)
         return {instance: dict(sorted(groups[instance].items())) for instance in sorted(groups)}
 
     def evidence(self, runs: int | None = None) -> list[Run]:
-        """Return the first runs (default: all), less the winner's uses, which judge nothing."""
-        return [run for run in self.runs[:runs] if run.purpose is not Purpose.USE]
+        """Return the first runs (default: all), less stopped ones and the winner's uses."""
+        finished = (run for run in self.runs[:runs] if not run.outcome.stopped)
+        return [run for run in finished if run.purpose is not Purpose.USE]
 
     @cached_property
     def by_configuration(self) -> dict[int, list[int]]:
@@ -213,7 +214,8 @@ class Contents:
 
     def runs_for(self, purpose: Purpose) -> list[Run]:
         """Return the runs made for a purpose; where the evaluator judged one, its call instead."""
-        runs = {(r.configuration, r.instance, r.seed): r for r in self.runs if r.purpose is purpose}
+        finished = (r for r in self.runs if r.purpose is purpose and not r.outcome.stopped)
+        runs = {(r.configuration, r.instance, r.seed): r for r in finished}
         if not self.scenario or not self.scenario.target.evaluator:
             return list(runs.values())
         for run in self.runs:

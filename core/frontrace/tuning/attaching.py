@@ -45,6 +45,7 @@ def with_defaults(scenario: Scenario, workers: int, *, to_tune: bool = True) -> 
         if tuning.failure_cost is None
         else tuning.failure_cost,
         seed=secrets.randbelow(2**31) if tuning.seed is None else tuning.seed,
+        stop_early=True if method == "guided" and tuning.stop_early is None else tuning.stop_early,
         width=tuning.width or _WIDTH_PER_WORKER * max(_USUAL_WORKERS, workers),
     )
     if to_tune and method == "exhaustive":

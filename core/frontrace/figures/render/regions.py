@@ -23,7 +23,7 @@ def outlines(bins: NDArray[Any]) -> dict[int, Path] | None:
     for level in (*range(1, cells.max() + 1), *range(-1, cells.min() - 1, -1)):
         mask = np.pad(cells >= level if level > 0 else cells <= level, 1).view(np.int8)
         turns = np.diff(np.diff(mask, axis=0), axis=1)
-        if (room := room - np.count_nonzero(turns)) < 0:
+        if (room := room - int(np.count_nonzero(turns))) < 0:
             return None
         paths[level] = _traced(mask, turns, x, y)
     return paths

@@ -14,7 +14,7 @@ from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.diagrams import MeanRanks
 from frontrace.metrics.mean_tests import mean_interval, paired_gain
 from frontrace.metrics.rank_tests import LEVEL, critical_difference, friedman_p
-from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p, superiority
+from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p
 from frontrace.quantities import readable
 from frontrace.results.captions import boxes_of, describe_boxes, describe_failures, on_instances
 from frontrace.results.evidence import tally, validated_by, without_repeats
@@ -257,6 +257,14 @@ def _compared(contents: Contents, made: Mapping[str, Sequence[Run]]) -> RivalCom
 def _tests(
     cost: Mapping[str, Floats], groups: Sequence[list[int]], sign: float
 ) -> tuple[PairedTest, ...]:
+    def chance_of_better(first: Floats, second: Floats) -> float:
+        total = 0.0
+        for block in blocks:
+            size, ranks = block.shape[1], rank_rows(np.hstack((second[block], first[block])))
+            total += float((ranks[:, :size].mean(axis=1) - (size + 1) / 2).sum()) / size
+        return total / len(groups)
+
+    blocks = [np.array([g for g in groups if len(g) == size]) for size in set(map(len, groups))]
     pairs = list(combinations(cost, 2))
     gains = [paired_gain(cost[b], cost[a]) for a, b in pairs]
     by_means = holm(np.array([gain.p_value for gain in gains])).tolist()
@@ -270,7 +278,7 @@ def _tests(
             gain.p_value,
             p,
             rank_p,
-            float(np.mean([superiority(cost[b][g], cost[a][g]) for g in groups])),
+            chance_of_better(cost[a], cost[b]),
             gain.sign if p < LEVEL else 0,
         )
         for (a, b), gain, p, rank_p in zip(pairs, gains, by_means, by_ranks, strict=True)
