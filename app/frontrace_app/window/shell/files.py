@@ -31,6 +31,11 @@ _TABLES: _Kinds = {
     f"{name.capitalize()}, CSV (*.csv)": ("csv", partial(save_tables, table=name))
     for name in TABLES
 } | {"All tables, JSON (*.json)": ("json", save_tables)}
+_FOR_PAPERS: _Kinds = {
+    f"{name.capitalize()}, {kind} (*.{suffix})": (suffix, partial(save_tables, table=name))
+    for kind, suffix in (("LaTeX", "tex"), ("CSV", "csv"))
+    for name in ("validation", "tests", "instances", "indicators", "record")
+} | {"What to cite, BibTeX (*.bib)": ("bib", save_tables)}
 
 
 def browse(workspace: Workspace) -> None:
@@ -90,6 +95,10 @@ def report(workspace: Workspace) -> None:
 
 def export_tables(workspace: Workspace) -> None:
     _save(workspace, "Export tables", "table", _TABLES)
+
+
+def export_rivals(workspace: Workspace) -> None:
+    _save(workspace, "Export the comparison", "rivals", _FOR_PAPERS)
 
 
 def export_choices(workspace: Workspace) -> None:

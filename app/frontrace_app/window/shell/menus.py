@@ -109,6 +109,7 @@ def menus(window: QWidget) -> dict[str, Menu]:
             {
                 "extend": if_tuned("&Extend…", _RUNS + "extend"),
                 "validate": if_tuned("&Validate", _RUNS + "validate"),
+                "against": Action("Compare with &rivals…", _RUNS + "against", None, _can_run),
                 "ask": Action("Ask me the &next question", _RUNS + "ask", None, _can_answer),
                 "build_on": if_tuned("C&hange the set-up and go on…", _RUNS + "build_on"),
                 "protocol": Action("Train, v&alidate and test…", _RUNS + "new_protocol"),
@@ -141,6 +142,7 @@ def menus(window: QWidget) -> dict[str, Menu]:
             {
                 "open_paths": Action("Open", _FILES + "open_paths"),
                 "export_plans": if_open("Export plans", _PLANS + "export_plans"),
+                "export_rivals": if_open("Export the comparison", _FILES + "export_rivals"),
                 "decide_now": if_tuned("&Decide now", _RUNS + "decide_now"),
                 "show": Action("Show", _EDITS + "show"),
                 "inspect": Action("Inspect", _EDITS + "inspect"),
@@ -149,6 +151,10 @@ def menus(window: QWidget) -> dict[str, Menu]:
             },
         ],
     }
+
+
+def _can_run(session: "Session") -> bool:
+    return session.can_edit and session.opened.scenario is not None
 
 
 def _can_answer(session: "Session") -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from frontrace.api.archive import Steps
 from frontrace.api.demo import MORE_RUNS, STORY, VALIDATION_RUNS, demo_steps
@@ -15,6 +16,7 @@ from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.protocol import ProtocolDialog
 from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
 from frontrace_app.window.shell.workspace import Workspace
+from frontrace_app.window.views.decide.decide_view import DecideView
 
 
 def demo(
@@ -137,6 +139,19 @@ def validate(workspace: Workspace, then: str = "decide") -> None:
     workspace.launcher.run(
         lambda options: steps.validate(runs, **options), lambda _: workspace.show_view(then)
     )
+
+
+def against(workspace: Workspace) -> None:
+    """Validate beside the configurations in a file."""
+
+    def show(_: object) -> None:
+        workspace.show_view("decide")
+        cast("DecideView", workspace.views["decide"]).show_rivals()
+
+    session, kinds = workspace.session, "Configurations (*.csv *.txt *.tsv);;All files (*)"
+    folder, steps = str(session.opened.path.parent), session.archive.steps
+    if name := QFileDialog.getOpenFileName(workspace.window(), "Compare with", folder, kinds)[0]:
+        workspace.launcher.run(lambda options: steps.validate(against=name, **options), show)
 
 
 def decide_now(workspace: Workspace) -> None:

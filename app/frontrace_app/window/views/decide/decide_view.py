@@ -27,6 +27,7 @@ from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.decide.details import Details
 from frontrace_app.window.views.decide.history_pane import HistoryPane
+from frontrace_app.window.views.decide.rivals_pane import RivalsPane
 from frontrace_app.window.views.plans.plans_pane import PlansPane
 from frontrace_app.window.views.view import Figures, View
 from frontrace_app.window.widgets import (
@@ -74,7 +75,7 @@ class DecideView(View):
         self.compare = button("&Compare runs", self._compare, "See where each of the two wins")
 
         self.plans, self.details = PlansPane(session, actions), Details(session, actions)
-        self.history = HistoryPane(session, actions)
+        self.history, self.rivals = HistoryPane(session, actions), RivalsPane(session, actions)
         self.leads, self.where = FigureView("The lead on each instance"), label()
         self.by_instance = table("Who wins on each instance")
         self.by_instance.setToolTip("Double-click an instance to see its runs")
@@ -90,6 +91,7 @@ class DecideView(View):
             (self.plans, "&Plans"),
             (self.history, "&History"),
             (self.details, "&Details"),
+            (self.rivals, "Ri&vals"),
         ):
             self.switches[page] = button(title, partial(self._pick, page), checkable=True)
             self._group.addButton(self.switches[page])
@@ -127,6 +129,9 @@ class DecideView(View):
             self._opened, self._picked = contents.location, None
         find = partial(_find, contents, self.session.instance)
         self.reader.request(find, self._show, lambda error: self._wait(str(error)))
+
+    def show_rivals(self) -> None:
+        self._pick(self.rivals)
 
     def figures(self) -> Figures:
         page = self._stack.currentWidget()
@@ -168,6 +173,7 @@ class DecideView(View):
             self.plans: True,
             self.history: len(found.episodes) > 1 or said.needs == "tuning",
             self.details: bool(said.winner),
+            self.rivals: found.contents.scenario is not None,
         }
         offered[self.history] &= bool(found.episodes)
         for page, switch in self.switches.items():
@@ -175,6 +181,8 @@ class DecideView(View):
         usual: QWidget = self.plans
         if len(found.contents.header.objectives) < 2 and said.winner:
             usual = self.curves if found.apart else self.details
+        if found.contents.header.rivals and not found.contents.stages:
+            self._picked = self._picked or self.rivals
         order = self._picked, self.instances, usual
         self._turn_to(next(page for page in order if page and offered[page]))
         self._body.setVisible(bool(found.contents.runs))
