@@ -26,8 +26,8 @@ def test_whole_numbers_in_a_reference_front_count_no_runs(folder_of):
 
 
 def test_names_above_a_rule(folder_of):
-    results = folder_of({"a.txt": "# weight price\n# -----\n" + text(F)})
-    assert [each.name for each in results.objectives] == ["weight", "price"]
+    results = folder_of({"a.txt": "# weight evaluations\n# -----\n" + text(F)})
+    assert [each.name for each in results.objectives] == ["weight", "evaluations"]
 
 
 @pytest.mark.parametrize(
@@ -111,3 +111,16 @@ def test_smac_lists_of_instances_are_no_runs(folder_of):
 def test_file_names_that_differ_in_case_are_pointed_out(folder_of):
     results = folder_of({"Tabu_seed1.txt": text(F), "tabu_seed2.txt": text(X)})
     assert "letter case" in results.notes[0]
+
+
+def test_tables_with_a_maximised_objective_are_no_pivot_table(folder_of):
+    table = "Tabu,,SA,\ncost,profit,cost,profit\n1.5,2.5,3.6,8.7\n4.5,7.5,1.6,3.9\n"
+    assert [run.configuration for run in folder_of({"a.csv": table}).runs] == ["Tabu", "SA"]
+
+
+def test_joined_moea_framework_files(folder_of):
+    entry = "# Problem = {}\n# Variables = {}\n# Objectives = {}\n0.1 0.2 1.5 8.5\n#\n".format
+    results = folder_of({"a.set": entry("A", 2, 2) + entry("B", 2, 2)})
+    assert [run.instance for run in results.runs] == ["A", "B"]
+    with pytest.raises(InputError, match="Variables = 1' changes the columns"):
+        folder_of({"a.set": entry("A", 2, 2) + entry("B", 1, 3)})

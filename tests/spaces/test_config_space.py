@@ -75,3 +75,11 @@ def test_faults_are_named(read, entry, message):
 def test_a_value_reaches_the_program_as_one_word(read, value):
     space, default = read({"type": "categorical", "name": "kind", "choices": [value, "plain"]})
     assert CommandLine(space.parameters).words(default) == [f"--kind={value}"]
+
+
+def test_a_whole_number_names_the_equal_level(read):
+    step = {"type": "ordinal", "name": "step", "sequence": [0.5, 1.0], "default": 1}
+    _, default = read(
+        step, FAST, conditions=[{"type": "EQ", "child": "fast", "parent": "step", "value": 1}]
+    )
+    assert default == {"step": "1.0", "fast": "True"}

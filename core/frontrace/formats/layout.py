@@ -257,5 +257,9 @@ def _are_names(words: Row) -> bool:
     known = [role not in (None, Role.IGNORED) for role in roles]
     if all(known) or (len(words) > 2 and any(known)):
         return True
-    plain = all(role in (None, Role.OBJECTIVE, Role.UNSURE, Role.CONSTRAINT) for role in roles)
+    plain = all(
+        role in (None, Role.OBJECTIVE, Role.UNSURE, Role.CONSTRAINT)
+        or (role is Role.TIME and word.endswith("s"))  # Unlike `current generation`.
+        for word, role in zip(words, roles, strict=True)
+    )
     return plain and not any(map(_REMARK.fullmatch, words))

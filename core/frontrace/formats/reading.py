@@ -191,7 +191,8 @@ def _align_objectives(
         elif own and own != wanted and not options.names:
             problem = (
                 f"calls its objectives {', '.join(source.names or ())}, but {other} has "
-                f"{', '.join(model.names or ())}. If they are the same, name them with --names."
+                f"{', '.join(model.names or ())}. If they are the same, name them with --names. "
+                "If not, import them separately, or choose with --columns."
             )
             raise InputError.at(where, None, problem)
         aligned.append(source)

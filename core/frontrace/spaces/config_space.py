@@ -48,6 +48,11 @@ class Hyperparameter(msgspec.Struct):
         constant = self.type in ("constant", "unparametrized")
         return list(map(str, [self.value] if constant else self.choices or self.sequence))
 
+    def spelt(self, value: Any) -> str:
+        """Return a value as its level is written: a rule may say 1 for 1.0."""
+        equal = (str(level) for level in self.choices or self.sequence if level == value)
+        return str(value) if str(value) in self.levels else next(equal, str(value))
+
     @property
     def whole(self) -> bool:
         return self.type.endswith("_int")
@@ -147,7 +152,7 @@ def _line(each: Hyperparameter, conditions: list[str]) -> str:
 def _default(each: Hyperparameter) -> Value:
     given = each.default if each.default_value is msgspec.UNSET else each.default_value
     if each.levels:
-        return str(given) if str(given) in each.levels else each.levels[0]
+        return each.spelt(given) if each.spelt(given) in each.levels else each.levels[0]
     return given if isinstance(given, int | float) else each.lower
 
 
@@ -170,7 +175,7 @@ def _expression(rule: _Rule, known: Mapping[str, Hyperparameter]) -> str:
 
 
 def _comparison(parent: Hyperparameter, operator: str, given: list[Any]) -> str:
-    name, levels, values = write_name(parent.name), parent.levels, list(map(str, given))
+    name, levels, values = write_name(parent.name), parent.levels, list(map(parent.spelt, given))
     for value in values:
         if value not in levels if levels else as_number(value) is None:
             raise InputError(f"{parent.name} cannot be {quote(value)}. Use a value of its domain.")

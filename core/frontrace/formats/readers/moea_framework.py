@@ -1,6 +1,7 @@
 """The MOEA Framework's result files: variables, objectives and constraints, in entries."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -69,11 +70,26 @@ def _read(file: File, options: ImportOptions) -> Found | None:
             violations=sum(_violation(table, k, kind, limits) for k, (kind, _, limits) in kinds)
         )
     table, starts = _runs(table, options)
-    source = runs_from(table, options, starts, [settings.get("Problem", "")] * len(starts))
+    source = runs_from(table, options, starts, _problems(table, starts, settings))
     senses = [kind for kind, _, _ in definitions["Objective"]]
     if all(senses) and not options.columns:
         source = replace(source, maximise=tuple(kind == "Maximize" for kind in senses))
     return [source]
+
+
+def _problems(table: Grid, starts: list[int], settings: dict[str, str]) -> list[str]:
+    """Return the problem of each run. Files that were joined repeat their header."""
+    rows, names = [0], [""]
+    for row, line in table.breaks:
+        key, value = match.groups() if (match := _SETTING.match(line)) else ("", "")
+        if key == "Problem":
+            rows.append(row)
+            names.append(value)
+        elif (
+            key.startswith(("Variables", "Objective", "Constraint")) and settings.get(key) != value
+        ):
+            raise table.error(f"'{line.strip()[:60]}' changes the columns. Split the file.")
+    return [names[bisect_right(rows, start) - 1] for start in starts]
 
 
 def _without_header(table: Grid) -> Grid:

@@ -4,8 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -63,7 +62,7 @@ def _split(
         if options.columns:  # By name, which would take the first of each and drop the rest.
             raise table.error(asking.preset.question)
         return [asking]
-    if not options.columns and _is_pivoted(table, blocks):
+    if not options.columns and not options.maximise and _is_pivoted(table, blocks):
         cause = f"{', '.join(titles)} seem to be the objectives of {', '.join(names)}"
         return [_asking(table, cause, [block[0] for block in blocks])]
     inside = {column for block in blocks for column in block}
@@ -76,16 +75,20 @@ def _split(
 
 def _is_pivoted(table: Grid, blocks: list[list[int]]) -> bool:
     """Whether the objectives stand above the algorithms, as a pivot table puts them."""
-
-    def are_fronts(groups: Iterable[Sequence[int]]) -> bool:
-        arrays = (table.values(list(group), gaps=True) for group in groups)
-        return all(moocore.is_nondominated(a[np.isfinite(a).all(axis=1)]).all() for a in arrays)
-
     if any(role_of(table.header[k]) is Role.OBJECTIVE for k in blocks[0]):
         return False
-    with suppress(InputError, ValueError):
-        return not are_fronts(blocks) and are_fronts(zip(*blocks, strict=True))
-    return False
+    try:
+        values = table.values([k for block in blocks for k in block], gaps=True)
+    except InputError:
+        return False
+    cube = values[np.isfinite(values).all(axis=1)].reshape(-1, len(blocks), len(blocks[0]))
+    # Then a block's columns are alike, and the fronts lie across the blocks.
+    return bool(
+        len(cube)
+        and np.ptp(cube.mean(axis=0), axis=1).max() < np.ptp(cube.mean(axis=0), axis=0).min()
+        and not all(moocore.is_nondominated(each).all() for each in cube.transpose(1, 0, 2))
+        and all(moocore.is_nondominated(each).all() for each in cube.transpose(2, 0, 1))
+    )
 
 
 def _blocks(header: Sequence[str], numeric: Sequence[bool]) -> list[list[int]]:

@@ -66,6 +66,9 @@ def _read(file: File, options: ImportOptions) -> list[Grid] | None:
     for table, fault in zip(tables, faults, strict=True):
         if sound and (why := fault or _unlike(table, main)):
             skipped.append(f"Skipped {describe(path, table.parts)}: {why}.")
+        elif any(main.header) and not any(table.header):
+            where = describe(path, table.parts)
+            kept.append(table.noting(f"{where} has no headings. If it is rough work, hide it."))
         else:
             kept.append(table)
     return [kept[0].noting(*skipped), *kept[1:]]
