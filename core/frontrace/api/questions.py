@@ -16,13 +16,15 @@ from frontrace.preferences.answers import DEFAULT_MEAN, Area, Kind, Scoring, Sid
 from frontrace.progress import Work
 from frontrace.results import comparing
 from frontrace.results.comparing import pick_instance, require_fronts
-from frontrace.results.questions import advice, learned, questions
+from frontrace.results.questions import advice, caveat, learned, pending_question, questions
 from frontrace.results.ranking import standings
 from frontrace.running.binding import Binding
 from frontrace.storage.access import one_edit, read_archive
 from frontrace.storage.contents import Contents
 from frontrace.table import Table, as_html
 from frontrace.tuning.questions import top_up_shortlist
+
+_UNBOUND = "No runs were made for this question. For a better one, first call archive.bind(run)."
 
 
 class NoQuestion(InputError):
@@ -39,6 +41,8 @@ class Question:
         Their names.
     left_parameters, right_parameters
         Their values, or None for imported runs.
+    note
+        Why this question may teach little, or "".
     """
 
     compared: ShownComparison
@@ -46,6 +50,7 @@ class Question:
     right: str
     left_parameters: dict[str, Any] | None
     right_parameters: dict[str, Any] | None
+    note: str = ""
 
     @checked
     def answer(self, side: Side, area: Area | None = None) -> None:
@@ -90,12 +95,14 @@ class Question:
         return self.compared.plot(kind, **options)
 
     def __repr__(self) -> str:
-        return f"Question(left={self.left!r}, right={self.right!r})"
+        note = self.note and f", note={self.note!r}"
+        return f"Question(left={self.left!r}, right={self.right!r}{note})"
 
     def _repr_html_(self) -> str:
         asked = f"Do you prefer {self.left} (left) or {self.right} (right)?"
         how = 'Reply with .answer("left"), .answer("right") or .answer("neither").'
-        return as_html([asked]) + self.compared._repr_html_() + as_html([self.table(), how])
+        picture = self.compared._repr_html_()
+        return as_html([asked, self.note]) + picture + as_html([self.table(), how])
 
 
 def _still_holds(now: Contents, then: Contents, runs: Sequence[int]) -> bool:
@@ -154,20 +161,27 @@ class QuestionSteps(Runner):
         """
         contents = self.contents
         number = pick_instance(contents, instance)
-        if contents.scenario:
+        bound = self.binding and self.binding.run
+        unbound = contents.scenario and contents.scenario.target.callable and not bound
+        if contents.scenario and not unbound:
             options.pop("progress", None)  # This step tells it already.
             contents = yield from self.shortlist(instance, on_change=on_change, **options)
+        require_fronts(contents)
         found = questions(contents, number)
         for left, right, value in found:
             if value:
                 compared = shown(ShownComparison, comparing.compare(contents, left, right, number))
                 values = (self._parameters(contents, side) for side in (left, right))
-                return Question(compared, *compared.names, *values)
+                first, second = values
+                as_they_are = unbound and not pending_question(contents, number)
+                note = _UNBOUND if as_they_are else caveat(contents, number, left, right)
+                return Question(compared, *compared.names, first, second, note)
         reason = (
             "of every two configurations, one is at least as good everywhere. Tune for longer, "
             "or state what you want with `prefer`."
             if found
-            else "fewer than two configurations have results on this instance. Tune, or import."
+            else "fewer than two configurations have found a feasible point on this instance. "
+            "Tune, or import."
         )
         raise NoQuestion.at(contents.path, None, f"there is no question to ask: {reason}")
 
@@ -207,6 +221,8 @@ class Choosing(Handle):
             If a name is unknown, or that side is nowhere better.
         """
         compared = comparing.compare_named(self.contents, left, right, instance)
+        if compared.left_runs == compared.right_runs:
+            raise InputError(f"Both sides are {left!r}. Name two configurations.")
         if choosing.make_choice(compared, side, area) not in compared.contents.scoring.choices[-1:]:
             choosing.choose(compared, side, area)
 
@@ -238,6 +254,8 @@ class Choosing(Handle):
         """
         contents = self.contents
         number = pick_instance(contents, instance)
+        if limits and (kind != "limit" or goal is not None):
+            raise InputError('Limits go with the preference "limit", and with no other.')
         statement = choosing.make_statement(contents, number, kind, goal, mean, limits)
         choosing.state(contents, statement)
 
@@ -259,8 +277,8 @@ class Choosing(Handle):
     def learned(self, instance: str | None = None) -> str:
         """Say what the answers suggest, and whether another question is worth the time."""
         contents = self.contents
-        require_fronts(contents)
         number = pick_instance(contents, instance)
+        require_fronts(contents)
         return f"{learned(contents, number)} {advice(contents, number)}".strip()
 
     def standings(self) -> Table:

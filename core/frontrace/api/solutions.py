@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, cast
 
 from frontrace.api.checking import checked
 from frontrace.api.handle import Handle, Runner, Running, step
@@ -15,7 +16,9 @@ from frontrace.results.solutions import (
     FoundSolution,
     SolutionSet,
     best_solutions,
+    find_solution,
     kept_solutions,
+    solutions_at,
 )
 from frontrace.results.solutions_tables import side_by_side, tidy_table
 from frontrace.storage.contents import Contents
@@ -24,6 +27,11 @@ from frontrace.tuning.using import use
 
 USUAL_RUNS, MOST_RUNS = 5, 10_000
 _MOST_SHOWN = 10
+_NONE = "No run found a feasible point within the limits. Loosen any limits, or tune for longer."
+
+
+class NoSolution(InputError, IndexError):
+    """A position past the end of some solutions."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +50,18 @@ class ShownSolutions(SolutionSet):
     def of(cls, found: SolutionSet, problems: tuple[str, ...] = ()) -> "ShownSolutions":
         return cls(found.contents, found.points, found.runs, found.rows, problems)
 
+    def __getitem__(self, index: Any) -> Any:
+        if not isinstance(index, slice | Integral):
+            raise InputError(f"Cannot take {index!r:.80}. Give a position, or use table().")
+        if isinstance(index, Integral) and not -len(self) <= int(index) < len(self):
+            why = f"There are {len(self):,} solutions." if len(self) else _NONE
+            raise NoSolution(f"There is no solution at position {index}. {why}")
+        return super().__getitem__(cast("int", index))
+
+    def to_pandas(self) -> Any:
+        """Return `table()` as a data frame."""
+        return self.table().to_pandas()
+
     def table(self) -> Table:
         """Return a row for each solution, with a column for each objective and variable."""
         return tidy_table(self.objectives, self)
@@ -58,7 +78,8 @@ class ShownSolutions(SolutionSet):
     def _summary(self) -> list[str | Table]:
         table = self[:_MOST_SHOWN].table()
         brief = table.select(*table.header[: len(self.objectives) + 4])
-        return [brief, f"{len(self):,} in all.", *(f"A run failed: {p}" for p in self.problems)]
+        count = f"{len(self):,} in all." if len(self) else _NONE
+        return [brief, count, *(f"A run failed: {p}" for p in self.problems)]
 
     def __repr__(self) -> str:
         return "\n".join(map(str, self._summary()))
@@ -105,17 +126,17 @@ class Picking(Handle):
     @checked
     def keep(self, solution: FoundSolution | str, note: str | None = None) -> None:
         """Set a solution aside. Give one that `solutions` lists, its id, or its letter."""
-        keeping.keep(self.location, _id(solution), note)
+        keeping.keep(self.location, self._id(solution), note)
 
     @checked
     def unkeep(self, solution: FoundSolution | str) -> None:
         """Stop keeping a solution. If it was the decision, there is none any more."""
-        keeping.unkeep(self.location, _id(solution))
+        keeping.unkeep(self.location, self._id(solution))
 
     @checked
     def decide(self, solution: FoundSolution | str | None, note: str | None = None) -> None:
         """Keep a solution and mark it as the decision, in place of any other. None unmarks."""
-        keeping.decide(self.location, None if solution is None else _id(solution), note)
+        keeping.decide(self.location, None if solution is None else self._id(solution), note)
 
     @checked
     def export_winner(
@@ -138,6 +159,16 @@ class Picking(Handle):
         if path is not None:
             save_recipe(recipe, Path(path))
         return recipe
+
+    def _id(self, solution: FoundSolution | str) -> str:
+        if isinstance(solution, str):
+            return solution
+        contents = self.contents
+        own = solutions_at(contents, [find_solution(contents, solution.id)])[0]
+        if (own.objectives, own.seed) != (solution.objectives, solution.seed):
+            problem = "that solution is another archive's. Give one that `solutions` lists here."
+            raise InputError.at(contents.path, None, problem)
+        return solution.id
 
 
 class UseSteps(Runner):
@@ -174,10 +205,6 @@ class UseSteps(Runner):
         with self._editing(on_change):
             used = yield from use(self.location, number, instance, runs, resources)
         return ShownSolutions.of(best_solutions(self.contents, used.instance), used.problems)
-
-
-def _id(solution: FoundSolution | str) -> str:
-    return solution if isinstance(solution, str) else solution.id
 
 
 def _runnable(contents: Contents, name: str | None) -> int:

@@ -10,9 +10,10 @@ from typing import Any, Self
 
 from msgspec import structs
 
+from frontrace.api.archive import Archive
+from frontrace.api.showing import ShownTuning, shown
 from frontrace.errors import FrontraceError, InputError
 from frontrace.objectives import Objective
-from frontrace.results.tuning_result import TuningResult
 from frontrace.running.calls import Calls
 from frontrace.running.function_target import crashed, read_result
 from frontrace.running.output import Expected
@@ -127,17 +128,28 @@ class Tuner:
             self._archive.commit()
 
     @property
-    def result(self) -> TuningResult:
+    def archive(self) -> Archive:
+        """The runs told so far, for tables, questions and saving."""
+        archive = Archive(self.location, create=False)
+        archive.steps.binding = self._binding
+        return archive
+
+    @property
+    def result(self) -> ShownTuning:
         """The winner and the elites so far."""
         if self._close.alive:
             with suppress(FrontraceError):
                 self.ask()  # The last outcomes may end a race.
         contents = self._archive.contents if self._close.alive else read_archive(self.location)
-        return result_of_tuning(contents, self._binding)
+        return shown(ShownTuning, result_of_tuning(contents, self._binding))
 
     def close(self) -> None:
         """Let go of the archive. Whatever has been told is saved."""
         self._close()
+
+    def __repr__(self) -> str:
+        state = f"{len(self._tickets):,} calls out" if self._close.alive else "closed"
+        return f"<Tuner: {len(self._archive.contents.runs):,} runs told, {state}>"
 
     def __enter__(self) -> Self:
         return self

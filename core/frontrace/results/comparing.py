@@ -69,8 +69,12 @@ class Compared:
 
     @cached_property
     def seed_blind(self) -> bool:
-        """Whether each side only repeated one result."""
+        """Whether each side only repeated one result, or ran once and is declared to."""
         sides = [numbered(self.contents, runs) for runs in (self.left_runs, self.right_runs)]
+        scenario = self.contents.scenario
+        once = all(len(side) == 1 and side[0].purpose is not Purpose.IMPORTED for side in sides)
+        if once and scenario and scenario.target.deterministic:
+            return True
         return sum(map(len, without_repeats(*sides))) < sum(map(len, sides))
 
     @cached_property

@@ -11,6 +11,7 @@ from frontrace.preferences.model import PreferenceModel, Question
 from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs, fronts_to_pair
 from frontrace.results.scoring import front_metric_of
 from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose
 
 _MOST_TESTED = 8
 # Answers that are expected to remove less regret than this are not worth a person's time.
@@ -65,17 +66,40 @@ def next_gain(contents: Contents, instance: int) -> float | None:
     return None
 
 
+def caveat(contents: Contents, instance: int, left: int, right: int) -> str:
+    """Say why an answer about the pair on offer would teach little, or nothing."""
+    answered = answered_pairs(contents, front_metric_of(contents).model, instance)
+    if frozenset((left, right)) in answered:
+        return "You have answered this already, and the runs hold no other trade-off."
+    if (gain := next_gain(contents, instance)) is not None and gain < _WORTHWHILE:
+        return "This question is hardly worth your time: no answer would change much."
+    return ""
+
+
 def advice(contents: Contents, instance: int) -> str:
     """Say whether another question is worth the time, or nothing if the model cannot tell."""
     if (gain := next_gain(contents, instance)) is None:
         return ""
     answers = len(contents.scoring.in_force().entries)
     one, some = ("Another", "A few more answers") if answers else ("A", "A few answers")
-    if contents.scenario and answers < USUAL_ANSWERS and not pending_question(contents, instance):
+    unbred = not pending_question(contents, instance) and _may_breed(contents, answers)
+    if answers < USUAL_ANSWERS and unbred:
         return f"{one} question is usually worth asking: in simulations, people gain from three."
     worth = "worth asking" if gain >= _WORTHWHILE else "hardly worth your time"
     size = f"about {gain:.1%} of the objectives' range" if gain >= 0.0005 else "next to nothing"
     return f"{one} question is {worth}. {some} would gain you {size}."
+
+
+def _may_breed(contents: Contents, answers: int) -> bool:
+    """Whether untried configurations are left, and breeding has not just been in vain."""
+    if not (scenario := contents.scenario):
+        return False
+    purposes = (run.purpose for run in reversed(contents.runs))
+    last = next((each for each in purposes if each in (Purpose.TUNING, Purpose.BREEDING)), None)
+    if last is Purpose.BREEDING and not answers:
+        return False
+    size = scenario.space.size()
+    return size is None or size > sum(c.values is not None for c in contents.configurations)
 
 
 def learned(contents: Contents, instance: int) -> str:

@@ -203,7 +203,7 @@ def best_solutions(contents: Contents, instance: int | None) -> SolutionSet:
     found = found.take(np.append(True, (found.points[1:] != found.points[:-1]).any(axis=1)))
     if len(found) == 1:
         return found
-    return found.take(np.argsort(-_scores(found, instance, signs), kind="stable"))
+    return found.take(np.lexsort((-_scores(found, instance, signs), _past_limit(found, instance))))
 
 
 def solutions_at(contents: Contents, places: Sequence[tuple[int, int]]) -> SolutionSet:
@@ -245,6 +245,16 @@ def _values(outcome: Outcome) -> Floats:
     if len(outcome.trace):
         return outcome.trace[:, 1:]
     return np.empty((0, 0)) if outcome.cost is None else np.array([[outcome.cost]])
+
+
+def _past_limit(found: SolutionSet, instance: int) -> Flags:
+    """Return which points break a stated limit. The score alone forgives a small excess."""
+    contents = found.contents
+    said = contents.scoring.in_force().statement
+    if not said or not said.limits or said.instance != instance or contents.over_time:
+        return np.zeros(len(found), bool)
+    limits = zip(found.objectives, said.limits, strict=True)
+    return ~found.accepted({each.name: limit for each, limit in limits if limit is not None})
 
 
 def _scores(found: SolutionSet, instance: int, signs: Floats) -> Floats:

@@ -7,6 +7,8 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from frontrace.errors import InputError
 from frontrace.spaces.messages import quote, suggest
 from frontrace.spaces.r_functions import as_number
@@ -50,7 +52,7 @@ def _equal(left: Any, right: Any) -> bool:
     try:
         return bool(left == right)
     except ValueError:  # Arrays.
-        return False
+        return isinstance(left, np.ndarray) and np.array_equal(left, right)
 
 
 class Translator:

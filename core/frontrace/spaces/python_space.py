@@ -10,6 +10,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 from typing import Any, ClassVar
 
+import numpy as np
+
 from frontrace.errors import InputError
 from frontrace.spaces import space
 from frontrace.spaces.messages import located, quote
@@ -36,6 +38,11 @@ class _Range:
     kind: ClassVar[str]
 
     def __post_init__(self) -> None:
+        for name in ("low", "high", "default"):
+            if isinstance(number := getattr(self, name), np.number):
+                # By way of its text, since float32's 0.1 is 0.10000000149 as a float.
+                plain = float(str(number)) if isinstance(number, np.floating) else number.item()
+                object.__setattr__(self, name, plain)
         whole, default = self.kind == "i", self.default
         for value in (self.low, self.high, *(() if default is None else (default,))):
             is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)

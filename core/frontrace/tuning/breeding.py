@@ -26,6 +26,8 @@ _ROUNDS, _BROOD = 4, 12
 # A side first gets this many runs, to see whether it is what the model took it for.
 _TRIAL_RUNS = 4
 _MOST_LEARNT, _MOST_READY = 5000, 12
+# If so many of the best pairs turn out to be no trade-offs, the others are not tried.
+_MOST_DOUBTFUL = 24
 _BREEDING_KEY, _TOP_UP_KEY = 40, 41
 
 
@@ -62,9 +64,9 @@ class Breeding:
             brood = list(map(self._driver.configuration, bred))
             yield from self._make(brood, [entry], Purpose.BREEDING, "Breeding specialists")
         doubtful: set[frozenset[int]] = set()
-        while True:
+        contents, model = self._learn()
+        while len(doubtful) < _MOST_DOUBTFUL:
             yield Progress("Choosing the question")
-            contents, model = self._learn()
             if not (best := self._best_question(contents, model, doubtful)):
                 return None
             pair = best.left, best.right
@@ -73,11 +75,14 @@ class Breeding:
                 if compare(contents, *pair, self._instance).is_trade_off():
                     return best
                 doubtful.add(frozenset(pair))
+                continue
             if untried := [side for side in pair if lacking[side] == ENOUGH_RUNS]:
                 lacking = dict.fromkeys(untried, _TRIAL_RUNS)
             for side, count in lacking.items():
                 fresh = [entry for entry in self._entries if (side, *entry) not in self._asked]
                 yield from self._make([side], fresh[:count], Purpose.TOP_UP, "Topping up")
+            contents, model = self._learn()
+        return None
 
     def _best_question(
         self, contents: Contents, model: BeliefModel, doubtful: set[frozenset[int]]

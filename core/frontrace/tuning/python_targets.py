@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from frontrace.errors import InputError
 from frontrace.objectives import Objective
@@ -153,13 +152,27 @@ def result_of_tuning(contents: Contents, binding: Binding | None = None) -> Tuni
     """Summarise a tuning, with values as they were given. Unbound objects appear by name."""
     result = tuning_result(contents)
     values = (binding or Binding.stored_in(contents.require_scenario())).values
+    warnings = *_ignored_number(contents), *result.warnings, infeasible_winner(contents)
     return replace(
         result,
         best=values(result.best),
-        warnings=tuple(filter(None, [*result.warnings, infeasible_winner(contents)])),
+        warnings=tuple(filter(None, warnings)),
         elites=tuple(replace(each, values=values(each.values)) for each in result.elites),
         pareto=tuple(replace(each, values=values(each.values)) for each in result.pareto),
     )
+
+
+def _ignored_number(contents: Contents) -> list[str]:
+    """Warn of a pair that was read as a cost and a time, though nothing said that it is one."""
+    scenario = contents.require_scenario()
+    target, tuning = scenario.target, scenario.tuning
+    meant = scenario.objectives or target.measure or tuning.time_budget or tuning.bound
+    if meant or not target.callable or all(run.outcome.time is None for run in contents.runs):
+        return []
+    return [
+        "The function's two numbers were read as a cost and a time, so only the first was tuned. "
+        'To tune both, give objectives=["a", "b"]; to confirm, name just the first.'
+    ]
 
 
 def _check_callable(run: object) -> None:
@@ -191,6 +204,7 @@ def _named_instances(given: object, what: str, taken: Iterable[str] = ()) -> dic
 
 
 def _objectives(given: object, maximise: object) -> list[Objective]:
+    given, maximise = _plain(given), _plain(maximise)
     listed = [given] if isinstance(given, str | Objective) else () if given is None else given
     if not isinstance(listed, list | tuple) or not all(
         isinstance(each, str | Objective) for each in listed
@@ -200,12 +214,15 @@ def _objectives(given: object, maximise: object) -> list[Objective]:
     if maximise is None or maximise is False:
         return objectives
     flags = [True] * max(1, len(objectives)) if maximise is True else maximise
+    names, wanted = [each.name for each in objectives], [flags] if isinstance(flags, str) else flags
+    if isinstance(wanted, list | tuple) and wanted and all(each in names for each in wanted):
+        flags = [name in wanted for name in names]
     if (
         not isinstance(flags, list | tuple)
         or not all(isinstance(flag, bool) for flag in flags)
         or len(objectives) not in (0, len(flags))
     ):
-        remedy = "Give True or False, or a list with one of them for each objective."
+        remedy = "Give True or False, one of them for each objective, or names from objectives."
         raise InputError(f"maximise cannot be {maximise!r:.80}. {remedy}")
     objectives = objectives or [Objective(f"f{k + 1}") for k in range(len(flags))]
     pairs = zip(objectives, flags, strict=True)
@@ -213,7 +230,8 @@ def _objectives(given: object, maximise: object) -> list[Objective]:
 
 
 def _plain(value: object) -> object:
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+    """Turn NumPy's and pandas' values into Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _spell(key: str) -> str:

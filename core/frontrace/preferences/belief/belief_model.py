@@ -142,17 +142,20 @@ class BeliefModel:
             if chances[family] > 0.5:
                 return f"You seem to want {wish} ({chances[family]:.0%} likely)."
         focus = self.weights(instance)[0][1]
-        if focus.is_split():
+        ranges = focus.ranges(_SHOWN_SHARE)
+        vague = np.ptp(focus.box.to_unit(np.transpose(ranges)), axis=0) > _VAGUE
+        # Beyond two objectives, one point can be best in several, so ends need not be a split.
+        if focus.is_split() and (len(vague) == 2 or vague.all()):
             ends = zip(self._boxes.axes, focus.ends(), strict=True)
             best = " or ".join(f"the best {axis.name}" for axis, share in ends if share > 0.1)
             share = f"{focus.ends().sum():.0%} of the weight"
             return f"You seem to want {best}, rather than a compromise ({share})."
-        ranges = focus.ranges(_SHOWN_SHARE)
-        if (np.ptp(focus.box.to_unit(np.transpose(ranges)), axis=0) > _VAGUE).all():
+        if vague.all():
             return "No part of the front stands out yet as the one that you want."
         said = [
             f"{axis.name} {_between(*ends)}"
-            for axis, ends in zip(self._boxes.axes, ranges, strict=True)
+            for axis, ends, wide in zip(self._boxes.axes, ranges, vague, strict=True)
+            if not wide or len(vague) == 2
         ]
         return f"You seem to want {' and '.join(said)} ({_SHOWN_SHARE:.0%} of the weight in each)."
 
