@@ -17,7 +17,7 @@ from frontrace.configurators.guided.star import Star
 from frontrace.configurators.methods import default_method, find_method
 from frontrace.configurators.protocol import Request
 from frontrace.configurators.scoreboard import Scoreboard
-from frontrace.scenarios.scenario import Scenario, TargetSettings, TuningSettings
+from frontrace.scenarios.scenario import Capping, Scenario, TargetSettings, TuningSettings
 from frontrace.spaces.parameter_file import parse_parameters
 from tunings import SPACE, loss, noisy, problem_of, tune
 
@@ -152,6 +152,8 @@ def test_it_learns_on_once_the_model_has_to_forget(monkeypatch):
     ("target", "tuning", "method"),
     [
         ({}, {"budget": 5, "test": "t-test"}, "guided"),
+        ({}, {"time_budget": 9, "bound": 1, "capping": Capping()}, "guided"),
+        ({}, {"time_budget": 9, "bound": 1, "capping": Capping(aggregate="best")}, "race"),
         ({}, {"block_size": 2}, "race"),
         ({}, {"elites": "gower"}, "race"),
         ({"evaluator": ("judge",)}, {}, "race"),

@@ -56,6 +56,15 @@ def test_crashes_that_strike_anywhere_do_not_mislead():
     assert Task(SPACE, cost).winner("guided", TuningSettings(budget=300, seed=1))[1] < 0.1
 
 
+def test_the_winner_stands_just_outside_a_region_that_crashes_half_the_time():
+    def cost(values, _, seed):
+        return inf if values[1] < 0.3 and draw(seed) < 0.5 else 100 + values[1] + draw(seed) / 100
+
+    for seed in (1, 2, 3):
+        winner = Task(SPACE, cost).winner("guided", TuningSettings(budget=300, seed=seed))
+        assert 0.3 <= winner[1] < 0.45
+
+
 @pytest.mark.parametrize("method", ["guided", "race", "paramils"])
 def test_a_time_budget_keeps_the_cut_off(method):
     def target(request):

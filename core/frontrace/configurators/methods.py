@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from frontrace.configurators.grid import Grid
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.errors import InputError
-from frontrace.scenarios.scenario import Scenario, TuningSettings
+from frontrace.scenarios.scenario import Capping, Scenario, TuningSettings
 
 # Given as text, so that only the method in use is imported.
 METHODS = {
@@ -22,7 +22,7 @@ ON_A_GRID = ("paramils", "paramils-basic", "mo-paramils", "exhaustive")
 SEVERAL_INDICATORS = ("mo-paramils", "exhaustive")
 
 
-# Only "race" follows these, except capping, at which it is the steadier on small time budgets.
+# Only "race" follows these, and the options of capping.
 _RACING_OPTIONS = (
     "first_test",
     "each_test",
@@ -38,7 +38,6 @@ _RACING_OPTIONS = (
     "elitist_limit",
     "soft_restart",
     "soft_restart_threshold",
-    "capping",
 )
 
 
@@ -48,6 +47,7 @@ def default_method(scenario: Scenario) -> str:
     changed = any(
         getattr(scenario.tuning, name) != getattr(usual, name) for name in _RACING_OPTIONS
     )
+    changed |= scenario.tuning.capping not in (None, Capping())
     return "race" if changed or scenario.target.evaluator else "guided"
 
 

@@ -74,7 +74,8 @@ class Proposer:
         for scores in samples[: min(count // _SAMPLED_EVERY, free.sum())]:
             chosen.append(int(np.where(free, scores, np.inf).argmin()))
             free[chosen[-1]] = False
-        gaps = belief.mean - belief.mean.min()
+        gaps = np.median(mean, axis=0)
+        gaps -= gaps.min()
         contenders = [place[v] for v in plausible if gaps[place[v]] < _FAR]
         chosen += _most_telling(
             belief.covariance,

@@ -67,10 +67,13 @@ class Risks:
         )
 
     def fenced(self, edges: Sequence[Edge], evidence: Evidence, usual: float, cost: float) -> Self:
-        """Add edges beyond which a run fails at some `cost`."""
+        """Add edges beyond which runs fail, at some `cost`."""
         knots = np.linspace(-4, 4, 33)
         chances = np.append(0, ndtr(knots[1:]))
-        steps = [Step(e.direction, knots - e.offset, chances, usual, cost - usual) for e in edges]
+        steps = [
+            Step(e.direction, knots - e.offset, chances, usual, e.chance * (cost - usual))
+            for e in edges
+        ]
         return replace(self, believed=[*self.believed, *_measured(steps, evidence)])
 
     def scores(self, positions: Floats) -> Floats:

@@ -14,7 +14,8 @@ from frontrace.spaces.space import Values
 TEAM = 10
 """Scouts that share an entry."""
 
-_TEAMS_A_FIT = 2
+# Teams sent between two fits: the least, and from so many runs on, this many.
+_TEAMS_A_FIT, _LATE, _TEAMS_A_LATE_FIT = 2, 200, 4
 _DESIGN_SHARE, _MOST_DESIGN = 0.125, 200
 # Up to this share of the runs looks for configurations that avoid an entry's disaster.
 _PROBE_SHARE = 0.15
@@ -44,6 +45,8 @@ class Scouts:
         """Run some teams, each on `repeats` of the entries, as far as the budget can spare."""
         pipeline = self._pipeline
         size = 1 if pipeline.limits.active else _TEAMS_A_FIT
+        if self._board.runs > _LATE:
+            size = _TEAMS_A_LATE_FIT
         course, repeats = cycle(entries), min(repeats, len(entries))
         for sent in range(0, teams, size):
             count = min(min(size, teams - sent) * TEAM, ceil(pipeline.spare() / repeats))

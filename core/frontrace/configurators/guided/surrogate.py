@@ -26,8 +26,9 @@ _MOST_CONFIGURATIONS = 600
 _MOST_RUNS_EACH = 200
 _LEAST_RUNS = 12
 # The hyperparameters adapt again once the runs have grown by this factor.
-_GROWTH = 1.3
-_TOBIT_STEPS = 3
+_GROWTH = 1.4
+# Capped runs need several fits, until so many runs make the last fit a good start.
+_TOBIT_STEPS, _SETTLED = 3, 200
 
 _Group = tuple[int, Entry]
 _controller = cache(ThreadpoolController)
@@ -59,7 +60,6 @@ class Belief(NamedTuple):
         Makes rows of means, in which each risk has turned out one way or the other.
     """
 
-    mean: Floats
     covariance: Floats
     noise: Floats
     risky: Callable[[int, np.random.Generator], Floats]
@@ -67,7 +67,7 @@ class Belief(NamedTuple):
     def draws(self, count: int, random: np.random.Generator) -> tuple[Floats, Floats]:
         """Return `count` rows of expected scores, and of plausible joint departures from them."""
         floor = 1e-6 * (1 + self.covariance.diagonal().max())
-        factor = np.linalg.cholesky(self.covariance + floor * np.eye(len(self.mean)))
+        factor = np.linalg.cholesky(self.covariance + floor * np.eye(len(self.noise)))
         return self.risky(count, random), random.standard_normal((count, len(factor))) @ factor.T
 
 
@@ -158,7 +158,7 @@ class Surrogate:
             return runs, []
         positions = self._encoder(self.units([run.values for run in runs])).positions
         edges = list(find_edges(positions, failed))
-        explained = failed & np.any([edge.beyond(positions) for edge in edges], axis=0)
+        explained = failed & np.any([edge.explains(positions) for edge in edges], axis=0)
         return [run for run, out in zip(runs, explained, strict=True) if not out], edges
 
     def _fit(self, evidence: Evidence, features: Features) -> Floats:
@@ -167,7 +167,7 @@ class Surrogate:
         typical = process.mean(features) if known else np.zeros(len(features.positions))
         spreads = self._spread(features.positions)
         noise = evidence.noise(typical, spreads)
-        for _ in range(_TOBIT_STEPS if evidence.capped.any() else 1):
+        for _ in range(_TOBIT_STEPS if evidence.capped.any() and self.runs < _SETTLED else 1):
             estimates = evidence.uncapped(typical, noise, process.noise if known else 1)
             if self.runs >= _GROWTH * self._adapted_at:
                 process.adapt(features, estimates)
@@ -199,7 +199,6 @@ class Surrogate:
         typical, covariance = self._process.belief(features)
         safe, positions = self._scores(typical, features), features.positions
         return Belief(
-            safe + self._risks.scores(positions) / noise,
             covariance / noise**2,
             self._spread(positions),
             lambda count, random: safe + self._risks.draws(positions, count, random) / noise,
