@@ -8,7 +8,7 @@ from math import floor, isfinite, isnan, log10
 from frontrace.table import Table
 
 _ROWS_A_PAGE = 40
-_PAGE_LETTERS = 104  # About what a line of small type holds.
+_PAGE_LETTERS = 124  # About what the full width of a page holds in small type.
 _GAP = 2
 _WIDEST_COLUMN = 60
 _LONGEST_CELL = 1500
@@ -92,14 +92,15 @@ def latex_bytes(table: Table, name: str, *, rounded: bool = True) -> bytes:
 
     def kind(column: int) -> str:
         if sizes[column] > _WIDEST_COLUMN:
-            return f"p{{{_WIDEST_COLUMN / _PAGE_LETTERS:.2f}\\linewidth}}"
+            return r"p{0.55\linewidth}"
         return "r" if numeric[column] else "l"
 
     title = (table.title or f"{name.capitalize()}.") + " The best is in bold." * bool(table.best)
     lines = ["% Written by Frontrace. It needs the booktabs package."]
+    keys = [0] if len(set(texts[0])) == len(table) else [0, 1][: len(sizes)]
     pages = (
         (range(start, min(start + _ROWS_A_PAGE, len(table))), block)
-        for block in _blocks(sizes)
+        for block in _blocks(sizes, keys)
         for start in range(0, max(1, len(table)), _ROWS_A_PAGE)
     )
     for count, (rows, block) in enumerate(pages):
@@ -122,14 +123,14 @@ def latex_bytes(table: Table, name: str, *, rounded: bool = True) -> bytes:
     return "\n".join([*lines, ""]).encode()
 
 
-def _blocks(sizes: Sequence[int]) -> Iterator[list[int]]:
-    """Yield as many columns as fit side by side, each time with the first."""
-    block = [0]
-    for column in range(1, len(sizes)):
+def _blocks(sizes: Sequence[int], keys: list[int]) -> Iterator[list[int]]:
+    """Yield as many columns as fit side by side, each time with those that name the rows."""
+    block = list(keys)
+    for column in range(len(keys), len(sizes)):
         width = sum(min(sizes[k], _WIDEST_COLUMN) + _GAP for k in (*block, column))
-        if width > _PAGE_LETTERS and len(block) > 1:
+        if width > _PAGE_LETTERS and block != keys:
             yield block
-            block = [0]
+            block = list(keys)
         block.append(column)
     yield block
 

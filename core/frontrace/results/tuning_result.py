@@ -84,7 +84,7 @@ class TuningResult:
     grid
         Which values numeric ranges were held to, if they were.
     stopped, saved
-        How many of the runs were stopped as hopeless, and the share of the target's time that saved.
+        How many of the runs were stopped as hopeless, and the share of target time saved.
     """
 
     best: dict[str, Value]

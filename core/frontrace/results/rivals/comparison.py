@@ -131,13 +131,13 @@ class RivalComparison:
     def headline(self) -> str:
         verbs = {1: "beats", 0: "is not clearly different from", -1: "loses to"}
         clauses = [
-            f"{verb} {', '.join(names)}"
+            f"{verb} {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}"
             for lead, verb in verbs.items()
             if (names := [test.second for test in self.against_first() if test.lead == lead])
         ]
         if not clauses:
             return f"{self.sides[0].name} has no rival to be compared with."
-        return f"By mean {self.measure.name}, {self.sides[0].name} {'; '.join(clauses)}."
+        return f"By mean {self.measure.name}, {self.sides[0].name} {', but '.join(clauses)}."
 
     def grounds(self) -> str:
         """Say what the figures rest on, as a table's caption must."""
@@ -292,6 +292,8 @@ def _notes(
     failure: float,
     exact: bool,
 ) -> Iterator[str]:
+    if contents.elites:
+        yield f"{sides[0].name} stands for the tuning's winner, {sides[0].configuration}."
     first = {side.configuration: side.name for side in reversed(sides)}
     for side in sides:
         if first[side.configuration] != side.name:

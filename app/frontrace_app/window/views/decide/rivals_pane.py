@@ -5,7 +5,7 @@ from functools import partial
 from frontrace.figures.render.export import save_figure
 from frontrace.reports.document import headed
 from frontrace.results.rivals.comparison import RivalComparison, stored_comparison
-from frontrace.results.rivals.tables import summary_table
+from frontrace.results.rivals.tables import instances_table, summary_table
 from frontrace.results.verdicts.history import in_force
 from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.figure_view import FigureView
@@ -15,6 +15,7 @@ from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.view import Figures, View
 from frontrace_app.window.widgets import column, fill_table, holder, label, row, table
 
+_MOST_INSTANCES = 500
 _INVITATION = (
     "Run other configurations, such as another tuner's winner, on the same instances and seeds. "
     "List them in a file with a column for each parameter, and one headed name."
@@ -29,8 +30,9 @@ class RivalsPane(View):
         self.choose = self.action_button("against", "Choose a &file…")
         self.export = self.action_button("export_rivals", "E&xport…", "Save as LaTeX or CSV")
         self.table, self.ranks = table("Each configuration's mean"), FigureView("Mean ranks")
-        self.legend = label(role="caption")
-        left, right = column((self.table, 1), self.notes), column((self.ranks, 1), self.legend)
+        self.legend, self.by_instance = label(role="caption"), table("The means on each instance")
+        left = column((self.table, 1), (self.by_instance, 1), self.notes)
+        right = column((self.ranks, 1), self.legend)
         self._body = holder(row((left, 3), (right, 2)))
         top = row((self.headline, 1), self.choose, self.export)
         self.setLayout(column(top, (self._body, 100), 1))
@@ -59,6 +61,9 @@ class RivalsPane(View):
             return
         shown = headed(summary_table(found))
         fill_table(self.table, shown.header, shown.rows)
+        each = instances_table(found).head(_MOST_INSTANCES)
+        fill_table(self.by_instance, each.header, each.rows)
+        self.by_instance.setVisible(len(each) > 1)
         self.notes.setText(" ".join(found.findings()[1:]))
         self.ranks.set_figure(found.figure())
         self.legend.setText(found.figure_caption())
