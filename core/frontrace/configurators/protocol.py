@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 
 from frontrace.metrics.criteria import Criteria
 from frontrace.metrics.metric import Metric
+from frontrace.metrics.stop_line import StopLine
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import TuningSettings
 from frontrace.spaces.space import Space, Values
@@ -30,6 +31,7 @@ class Request(NamedTuple):
     entry: Entry
     bound: float | None = None
     alive: tuple[Values, ...] = ()
+    stop: StopLine | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,8 @@ class Problem:
         the elites have to earn their places again.
     criteria
         Several indicators, for a method that can return the trade-off between them.
+    maximise, horizon
+        Where runs are judged by their traces, each objective's direction, and the metric's horizon.
     """
 
     space: Space
@@ -114,3 +118,5 @@ class Problem:
     elites: tuple[Values, ...] = ()
     past_races: tuple[int, ...] = ()
     criteria: Criteria | None = None
+    maximise: tuple[bool, ...] = ()
+    horizon: float | None = None

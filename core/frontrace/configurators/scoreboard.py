@@ -34,7 +34,7 @@ class Scoreboard:
     def __init__(self, problem: Problem) -> None:
         self.settings = problem.settings
         self.outcomes: dict[Values, dict[Entry, Outcome]] = {}
-        self.runs, self.time = 0, 0.0
+        self.runs, self.time, self.rescorings = 0, 0.0, 0
         self.bound = self.settings.bound
         self._pricing = RunCosts(problem.metric, problem.settings, guiding=True)
         self._costs: dict[tuple[Values, Entry], float] = {}
@@ -56,6 +56,8 @@ class Scoreboard:
         time = time_taken(outcome, self.settings.min_time)
         self.time += time
         self._longest = max(self._longest, time)
+        if outcome.stopped:  # It is paid for, but no race may use it.
+            return
         if request.bound and self.bound and request.bound < self.bound and time >= request.bound:
             self._limits[request.values, request.entry] = request.bound
         results[request.entry] = outcome
@@ -64,6 +66,7 @@ class Scoreboard:
     def rescore(self) -> None:
         """Let the metric move its boxes. Call this only between races."""
         if self._pricing.refresh():
+            self.rescorings += 1
             self._costs = {}
 
     @property

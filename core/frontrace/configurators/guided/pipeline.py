@@ -9,7 +9,8 @@ from frontrace.configurators.guided.limits import Limits
 from frontrace.configurators.protocol import Entry, Problem, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.runs import Outcome
+from frontrace.metrics.stop_line import StopLine
+from frontrace.runs import Outcome, time_taken
 from frontrace.spaces.space import Values
 
 _USUAL_WIDTH = 32
@@ -39,6 +40,7 @@ class Pipeline:
         self._start, self._longest_final = board.runs, longest_final
         self.limits = Limits(problem, board)
         self._out: dict[tuple[Values, Entry], float] = {}
+        self._stoppable: set[tuple[Values, Entry]] = set()
         self._times: deque[float] = deque(maxlen=_RECENT)
         self._unjudged: dict[Entry, dict[Values, None]] = {}
 
@@ -69,16 +71,18 @@ class Pipeline:
 
     def record(self, request: Request, outcome: Outcome) -> None:
         self._out.pop((request.values, request.entry), None)
+        self._stoppable.discard((request.values, request.entry))
         self._board.record(request, outcome)
         self.limits.record(request)
         if self._board.settings.time_budget and not request.alive:
-            self._times.append(self._board.time_of(request.values, request.entry))
+            self._times.append(time_taken(outcome, self._board.settings.min_time))
 
     def run(
         self,
         members: Sequence[Values],
         entry: Entry,
         limit: Limit | None = None,
+        stop: StopLine | None = None,
     ) -> Steps[bool]:
         """Ask for the runs that are missing, and return whether the budget allowed them all.
 
@@ -86,12 +90,16 @@ class Pipeline:
         """
         board = self._board
         for values in members:
+            while (values, entry) in self._stoppable:  # If it is stopped, it runs again.
+                yield None
             if not self.has(values, entry):
                 while not self._has_room(bound := limit(entry) if limit else board.bound):
                     if not self._out:
                         return False
                     yield None
-                request = board.affordably(Request(values, entry, bound))
+                request = board.affordably(Request(values, entry, bound, stop=stop))
+                if stop:
+                    self._stoppable.add((values, entry))
                 self._out[values, entry] = request.bound or 0
                 yield request
             if self._evaluator:

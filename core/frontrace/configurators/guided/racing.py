@@ -16,6 +16,7 @@ from frontrace.configurators.guided.pipeline import Limit, Pipeline
 from frontrace.configurators.guided.proposals import Proposer
 from frontrace.configurators.guided.scouts import TEAM, Scouts
 from frontrace.configurators.guided.standing import standing
+from frontrace.configurators.guided.stopping import Stopper
 from frontrace.configurators.guided.surrogate import Surrogate
 from frontrace.configurators.iterated_racing import iterated_racing
 from frontrace.configurators.protocol import Configurator, Eliminated, Entry, Problem, RaceBegan
@@ -42,7 +43,7 @@ def guided_racing(problem: Problem) -> Configurator:
     if few is not None or (budget < _LEAST_BUDGET and not problem.prior):
         return iterated_racing(problem)
     method = _GuidedRacing(problem)
-    return Stepwise(method.run(), method.pipeline.record)
+    return Stepwise(method.run(), method.stopper.record)
 
 
 class _GuidedRacing:
@@ -54,9 +55,10 @@ class _GuidedRacing:
         prior = Scoreboard(replace(problem, history=problem.prior))
         random = np.random.default_rng([self._settings.seed or 0, 2, problem.stage])
         self._sampler = Sampler(problem.space, random)
-        self._model = Surrogate(problem.space, [prior, board])
+        self.stopper = stopper = Stopper(problem, board, self.pipeline)
+        self._model = Surrogate(problem.space, [prior, board], stopper.estimates)
         self._proposer = Proposer(problem.space, self._model, random)
-        self._scouts = Scouts(problem, board, self.pipeline, self._proposer, self._sampler)
+        self._scouts = Scouts(problem, board, self.pipeline, self._proposer, self._sampler, stopper)
         used = {entry for results in board.outcomes.values() for entry in results}
         stream = Stream(problem)
         self._course = chain(stream.after(len(used)), cycle(stream.first(len(problem.instances))))

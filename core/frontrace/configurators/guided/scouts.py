@@ -5,6 +5,7 @@ from math import ceil
 
 from frontrace.configurators.guided.pipeline import Pipeline
 from frontrace.configurators.guided.proposals import Proposer
+from frontrace.configurators.guided.stopping import Stopper
 from frontrace.configurators.protocol import Entry, Problem
 from frontrace.configurators.sampling import Sampler
 from frontrace.configurators.scoreboard import Scoreboard
@@ -33,11 +34,13 @@ class Scouts:
         pipeline: Pipeline,
         proposer: Proposer,
         sampler: Sampler,
+        stopper: Stopper,
     ) -> None:
         self._problem, self._board, self._pipeline = problem, board, pipeline
         self._proposer, self._sampler = proposer, sampler
         self._given = [values for values in problem.initial if values not in board.outcomes]
         self._probed: set[Entry] = set()
+        self._stopper = stopper
 
     def send(
         self, racing: list[Values], entries: list[Entry], teams: int, repeats: int
@@ -48,6 +51,7 @@ class Scouts:
         if self._board.runs > _LATE:
             size = _TEAMS_A_LATE_FIT
         course, repeats = cycle(entries), min(repeats, len(entries))
+        yield from self._stopper.lead(racing, entries[: teams * repeats])
         for sent in range(0, teams, size):
             count = min(min(size, teams - sent) * TEAM, ceil(pipeline.spare() / repeats))
             if not count:
@@ -60,7 +64,7 @@ class Scouts:
             scouts = self._choose(count, ahead)
             for position, entry in enumerate(ahead):
                 team = scouts[position // repeats :: together][: pipeline.spare()]
-                yield from pipeline.run(team, entry, pipeline.limits.scout)
+                yield from self._stopper.run(team, entry, racing, self._proposer.favourites)
 
     def _probe(self) -> Steps[None]:
         """Send an even team to an entry that was a disaster, to see if anything avoids it."""
@@ -83,7 +87,7 @@ class Scouts:
             even = 0
 
         def is_new(values: Values) -> bool:
-            return values not in scouts and not any(pipeline.has(values, e) for e in entries)
+            return values not in scouts and not any(self._stopper.has(values, e) for e in entries)
 
         scouts += self._proposer.scouts(count - max(even, len(scouts)), is_new, pipeline.pending())
         anchors = pipeline.limits.finishers()[:_FASTEST] or list(self._problem.initial)

@@ -1,6 +1,6 @@
 """A model of a tuning's runs, whose cost stays bounded however many there are."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
@@ -85,7 +85,13 @@ class Surrogate:
         Under capping, what a score of 1 adds to the logarithm of a run's time. Otherwise 0.
     """
 
-    def __init__(self, space: Space, boards: Sequence[Scoreboard]) -> None:
+    def __init__(
+        self,
+        space: Space,
+        boards: Sequence[Scoreboard],
+        stopped: Callable[[Values], Iterable[tuple[Entry, float]]] = lambda _: (),
+    ) -> None:
+        self._stopped = stopped
         self.expected: dict[Values, float] = {}
         self._space, self._boards = space, boards
         self._encoder = Encoder(space, bowls=True)
@@ -223,4 +229,8 @@ class Surrogate:
             for source, board in enumerate(self._boards)
             for values in configurations
             for entry in islice(reversed(board.outcomes.get(values, {})), _MOST_RUNS_EACH)
+        ] + [
+            _Run(values, (len(self._boards) - 1, entry), cost, False)
+            for values in configurations
+            for entry, cost in self._stopped(values)
         ]
