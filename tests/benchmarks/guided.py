@@ -1,6 +1,6 @@
 """The tuning methods' figures that `frontrace benchmark` does not give.
 
-python tests/benchmarks/guided.py overhead | capping | elites | worst CSV
+python tests/benchmarks/guided.py overhead | capping [TARGET...] | elites | worst CSV
 """
 
 import sys
@@ -76,23 +76,43 @@ def _watch(done, gaps):
         last = now
 
 
-def capping():
-    """Test score against target time, where runs take from 1 s to a limit of 300 s."""
-    task = landscape(4, 12, lambda p: exp(2.5 * p.loss + p.hardness + 0.3 * p.noise))
+def _heavy(point):
+    return exp(2 * point.loss + 3 * point.hardness + (0.9 * point.noise if point.noise else 0.4))
 
-    def target(request):
-        seconds = min(request.bound, task.cost(request.values, *request.entry))
-        return Outcome(cost=seconds, time=seconds)
 
-    for method in ("race", "guided"):
-        for seconds, rule in ((8000, None), (4000, None), (4000, Capping()), (2000, Capping())):
-            scores, spent = [], []
+# A time budget and a bound. A solver's time is its count of conflicts or iterations.
+TIMED = {
+    "smooth": (2000, 300),
+    "heavy": (10_000, 1000),
+    "minisat": (150_000, 5000),
+    "cadical": (100_000, 3000),
+    "highs": (20_000, 1000),
+}
+SHAPES = {"smooth": lambda p: exp(2.5 * p.loss + p.hardness + 0.3 * p.noise), "heavy": _heavy}
+
+
+def capping(*names):
+    """Test score under capping and PAR10: guided with a time budget, and race with twice that."""
+    for name in names or TIMED:
+        task = landscape(4, 12, SHAPES[name]) if name in SHAPES else find_task(name)
+        budget, bound = TIMED[name]
+
+        def target(request, task=task):
+            seconds = min(request.bound, task.cost(request.values, *request.entry))
+            return Outcome(cost=seconds, time=seconds)
+
+        for method, seconds in (("guided", budget), ("race", 2 * budget)):
+            scores, runs = [], []
             for seed in SEEDS:
-                settings = TuningSettings(time_budget=seconds, bound=300, capping=rule, seed=seed)
+                settings = TuningSettings(
+                    time_budget=seconds, bound=bound, bound_penalty=10, capping=Capping(), seed=seed
+                )
                 history, _, ends = tune(method, task.problem(settings), target)
-                scores.append(task.score(ends[-1].elites[0]))
-                spent.append(sum(outcome.time for _, outcome in history))
-            print(method, seconds, "capped" * bool(rule), mean(scores), f"spent ≤ {max(spent):.0f}")
+                times = [task.cost(ends[-1].elites[0], instance, 0) for instance in task.testing]
+                scores.append(np.mean([t if t < bound else 10 * bound for t in times]))
+                runs.append(len(history))
+                assert sum(outcome.time for _, outcome in history) <= seconds
+            print(name, method, seconds, mean(scores), "in runs:", mean(runs), flush=True)
 
 
 def elites():

@@ -3,7 +3,7 @@
 from functools import cache
 
 from frontrace.benchmark import landscapes as shapes
-from frontrace.benchmark import solvers
+from frontrace.benchmark import libraries, solvers
 from frontrace.benchmark.task import Task
 from frontrace.errors import InputError
 
@@ -22,11 +22,14 @@ LANDSCAPES = {
     "switches18": (23, 18, shapes.switches),
     "tails16": (24, 16, shapes.tails),
 }
-SOLVERS = {
+SOLVERS: dict[str, solvers.Solver | libraries.Library] = {
     "minisat": solvers.MINISAT,
     "clasp": solvers.CLASP,
     "cadical": solvers.CADICAL,
     "glpk": solvers.GLPK,
+    "highs": libraries.HIGHS,
+    "modcma": libraries.MODCMA,
+    "pygmo": libraries.PYGMO,
 }
 NAMES = (*LANDSCAPES, *SOLVERS)
 

@@ -29,7 +29,7 @@ def _formulas(seed: int, variables: int) -> list[str]:
     return [header + "".join(clause() for _ in range(clauses)) for _ in range(_INSTANCES)]
 
 
-def _knapsacks(seed: int, items: int, limits: int) -> list[str]:
+def knapsacks(seed: int, items: int, limits: int) -> list[str]:
     """Return multidimensional knapsack problems in CPLEX's LP format."""
     random = Random(seed)
 
@@ -177,5 +177,5 @@ GLPK = Solver(
     pump      ""    c ("", --fpump)
     """,
     r"^\+ *(\d+): mip",
-    lambda: _knapsacks(8, 14, 3),
+    lambda: knapsacks(8, 14, 3),
 )

@@ -22,12 +22,15 @@ class Task:
     ----------
     cost
         Lower is better; infinity is a crash.
+    initial
+        Its own default settings, if tunings start from them.
     """
 
     space: Space
     cost: Callable[[Values, int, int], float]
     training: range = range(1, 101)
     testing: range = range(101, 141)
+    initial: tuple[Values, ...] = ()
 
     def run(self, request: Request) -> Outcome:
         cost = self.cost(request.values, *request.entry)
@@ -43,6 +46,7 @@ class Task:
             settings=settings,
             metric=ReportedCost(),
             instances=tuple(self.training),
+            initial=self.initial,
         )
 
     def winner(self, method: str, settings: TuningSettings) -> Values | None:
