@@ -39,7 +39,9 @@ def test_importance_finds_the_planted_effects(tuned):
     contents = read_archive(tuned)
     assert any(run.outcome.failed for run in contents.runs)
     found = Explainer(contents).importance()
-    shares = dict(found.rows)
+    shares = {name: share for name, share, *_ in found.rows}
+    assert all(low <= share <= high for _, share, low, high in found.rows)
+    assert found.rows[0][2] > found.rows[-1][3]
     assert list(shares)[:2] == ["major", "minor"]
     assert shares["idle"] < 0.05 and shares["child"] < 0.05
     assert found.text.startswith("major matters most")

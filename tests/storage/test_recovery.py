@@ -193,7 +193,7 @@ def test_removing_runs_renumbers_choices_and_sources(live):
     with edit_archive(live) as archive:
         archive.update_header(sources=(source,))
         archive.commit()
-        with pytest.raises(InputError, match="choice 1, of 'left' over 'right'"):
+        with pytest.raises(InputError, match="choice 1, between 'left' and 'right'"):
             archive.remove_runs([0, 2])
         archive.remove_runs([0])
         assert len(read_archive(live).runs) == 6
