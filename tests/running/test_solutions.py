@@ -87,3 +87,9 @@ def test_solutions_follow_the_output_that_is_scored():
     assert rows(read_result(steps, Expected("cost"))) == ["b"]
     single = read_result(Outcome(np.array([2.5]), np.array([1, 2]), np.zeros(1)), Expected(None))
     assert (single.cost, rows(single)) == (2.5, [[1, 2]])
+
+
+def test_a_trace_may_follow_the_quality_of_a_front_with_solutions():
+    whole = Outcome(np.array([[1, 4], [2, 3], [3, 1]]), ["a", "b", "c"], trace=[[5, 0.5], [9, 0.2]])
+    outcome = read_result(whole, Expected("trace", 1))
+    assert (outcome.trace.tolist(), outcome.solutions) == ([[5, 0.5], [9, 0.2]], None)

@@ -102,6 +102,10 @@ def _read_kind(result: Outcome, expected: Expected) -> Outcome:
 
 def _from_other_rows(result: Outcome, expected: Expected, owner: OutputKind) -> Outcome:
     """Read a trace or a cost, where the solutions and violations are those of a front or trace."""
+    if expected.kind == "trace" and expected.objectives == 1 and result.violations is None:
+        front = _read_array(result.front, Expected("front"), result)
+        if not front.failed and front.front.shape[1] > 1:  # The trace follows its quality.
+            return _read_array(result.trace, expected)
     whole = _read_kind(result, replace(expected, kind=owner))
     if whole.failed:  # They may be meant for the output that is asked for.
         alone = _read_kind(result, expected)
