@@ -64,8 +64,8 @@ def test_a_misread_output_stops_the_tuning_early(tmp_path, result, head, tail, c
 
 def test_a_constant_cost_stops_the_tuning_early(tmp_path):
     with pytest.raises(WorkError, match="such as 4, is its cost"):
-        tune(tmp_path, "4", budget=2000)
-    assert len(read_archive(tmp_path / "runs.h5").runs) < 1800
+        tune(tmp_path, "4", budget=800)
+    assert len(read_archive(tmp_path / "runs.h5").runs) < 700
 
 
 def test_another_metric_ends_a_tie(tmp_path, capsys):

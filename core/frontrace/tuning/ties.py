@@ -25,6 +25,8 @@ from frontrace.storage.records import NO_WINNER
 # A tie may be a plateau with a few good configurations still to be found. So a stage stops early
 # only once it has tried this many: before half its budget is spent, and after.
 _ENOUGH, _ENOUGH_IF_MISREAD = (1000, 150), (200, 30)
+# A race of equals drops none, so it tries few. After half the budget, this many runs will do.
+_ENOUGH_RUNS = 300
 _EXAMPLES = 50
 
 
@@ -46,10 +48,10 @@ class TieWatch:
         self._examples: deque[tuple[int, Outcome]] = deque(maxlen=_EXAMPLES)
         self._differ = self._failures = self._ended = self._feasible = False
         self._held: list[Request | RaceEvent] = []
-        self._waiting, self._spent = 0, 0.0
+        self._waiting, self._runs, self._spent = 0, 0, 0.0
         for request, outcome in problem.history:
             self._note(request, outcome)
-        self._before = len(self._compared), self._spent
+        self._before, self._runs = (len(self._compared), self._spent), 0
 
     def ask(self) -> Sequence[Request | RaceEvent]:
         if self._ended:
@@ -81,6 +83,7 @@ class TieWatch:
             return
         settings, instance = self._problem.settings, request.entry.instance
         if not request.alive:
+            self._runs += 1
             self._spent += time_taken(outcome, settings.min_time) if settings.time_budget else 1
         self._failures |= outcome.failed
         if not has_result(outcome):
@@ -118,7 +121,8 @@ class TieWatch:
         halfway = self._spent >= (spent + total) / 2
         if tried < _ENOUGH_IF_MISREAD[halfway]:
             return False
-        return (tried >= _ENOUGH[halfway] and not self._failures) or bool(self._misreading())
+        enough = tried >= _ENOUGH[halfway] or (halfway and self._runs >= _ENOUGH_RUNS)
+        return (enough and not self._failures) or bool(self._misreading())
 
     def _misreading(self) -> str:
         objectives, last = self._contents.header.objectives, self._examples[-1][0]
