@@ -116,3 +116,10 @@ def test_nothing_feasible_is_given_as_the_reason():
     for attempt in (archive.question, lambda: archive.solutions()[0]):
         with pytest.raises(FrontraceError, match="feasible point"):
             attempt()
+
+
+def test_who_wants_the_extremes_gets_an_end_of_the_front_first():
+    archive = imported()
+    assert min(archive.solutions()[0].objectives) > 0.15
+    archive.prefer("exponential")
+    assert min(archive.solutions()[0].objectives) < 0.03

@@ -15,8 +15,9 @@ from frontrace.api.showing import ShownTuning, shown
 from frontrace.errors import FrontraceError, InputError
 from frontrace.objectives import Objective
 from frontrace.running.calls import Calls
-from frontrace.running.function_target import crashed, read_result
+from frontrace.running.function_target import crashed
 from frontrace.running.output import Expected
+from frontrace.running.reported import outcome_of
 from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Scenario
 from frontrace.spaces.space import Space
@@ -114,8 +115,10 @@ class Tuner:
             )
         self._require_open()
         expected = Expected.of(self._scenario if self._knows_output else self._given)
-        failed = isinstance(result, BaseException)
-        outcome = crashed(result) if failed else read_result(result, expected)  # type: ignore[arg-type]
+        if isinstance(result, BaseException):
+            outcome = crashed(result)
+        else:  # A generator is run here, to its end or to its stop line.
+            outcome = outcome_of(lambda: result, expected, self._tickets[call].call.stop)
         if self._given.tuning.time_budget and outcome.time is None and not outcome.failed:
             raise InputError("A time budget needs each run's time. Tell (cost, time).")
         learnt = None if self._knows_output or not outcome.row_count else self._learnt_from(outcome)

@@ -11,6 +11,7 @@ import numpy as np
 from frontrace.arrays import Flags, Floats, Integers
 from frontrace.errors import InputError
 from frontrace.objectives import Objective
+from frontrace.preferences.belief.belief_model import BeliefModel
 from frontrace.results.scoring import front_metric_of
 from frontrace.runs import Outcome, Solution
 from frontrace.storage.contents import Contents
@@ -175,7 +176,11 @@ def all_points(contents: Contents, runs: Sequence[int]) -> SolutionSet:
     points, rows, numbers = [np.empty((0, width))], [np.empty(0, np.int64)], [0]
     for number in runs:
         outcome = contents.runs[number].outcome
-        if not outcome.failed and (values := _values(outcome)).shape[1] == width:
+        if (
+            outcome.feasible
+            and not outcome.stopped
+            and (values := _values(outcome)).shape[1] == width
+        ):
             rows.append(outcome.scored_rows())
             points.append(values if outcome.violations is None else values[rows[-1]])
             numbers.append(number)
@@ -267,6 +272,11 @@ def _scores(found: SolutionSet, instance: int, signs: Floats) -> Floats:
     metric = front_metric_of(found.contents)
     if not metric.boxes.has_points(instance):
         metric.boxes.observe(instance, points)
+    if found.contents.scoring.steers and isinstance(metric.model, BeliefModel):
+        # For someone who wants the ends, one point's regret is least in the middle.
+        focus = metric.model.weights(instance)[0][1]
+        if focus.is_split():
+            return focus.density(points)
     scored = np.linspace(0, len(points) - 1, min(len(points), MOST_SCORED)).round().astype(int)
     scores = metric.model.utility(instance, list(points[scored, None]))
     if len(scored) == len(points):

@@ -178,12 +178,12 @@ class BeliefModel:
     def _withdrawn(self) -> Flags:
         """Which answers were later reversed, and so no longer count."""
         said = [
-            (a.choice.chosen, a.choice.rejected, a.choice.instance, a.choice.area)
+            (a.choice.chosen, a.choice.rejected, (a.choice.instance, a.choice.area))
             for a in self._answers
         ]
         last = {each: k for k, each in enumerate(said)}
         return np.array(
-            [a != b and last.get((b, a, *rest), -1) > k for k, (a, b, *rest) in enumerate(said)],
+            [a != b and last.get((b, a, at), -1) > k for k, (a, b, at) in enumerate(said)],
             bool,
         )
 

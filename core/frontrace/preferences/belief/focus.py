@@ -41,6 +41,14 @@ class Focus:
         density = (up * self.masses) @ across.T
         return np.where(density > _FAINT * (x * y @ self.masses).max(), density, 0)
 
+    def density(self, points: Floats) -> Floats:
+        """Return how much weight lies near each point, given in the objectives' units."""
+        unit, total = self.box.to_unit(points), np.zeros(len(points))
+        places, members = np.unique(self.points, axis=0, return_inverse=True)
+        for place, mass in zip(places, np.bincount(members, self.masses), strict=True):
+            total += mass * np.exp(-((unit - place) ** 2).sum(axis=1) / (2 * _BLUR**2))
+        return total
+
     def ranges(self, share: float) -> list[tuple[float, float]]:
         """Return for each objective the central range, in its units, with a share of the weight."""
         levels = (1 - share) / 2, (1 + share) / 2
