@@ -2,12 +2,19 @@
 
 import codecs
 import lzma
+from contextlib import suppress
 from pathlib import Path
 
 from frontrace.errors import InputError, checked_path
 
 MEGABYTE = 2**20
-_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16's, with which it begins.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 
 
 class NotTextError(InputError):
@@ -16,11 +23,12 @@ class NotTextError(InputError):
 
 def decode(data: bytes) -> str:
     """Return the text of UTF-8 or Windows-1252 bytes, or of any with a byte-order mark."""
-    from bs4.dammit import UnicodeDammit  # Slow to import, and not needed at start-up.
-
-    if data in _EMPTY:  # The library takes an empty result for a failure.
-        return ""
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    mark = next(filter(data.startswith, _MARKS), b"")
+    data = data.removeprefix(mark)
+    for encoding in (_MARKS.get(mark, "utf-8"), "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    return data.decode("latin-1")  # Windows-1252 leaves five bytes undefined.
 
 
 def read_text(path: Path, limit: int = 16 * MEGABYTE) -> str:
