@@ -135,7 +135,7 @@ def test_bad_input_gives_one_message_and_changes_nothing(cli, archive, tmp_path)
         (("diff", archive, "low", "hihg"), "'high'"),
         (("diff", archive, "low", "high", "--plot", "a.bmp"), ".pdf"),
         (("diff", archive, "low", "high", "--plot", "a.png", "--view", 1, 0, 0, 1), "low first"),
-        (("choose", archive, "low", "low", "--side", "left"), "nowhere better"),
+        (("choose", archive, "low", "low", "--side", "left"), "Both sides are"),
         (("choose", archive, "low", "high", "--side", "up"), "--side"),
         (("choices", archive, "--undo"), "only 0 choices"),
         (("choices", archive, "--strength", "nan"), "strength"),

@@ -57,11 +57,17 @@ class ComparisonSteps(QuestionSteps):
         """
         contents, among, observe = self.contents, None, options.pop("progress", None)
         number = pick_instance(contents, instance)
-        if top_up:
+        if top_up or ideal or ref:
             require_fronts(contents)
             runs = (run for group in contents.groups.get(number, {}).values() for run in group)
             fronts = list(map(contents.points, runs))
-            box_of(contents.axes_on(number), fronts, ideal, ref)  # Refuse first.
+            box = box_of(contents.axes_on(number), fronts, ideal, ref)  # Refuse first.
+            units = [box.to_unit(front) for front in fronts if len(front) and (ideal or ref)]
+            if units and not any((each < 1).all(axis=1).any() for each in units):
+                raise InputError("Every point lies beyond ref. Give the worst values of interest.")
+            if units and (np.concatenate(units) <= 0).all(axis=0).any():
+                raise InputError("Every point reaches the ideal. Give the best values of interest.")
+        if top_up:
             contents = yield from self.shortlist(instance, **options)
             among = trusted_configurations(contents, number)
 

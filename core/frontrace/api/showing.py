@@ -36,12 +36,18 @@ class ShownTuning(TuningResult):
         rows = [(e.name, e.runs, e.failed, *e.values.values()) for e in self.elites]
         return Table(("configuration", "runs", "failed", *self.best), rows)
 
+    def __repr__(self) -> str:
+        return "\n".join(str(part) for part in self._parts() if part)
+
     def _repr_html_(self) -> str:
+        return as_html(self._parts())
+
+    def _parts(self) -> list[str | Table]:
         spent = f"Used {self.runs:,} runs; {self.failed:,} failed."
         said = f"{self.ending} Method {self.method}, seed {self.seed}. {spent}"
         pareto = Table(*pareto_table(self.pareto), "The Pareto set") if self.pareto else ""
         best = f"Best: {self.elites[0].name}."
-        return as_html([said, self.stops, *self.warnings, self.grid, best, self.table(), pareto])
+        return [said, self.stops, *self.warnings, self.grid, best, self.table(), pareto]
 
 
 class ShownValidation(Validation):
@@ -52,6 +58,9 @@ class ShownValidation(Validation):
     def table(self) -> Table:
         """Return a row for each side."""
         return Table(*self.summary())
+
+    def __repr__(self) -> str:
+        return "\n".join([str(self.table()), *self.findings()])
 
     def _repr_html_(self) -> str:
         return as_html([self.table(), *self.findings()])

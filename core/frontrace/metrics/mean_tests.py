@@ -13,6 +13,8 @@ from frontrace.metrics.rank_tests import LEVEL
 
 # A mean's skewness times the runs, beyond which only 1 in 10 normal samples would lie.
 _CLEAR_SKEW = 1.645 * sqrt(6)
+# A spread this small beside the gain is rounding, and would give t any size.
+_ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +39,24 @@ def paired_gain(before: ArrayLike, after: ArrayLike) -> Gain:
     """Compare costs on the same instances and seeds, by the paired t-test."""
     gains = np.subtract(before, after)
     mean, count = float(gains.mean()), len(gains)
-    if np.ptp(gains):
+    if np.ptp(gains) > _ROUNDING * abs(mean):
         return _by_t(mean, _standard_error(gains), count - 1)
     return _without_spread(mean, 0.5 ** (count - 1))
 
 
 def unpaired_gain(before: ArrayLike, after: ArrayLike) -> Gain:
-    """Compare two independent samples of costs, by Welch's t-test."""
+    """Compare two independent samples of costs, by Welch's t-test.
+
+    Examples
+    --------
+    >>> unpaired_gain([0.3, 0.1 + 0.2], [0.0, 0.0]).sign
+    0
+    """
     old, new = np.asarray(before), np.asarray(after)
     mean = float(old.mean() - new.mean())
     if min(len(old), len(new)) < 2:
         return Gain(mean)
-    if not np.ptp(old) and not np.ptp(new):
+    if max(np.ptp(old), np.ptp(new)) <= _ROUNDING * abs(mean):
         return _without_spread(mean, 2 / comb(len(old) + len(new), len(old)))
     error = hypot(*map(_standard_error, (old, new)))
     freedom = 1 / sum((_standard_error(s) / error) ** 4 / (len(s) - 1) for s in (old, new))

@@ -185,7 +185,8 @@ class Validation:
     def _against(self, part: Part, old: Performance) -> Iterator[str]:
         new, margin, shown = self.best, self.margins[part], self.measure.shown
         gain = margin.gains["cost"]
-        after, before = (readable(shown(s.cost), (gain.high - gain.low) / 10) for s in (new, old))
+        step = (gain.high - gain.low) / 10 or abs(gain.mean) / 100
+        after, before = (readable(shown(s.cost), step) for s in (new, old))
         word = {1: "Gained", 0: "No clear difference", -1: "Lost"}[gain.sign]
         tested = "" if isinf(gain.high) else f"; p = {gain.p_value:.2g}"
         if part == "first":

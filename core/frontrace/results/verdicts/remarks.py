@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from frontrace.attainment.points import signs
 from frontrace.results.captions import describe_failures, on_instances
 from frontrace.results.evidence import tally
 from frontrace.results.measure import measure_of
@@ -11,6 +14,7 @@ from frontrace.results.verdicts.history import history
 from frontrace.results.verdicts.places import MOST_RUNS
 from frontrace.results.verdicts.sides import MOST_COMPARED, Field
 from frontrace.results.winners import own_settings
+from frontrace.storage.contents import Contents
 
 _MOST_NAMED = 5
 
@@ -77,6 +81,23 @@ def warnings(compared: Field) -> Iterator[str]:
                 yield f"Of the rivals that you named, it {verb} {_listed(names)}."
     if compared.imported and len(contents.by_configuration) > MOST_COMPARED:
         yield f"Only the best {MOST_COMPARED} of {len(contents.by_configuration):,} are compared."
+
+
+def unmet_limits(contents: Contents, winner: int) -> str:
+    """Say so if no run of the winner has a point within the stated limits."""
+    stated = contents.scoring.in_force().statement
+    if not stated or not stated.limits:
+        return ""
+    runs, factors = (
+        contents.groups.get(stated.instance, {}).get(winner, ()),
+        signs(contents.maximise),
+    )
+    worst = np.array(stated.limits, float) * factors
+    fronts = (points * factors for run in runs if len(points := contents.points(run)))
+    if not runs or any((~(front > worst).any(axis=1)).any() for front in fronts):
+        return ""
+    where = on_instances([contents.instances[stated.instance]])
+    return f"None of the winner's {len(runs):,} runs{where} is within your limits."
 
 
 def grounds(compared: Field, place: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Literal
 from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.picture import Picture
 from frontrace.figures.plot import Plot
-from frontrace.results.evidence import tally
+from frontrace.results.evidence import infeasible_winner, tally
 from frontrace.results.measure import measure_of
 from frontrace.results.verdicts import remarks
 from frontrace.results.verdicts.fronts import fronts_picture
@@ -142,6 +142,10 @@ def verdict(contents: Contents, episode: Episode | None = None) -> Verdict:
             grounds=f"{remedy} to see what it gains and costs, on runs that did not pick it.",
             needs="validation" if latest else "tuning",
         )
+        if latest and (notice := infeasible_winner(then)):
+            found = _warned(found, notice)
+    if notice := remarks.unmet_limits(then, episode.winner):
+        found = _warned(found, notice)
     if episode.scoring != contents.scoring.in_force():
         said = f"This was tuned for other answers than those in force ({episode.answers})."
         if episode == episode_in_force(contents):
