@@ -51,13 +51,12 @@ def _check_paths(arguments: Namespace) -> None:
 
 
 def _open_window(paths: list[Path], commands: Sequence[str]) -> int:
-    from frontrace_app.display import has_display
+    from frontrace_app.display import require_window
 
     for path in paths:
         if not path.exists():
             raise InputError.at(path, None, f"no such file, and not one of: {', '.join(commands)}.")
-    if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
-        raise InputError("There is no display for the window. `frontrace --help` lists commands.")
+    require_window()
     from frontrace_app.window.shell.application import run_window
 
     return run_window(paths)
