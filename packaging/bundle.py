@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from notices import add_notice, add_wheel_notices, start_notices
+from notices import SEE_FOLDER, add_conda_notice, add_wheel_notices, start_notices
 from pruning import prune, wanted_from_conda
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,6 +19,8 @@ FILES, BUILD, DIST = ROOT / "packaging" / "files", ROOT / "build", ROOT / "dist"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 VERSION: str = PROJECT["version"]
 PYTHON, MACOS = "3.11", "14.0"
+# conda-forge's names for what is linked into PySCIPOpt's SCIP library, or comes beside it.
+_WITHIN_SCIP = ("scip", "ipopt", "mumps-seq", "metis", "libopenblas", "libgfortran5")
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def conda(name: str, *request: str) -> Path:
     prefix = BUILD / "environments" / name
     if not prefix.exists():
         channel = ("--override-channels", "--channel", "conda-forge")
-        run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix, *channel, *request)
+        run("micromamba", "create", "--yes", "--prefix", prefix, *channel, *request)
     return prefix
 
 
@@ -88,8 +92,25 @@ def assemble(bundle: Bundle) -> None:
     _add_python(bundle)
     _add_wheels(bundle)
     shutil.copy(FILES / "sitecustomize.py", bundle.packages)
-    add_wheel_notices(bundle.folder, bundle.packages)
     prune(bundle.library)
+    add_wheel_notices(bundle.folder, bundle.packages)
+    if "scip" not in bundle.without_extras:
+        ask = "import pyscipopt; pyscipopt.Model().printVersion()"
+        version = bundle.python("-c", ask).stdout.decode().split()[2]
+        add_embedded_notices(bundle, "PySCIPOpt", f"scip={version}", _WITHIN_SCIP)
+
+
+def add_embedded_notices(bundle: Bundle, wheel: str, request: str, names: Iterable[str]) -> None:
+    """Take the notices that a wheel lacks from conda-forge's builds of the libraries within it."""
+    records = _records(conda(request.replace("=", "-"), request))
+    for name in names:
+        about = f"within {wheel}: {SEE_FOLDER}, from version {records[name]['version']}"
+        add_conda_notice(bundle.folder, records[name], about)
+
+
+def _records(prefix: Path) -> dict[str, dict[str, Any]]:
+    found = (json.loads(path.read_bytes()) for path in sorted(prefix.glob("conda-meta/*.json")))
+    return {package["name"]: package for package in found}
 
 
 def precompile(bundle: Bundle) -> None:
@@ -112,8 +133,7 @@ def precompile(bundle: Bundle) -> None:
 
 def _add_python(bundle: Bundle) -> None:
     prefix = conda_python(bundle)
-    for record in sorted((prefix / "conda-meta").glob("*.json")):
-        package = json.loads(record.read_text("utf-8"))
+    for package in _records(prefix).values():
         files = [file for file in package["files"] if wanted_from_conda(package["name"], file)]
         for file in files:
             # Windows looks for a module's libraries beside it.
@@ -121,10 +141,7 @@ def _add_python(bundle: Bundle) -> None:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(prefix / file, copy, follow_symlinks=False)
         if files:
-            texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
-            add_notice(
-                bundle.folder, package["name"], package["version"], package["license"], texts
-            )
+            add_conda_notice(bundle.folder, package, f"{package['version']}: {package['license']}")
 
 
 def _add_wheels(bundle: Bundle) -> None:

@@ -16,13 +16,14 @@ from bundle import (
     ROOT,
     VERSION,
     Bundle,
+    add_embedded_notices,
     assemble,
     fresh,
     precompile,
     run,
     tool,
 )
-from notices import add_notice
+from notices import SEE_FOLDER, add_notice
 from run import install_system_packages, missing_libraries
 
 # Every system has these. A copy of ours would clash with its own.
@@ -44,12 +45,16 @@ Description: {description}
 
 
 def build() -> list[Path]:
+    """With FRONTRACE_QUICK set, compress as little as possible: for trials."""
+    quick = bool(os.environ.get("FRONTRACE_QUICK"))
     wayland = [] if find_library("wayland-cursor") else [("libwayland-cursor0", "")]
     install_system_packages(missing_libraries() + wayland, required=True)
     root = fresh(BUILD / "linux")
     bundle = Bundle(root / "opt" / "frontrace", "linux-64", "x86_64-manylinux_2_36")
     assemble(bundle)
     _add_system_libraries(bundle)
+    icu = next(bundle.packages.glob("PySide6/Qt/lib/libicuuc.so.*")).suffixes[1].lstrip(".")
+    add_embedded_notices(bundle, "PySide6", f"icu={icu}", ["icu"])
     unstripped = (path for name in _UNSTRIPPED for path in (bundle.packages / name).rglob("*.so"))
     run("strip", "--strip-unneeded", bundle.runtime / "bin" / f"python{PYTHON}", *unstripped)
     for name in ("frontrace", "frontrace.desktop", "add-to-desktop", "fonts.conf"):
@@ -57,7 +62,7 @@ def build() -> list[Path]:
     shutil.copy(ROOT / "resources/frontrace_resources/icons/frontrace.svg", bundle.folder)
     precompile(bundle)
     run("chmod", "-R", "u=rwX,go=rX", root)
-    return [_archive(bundle), _package(root)]
+    return [_archive(bundle, 0 if quick else 1), _package(root, 1 if quick else 11)]
 
 
 def _add_system_libraries(bundle: Bundle) -> None:
@@ -80,19 +85,19 @@ def _add_system_libraries(bundle: Bundle) -> None:
             owners.add(_output("dpkg", "--search", f"*-gnu/{name}").partition(": ")[0])
     for owner in sorted(owners):
         name, version = _output("dpkg-query", "--show", owner).replace(":amd64", "").split()
-        texts = [Path("/usr/share/doc", name, "copyright")]
-        add_notice(bundle.folder, f"debian-{name}", version, "see its folder", texts)
+        text = Path("/usr/share/doc", name, "copyright")
+        add_notice(bundle.folder, f"debian-{name}", f"{version}: {SEE_FOLDER}", text.parent, [text])
     shutil.copytree("/usr/share/common-licenses", bundle.folder / "licences" / "common-licenses")
 
 
-def _archive(bundle: Bundle) -> Path:
+def _archive(bundle: Bundle, level: int) -> Path:
     archive = DIST / f"frontrace-{VERSION}-linux-x86_64.tar.xz"
     options = ("--owner=0", "--group=0", "--sort=name", "--directory", bundle.folder.parent)
-    run("tar", "-cJf", archive, *options, bundle.folder.name, XZ_OPT="-1")
+    run("tar", "-cJf", archive, *options, bundle.folder.name, XZ_OPT=f"-{level}")
     return archive
 
 
-def _package(root: Path) -> Path:
+def _package(root: Path, level: int) -> Path:
     links = {
         "bin/frontrace": "frontrace",
         "share/applications/frontrace.desktop": "frontrace.desktop",
@@ -111,7 +116,7 @@ def _package(root: Path) -> Path:
     )
     (fresh(root / "DEBIAN") / "control").write_text(control)
     package = DIST / f"frontrace_{VERSION}_amd64.deb"
-    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z11", "--build", root, package)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", f"-z{level}", "--build", root, package)
     return package
 
 

@@ -24,6 +24,11 @@ _UNUSED_IN_PACKAGES = """
     PySide6/*.exe PySide6/assistant PySide6/designer PySide6/l[iru][nep]* PySide6/*qml*
     PySide6/opengl32sw.dll PySide6/resources
 """
+# Reports use matplotlib's DejaVu. ReportLab's own fonts include DarkGarden, which is GPL only.
+_FONTS_KEPT = {
+    "reportlab": re.compile(r"00readme"),
+    "qtawesome": re.compile(r"materialdesignicons6"),
+}
 _QT_MODULE = re.compile(r"(?:lib)?Qt6?([A-Z]\w+)\.")
 _QT_MODULES = re.compile(
     r"Core|DBus|Gui|OpenGL|OpenGLWidgets|Svg|Test|WaylandClient|Widgets|XcbQpa"
@@ -39,10 +44,15 @@ def wanted_from_conda(package: str, file: str) -> bool:
 
 
 def prune(library: Path) -> None:
-    """Remove what Frontrace never uses from a Python's standard library and its packages."""
+    """Remove what Frontrace never uses from a Python's standard library and its packages.
+
+    Stubs (`.pyi`) stay, but for Qt's, since lazy_loader reads them at run time.
+    """
     packages = library / "site-packages"
     unused = [path for pattern in _UNUSED.split() for path in library.glob(pattern)]
     unused += [path for pattern in _UNUSED_IN_PACKAGES.split() for path in packages.glob(pattern)]
+    for name, kept in _FONTS_KEPT.items():
+        unused += [path for path in packages.glob(f"{name}/fonts/*") if not kept.match(path.name)]
     for path in (packages / "PySide6").rglob("*"):
         module = _QT_MODULE.match(path.name)
         if module and not _QT_MODULES.fullmatch(module[1]):
