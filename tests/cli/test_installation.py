@@ -14,7 +14,12 @@ def test_this_installation_passes_and_every_kernel_is_reached(tmp_path):
     done = subprocess.run(words, capture_output=True, cwd=tmp_path, env=environment)
     checks = json.loads(done.stdout)["checks"]
     assert [check for check in checks if not check["passed"]] == []
-    expected = {"kernels", "window", *(f"example {name}" for name in EXAMPLES)}
+    expected = {
+        "kernels",
+        "window",
+        "from question to plan",
+        *(f"example {name}" for name in EXAMPLES),
+    }
     assert expected <= {check["name"] for check in checks}
     assert done.returncode == 0
     assert not list(tmp_path.iterdir())

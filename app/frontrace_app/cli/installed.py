@@ -16,8 +16,9 @@ from frontrace_app.diagnostics.self_test import (
     check_kernels,
     checks,
     import_modules,
+    try_deciding,
 )
-from frontrace_app.display import has_display
+from frontrace_app.display import has_display, qt_problem
 
 _COMMANDS = (
     "tune wrots/scenario.toml -o guided.h5 --method guided --budget 100 --workers 1",
@@ -36,6 +37,7 @@ def all_checks(folder: Path, window: bool) -> Iterator[tuple[str, Check]]:
     yield from checks(folder)
     for command in _COMMANDS:
         yield command, partial(_run_command, command)
+    yield "from question to plan", partial(try_deciding, folder / "guided.h5")
     yield "kernels", check_kernels
     if window:
         yield "window", _try_window
@@ -51,6 +53,8 @@ def _run_command(command: str) -> str:
 
 def _try_window() -> str:
     """Open the window in another process, since Qt aborts one in which it cannot start."""
+    if problem := qt_problem():
+        raise WorkError(f"{problem} --no-window leaves out this check.")
     environment = os.environ | ({} if has_display() else {"QT_QPA_PLATFORM": "offscreen"})
     words = [sys.executable, "-P", "-c", f"import {__name__} as test; test.show_window()"]
     done = subprocess.run(words, env=environment, capture_output=True, text=True, timeout=300)
@@ -64,6 +68,7 @@ def show_window() -> None:
     from PySide6.QtWidgets import QApplication
 
     from frontrace_app.window.dialogs.help_window import HelpWindow
+    from frontrace_app.window.icons import icon
     from frontrace_app.window.shell.application import configure
     from frontrace_app.window.shell.main_window import MainWindow
 
@@ -75,9 +80,10 @@ def show_window() -> None:
     app.processEvents()
     present = {
         "icon": not app.windowIcon().pixmap(32).isNull(),
+        "icon font": len(set(bytes(icon("mdi6.check").pixmap(32).toImage().constBits()))) > 1,
         "fonts": QFontDatabase.families() or app.platformName() == "offscreen",
         "manual": HelpWindow(window).topics.count(),
     }
     if missing := [name for name, found in present.items() if not found]:
         sys.exit(f"The window has no {' and no '.join(missing)}.")
-    print(f"opened on {app.platformName()}, with its icon and manual")
+    print(f"opened on {app.platformName()}, with its icons and manual")

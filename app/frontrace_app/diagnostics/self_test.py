@@ -1,6 +1,7 @@
 """Exercising an installed copy. Modules, examples and kernels are discovered, never listed."""
 
 import io
+import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -23,8 +24,9 @@ Check = Callable[[], str]
 # Some kernels serve only some parameter values, so a quick target runs with many configurations.
 _CONFIGURATIONS = 10
 _SLOW_SECONDS = 0.5
+_MORE_RUNS = 50
 # By opening the window, and by running a target.
-_TESTED_ELSEWHERE = {"PySide6_Essentials", "pyqtgraph", "pywin32"}
+_TESTED_ELSEWHERE = {"PySide6_Essentials", "pyqtgraph", "QtAwesome", "pywin32"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ def checks(folder: Path) -> Iterator[tuple[str, Check]]:
     yield "modules", partial(import_modules, "frontrace")
     for objectives in (2, 3):
         yield f"{objectives} objectives", partial(_compare, objectives)
+    yield "6 objectives", _estimate
     for name in EXAMPLES:
         yield f"example {name}", partial(_run_example, name, folder / name)
 
@@ -63,6 +66,25 @@ def checks(folder: Path) -> Iterator[tuple[str, Check]]:
 def import_modules(package: str) -> str:
     found = walk_packages(import_module(package).__path__, f"{package}.")
     return _import_all(each.name for each in found if not each.name.endswith("__main__"))
+
+
+def try_deciding(path: Path) -> str:
+    """Answer a question about a tuning, tune on, decide, and read the exported plan back."""
+    from frontrace import Archive
+
+    archive, exported = Archive(path), path.with_name("plan.json")
+    archive.question(workers=1).answer("left")
+    archive.resume(budget=int(archive.contents.budget) + _MORE_RUNS, workers=1)
+    best = archive.solutions()[0]
+    archive.decide(best)
+    again = Archive(path)
+    again.kept().save(exported)
+    (plan,) = json.loads(exported.read_bytes())["solutions"]
+    if len(again.choices().rows) != 1:
+        raise WorkError("The answer was not stored.")
+    if not plan["solution"] or plan["id"] != best.id:
+        raise WorkError(f"The exported plan is not the one decided on: {plan}")
+    return "asked, answered, tuned on, decided and exported"
 
 
 def check_kernels() -> str:
@@ -74,6 +96,8 @@ def check_kernels() -> str:
         for value in vars(module).values()
         if hasattr(value, "py_func")
     }
+    if not kernels:
+        raise WorkError("No kernel could be imported.")
     reached = {inner for kernel in kernels if kernel.signatures for inner in _within(kernel)}
     if missed := sorted(f"{k.__module__}.{k.__name__}" for k in kernels - reached):
         raise WorkError(f"No check runs {', '.join(missed)}.")
@@ -139,6 +163,17 @@ def _compare(objectives: int) -> str:
     plane.rectangles()
     plane.best_surface()
     return "differences, shares and hypervolumes are right"
+
+
+def _estimate() -> str:
+    import moocore
+
+    from frontrace.metrics.growth import growth
+
+    points = np.random.default_rng(0).random((20, 6))
+    volume = growth(np.arange(20.0), points, 1.0)[1][-1]
+    np.testing.assert_allclose(volume, moocore.hypervolume(points, ref=1.0), rtol=0.05)
+    return "the estimated hypervolume is within 5% of the exact one"
 
 
 def _run_example(name: str, folder: Path) -> str:
