@@ -12,11 +12,14 @@ from frontrace.algorithms.local_search import entries as local_search
 def _as_in(
     example: str, summary: str, instance: str | None, options: Mapping[str, Option]
 ) -> Algorithm:
-    """Describe the target of an example. Its initial configuration is the default."""
+    """Describe the target of an example. Its initial configuration is the default.
+
+    Where the example's function reports as it goes, this is its twin that returns everything.
+    """
     folder = files("frontrace_resources") / "examples" / example
     scenario = tomllib.loads((folder / "scenario.toml").read_text("utf-8"))
     return Algorithm(
-        function=scenario["target"]["function"],
+        function=scenario["target"]["function"].replace(":report", ":run"),
         summary=summary,
         parameters=(folder / scenario["parameters"]).read_text("utf-8"),
         output=scenario["target"]["output"],

@@ -4,6 +4,7 @@ OneMax and LeadingOnes are compiled into the search. The `ioh` package evaluates
 """
 
 import math
+from collections import abc
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from frontrace.algorithms.extras import optional_package
 from frontrace.algorithms.settings import Settings, generator, sized_problem
-from frontrace.arrays import Floats
+from frontrace.arrays import Floats, Integers
 from frontrace.compiled import kernel
 from frontrace.errors import InputError
 from frontrace.runs import Outcome
@@ -33,6 +34,7 @@ SIZES = range(4, 10_001)
 _ONEMAX, _LEADINGONES = 1, 2
 _GENERATIONS_PER_EVALUATION = 100
 _COINS_PER_DRAW = 48
+_REPORT_EVERY = 256
 
 
 def run(
@@ -53,6 +55,19 @@ def run(
         Its `trace` has a row for each improvement: evaluations so far, then the fitness. Only
         the last has a solution, its bits.
     """
+    steps = report(parameters, instance, seed, evaluations=evaluations)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            outcome: Outcome = end.value
+            return outcome
+
+
+def report(
+    parameters: Mapping[str, object], instance: str, seed: int, *, evaluations: int = 50_000
+) -> abc.Generator[tuple[float, float], None, Outcome]:
+    """Make a `run`, yielding its improvements and now and then its best, so that it can be stopped."""
     settings = Settings("The GA", {**parameters, "evaluations": evaluations})
     mu, children = settings.count("mu", 1, 10_000), settings.count("lambda", 1, 10_000)
     rate = settings.number("mutation_rate", 1e-6, 1)
@@ -64,15 +79,23 @@ def run(
     optimum = float(size) if problem is None else problem.optimum.y
 
     pool, fitness = np.zeros((mu + children, size), np.uint8), np.zeros(mu + children)
-    search = _search(number, optimum, pool, fitness, mu, rate, crossover, budget, generator(seed))
+    limit = np.array([budget])
+    search = _search(number, optimum, pool, fitness, mu, rate, crossover, limit, generator(seed))
     trace, best, bits = [], -math.inf, np.zeros(size, np.uint8)
-    for spent, row in search:  # To its end: numba never frees an abandoned generator's arrays.
-        if problem is not None:
-            fitness[row] = problem(pool[row].tolist())
-        if fitness[row] > best:
-            best = fitness[row]
-            trace.append((spent, best))
-            bits[:] = pool[row]
+    try:
+        for spent, row in search:
+            if problem is not None:
+                fitness[row] = problem(pool[row].tolist())
+            if improved := fitness[row] > best:
+                best = fitness[row]
+                trace.append((spent, best))
+                bits[:] = pool[row]
+            if improved or not spent % _REPORT_EVERY:
+                yield spent, best
+    finally:
+        limit[0] = 0
+        for _ in search:  # To its end: numba never frees an abandoned generator's arrays.
+            pass
     return Outcome(trace=np.array(trace), solutions=[*(None for _ in trace[1:]), bits.tolist()])
 
 
@@ -93,17 +116,18 @@ def _search(
     mu: int,
     rate: float,
     crossover: float,
-    budget: int,
+    limit: Integers,
     rng: Generator,
 ) -> Iterator[tuple[int, int]]:
     """Yield (evaluations, row of `pool`) for each string that the caller must see.
 
-    Those are the improvements of a compiled problem. For any other they are all new strings, and
-    the caller fills in their `fitness`.
+    For a compiled problem, those are the improvements and one now and then. For any other they are
+    all new strings, and the caller fills in their `fitness`. The caller may lower `limit[0]`, the
+    most evaluations.
     """
     rows = np.arange(len(pool))  # The parents, best first, and then the children.
     spent, best = 0, -1.0
-    for generation in range(_GENERATIONS_PER_EVALUATION * budget):
+    for generation in range(_GENERATIONS_PER_EVALUATION * limit[0]):
         start, stop = (mu, len(pool)) if generation else (0, mu)
         for place in range(start, stop):
             child, first = rows[place], int(rng.random() * mu)
@@ -123,10 +147,10 @@ def _search(
                 yield spent, child
             else:
                 fitness[child] = _count_ones(pool, child, problem == _LEADINGONES)
-                if fitness[child] > best:
-                    best = fitness[child]
+                if fitness[child] > best or not spent % _REPORT_EVERY:
+                    best = max(best, fitness[child])
                     yield spent, child
-            if spent == budget or fitness[child] >= optimum:
+            if spent >= limit[0] or fitness[child] >= optimum:
                 return
         for place in range(start, stop):  # Each newcomer moves ahead of all that are no better.
             child, rank = rows[place], min(place, mu - 1)

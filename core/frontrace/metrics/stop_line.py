@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from math import inf
 
-import moocore
 import numpy as np
 from msgspec import Struct
 
@@ -46,6 +45,8 @@ class StopLine(Struct, frozen=True):
         points = rows[:, 1:] * self.signs
         if not self.corner:
             return float(points.min(initial=inf))
+        import moocore  # Every worker loads this module, and few need that one.
+
         points = points[(points < self.corner).all(axis=1) & np.isfinite(points).all(axis=1)]
         return -moocore.hypervolume(points, ref=self.corner) if len(points) else 0.0
 

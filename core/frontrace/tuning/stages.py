@@ -80,6 +80,9 @@ def problem_of(numbering: Numbering, contents: Contents) -> Problem:
     races = [race for race in contents.races if race.stage in own and race.elites]
     criteria = criteria_of(contents, stage.scoring, stage.first_run)
     given = scenario.initial + scenario.inherited
+    metric = contents.metric(stage.scoring)
+    timed = "time" in metric.indicators  # A part of a trace says nothing of that.
+    stoppable = contents.over_time and not (scenario.target.constraints or timed)
     initial = [*starting_points(contents), *map(space.values_of, given)]
     return Problem(
         space=space,
@@ -95,6 +98,8 @@ def problem_of(numbering: Numbering, contents: Contents) -> Problem:
         elites=tuple(contents.values_of(elite) for elite in races[-1].elites) if races else (),
         past_races=tuple(len(race.members) for race in races if race.stage >= since),
         criteria=criteria if len(criteria.names) > 1 else None,
+        maximise=contents.maximise[1:] if stoppable else (),
+        horizon=metric.horizon,
     )
 
 

@@ -46,6 +46,7 @@ class Ticket:
         cls, numbering: Numbering, request: Request, purpose: Purpose, stage: int, order: int
     ) -> "Ticket":
         call, (instance, seed) = numbering.call(request), request.entry
+        call = structs.replace(call, stop=request.stop) if request.stop else call
         number = numbering.configuration(request.values)
         purpose = Purpose.EVALUATOR if request.alive else purpose
         return cls(Run(number, instance, seed, purpose, Outcome(), stage, order, call.bound), call)

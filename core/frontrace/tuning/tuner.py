@@ -103,7 +103,9 @@ class Tuner:
                 )
                 if (stored := self._stored.get(self._order)) is None:
                     new.append(ticket)
-                elif _conditions(stored) == _conditions(ticket.run):
+                elif _conditions(stored) == _conditions(ticket.run) and (
+                    said.stop or not stored.outcome.stopped
+                ):
                     ticket.finish(stored.outcome)
                 else:
                     return None

@@ -1,6 +1,6 @@
 """The evolutionary loop. Python drives it, and each step handles a whole generation at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,19 +39,28 @@ class Evolution:
         population, log
             The last survivors, and the objectives of every evaluation, in order.
         """
+        population, log = first, []
+        for population, values in self.generations(first, evaluations, rng):  # noqa: B007
+            log.append(values)
+        return population, np.concatenate(log)
+
+    def generations(
+        self, first: Floats, evaluations: int, rng: Generator
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """Yield each generation's survivors, and the objectives of its evaluations."""
         population = first[:evaluations]
-        values = self.evaluate(population)
-        log = [values]
+        values = new = self.evaluate(population)
         left = evaluations - len(population)
         while True:
             kept, fitness = self.survive(values)
             population, values = population[kept], values[kept]
+            yield population, new
             if not left:
-                return population, np.concatenate(log)
+                return
             count = min(len(first), left)
             children = population[self.select(fitness[kept], count + count % 2, rng)]
             self.vary(children)
-            log.append(self.evaluate(children[:count]))
+            new = self.evaluate(children[:count])
             population = np.concatenate((population, children[:count]))
-            values = np.concatenate((values, log[-1]))
+            values = np.concatenate((values, new))
             left -= count

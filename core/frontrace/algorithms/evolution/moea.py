@@ -12,9 +12,12 @@ improvements
 
 The archive is unbounded, sees every evaluation, and does not influence the search. It is the
 front, and each point's solution is its decision vector, scaled to the unit cube.
+
+Each `run_` function returns all that. Each `report_` function yields the checkpoints as it goes, so
+that a tuning can stop it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 
 import moocore
@@ -35,50 +38,25 @@ from frontrace.runs import Outcome
 
 EVALUATIONS_PER_VARIABLE = 100
 CHECKPOINTS = 100
+# Measuring a few together keeps a small population's run from being mostly measurement.
+_CHECKPOINTS_A_BATCH = 5
 MAX_EVALUATIONS = 10_000_000
 MAX_MEMBERS = 5000
 SIZES = range(3, 10_001)
 
 
-def run_nsga2(
-    parameters: Mapping[str, object],
-    instance: str,
-    seed: int,
-    *,
-    evaluations: int | None = None,
-    improvements: bool = False,
-) -> Outcome:
-    settings = Settings("NSGA-II", parameters)
-    survive = partial(nsga2.survive, size=_population(settings))
-    return _run(settings, survive, instance, seed, evaluations, improvements)
+def _nsga2(settings: Settings) -> Survival:
+    return partial(nsga2.survive, size=_population(settings))
 
 
-def run_spea2(
-    parameters: Mapping[str, object],
-    instance: str,
-    seed: int,
-    *,
-    evaluations: int | None = None,
-    improvements: bool = False,
-) -> Outcome:
-    settings = Settings("SPEA2", parameters)
+def _spea2(settings: Settings) -> Survival:
     size = settings.count("archiveSize", 2, MAX_MEMBERS)
-    survive = partial(spea2.survive, size=size, k=settings.count("k"))
-    return _run(settings, survive, instance, seed, evaluations, improvements)
+    return partial(spea2.survive, size=size, k=settings.count("k"))
 
 
-def run_ibea(
-    parameters: Mapping[str, object],
-    instance: str,
-    seed: int,
-    *,
-    evaluations: int | None = None,
-    improvements: bool = False,
-) -> Outcome:
-    settings = Settings("IBEA", parameters)
+def _ibea(settings: Settings) -> Survival:
     kappa = settings.number("scalingFactor", 1e-9, 1000)
-    survive = partial(ibea.survive, size=_population(settings), kappa=kappa)
-    return _run(settings, survive, instance, seed, evaluations, improvements)
+    return partial(ibea.survive, size=_population(settings), kappa=kappa)
 
 
 @lru_cache(maxsize=128)
@@ -94,14 +72,15 @@ def _population(settings: Settings) -> int:
     return settings.count("populationSize", 2, MAX_MEMBERS)
 
 
-def _run(
+def _start(
     settings: Settings,
-    survive: Survival,
+    survival: Callable[[Settings], Survival],
     instance: str,
     seed: int,
     evaluations: int | None,
-    improvements: bool,
-) -> Outcome:
+) -> tuple[Iterator[Floats], int, Box, Finds]:
+    """Return the objectives of each generation to come, the budget, the box and the archive."""
+    survive = survival(settings)
     name, size = sized_problem(instance, PROBLEMS, SIZES)
     budget = EVALUATIONS_PER_VARIABLE * size
     if evaluations is not None:
@@ -128,20 +107,65 @@ def _run(
         polynomial_mutation(children, upper, *mutation, rng)
 
     evolution = Evolution(evaluate, binary_tournament, vary, survive)
-    _, log = evolution.run(rng.random((_population(settings), size)), budget, rng)
+    generations = evolution.generations(rng.random((_population(settings), size)), budget, rng)
+    return (values for _, values in generations), budget, bounds(name, size), finds
+
+
+def _run(
+    title: str,
+    survival: Callable[[Settings], Survival],
+    parameters: Mapping[str, object],
+    instance: str,
+    seed: int,
+    *,
+    evaluations: int | None = None,
+    improvements: bool = False,
+) -> Outcome:
+    settings = Settings(title, parameters)
+    generations, budget, box, finds = _start(settings, survival, instance, seed, evaluations)
+    log = np.concatenate(list(generations))
     if improvements:
         rows = np.column_stack((np.arange(1, budget + 1, dtype=float), log))
         front, trace = front_and_trace(rows, [False] * log.shape[1])
     else:
-        front, trace = moocore.filter_dominated(log), _quality(bounds(name, size).to_unit(log))
+        front, trace = moocore.filter_dominated(log), np.array(list(_quality([log], budget, box)))
     front = front[np.argsort(front[:, 0])]
     return Outcome(front=front, trace=trace, solutions=finds.behind(front))
 
 
-def _quality(unit: Floats) -> Floats:
-    """Return the share of the unit box that is still undominated at each checkpoint."""
-    inside = np.flatnonzero((unit < 1).all(axis=1))
-    times, volumes = growth((inside + 1).astype(float), unit[inside], 1.0)
-    checkpoints = np.unique(np.ceil(np.arange(1, CHECKPOINTS + 1) * len(unit) / CHECKPOINTS))
-    reached = np.append(0, volumes)[np.searchsorted(times, checkpoints, "right")]
-    return np.column_stack((checkpoints, 1 - reached))
+def _report(
+    title: str,
+    survival: Callable[[Settings], Survival],
+    parameters: Mapping[str, object],
+    instance: str,
+    seed: int,
+    *,
+    evaluations: int | None = None,
+) -> Iterator[tuple[float, float]]:
+    settings = Settings(title, parameters)
+    return _quality(*_start(settings, survival, instance, seed, evaluations)[:3])
+
+
+def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[tuple[float, float]]:
+    """Yield the share of the box that is still undominated at each checkpoint."""
+    checkpoints = np.unique(np.ceil(np.arange(1, CHECKPOINTS + 1) * budget / CHECKPOINTS))
+    archive, waiting, spent, told = np.empty((0, len(box.ideal))), [], 0, 0
+    for values in generations:
+        waiting.append(values)
+        spent += len(values)
+        due = int(np.searchsorted(checkpoints, spent, "right"))
+        if due < told + _CHECKPOINTS_A_BATCH and spent < budget:
+            continue
+        unit = np.concatenate((archive, box.to_unit(np.concatenate(waiting))))
+        inside = np.flatnonzero((unit < 1).all(axis=1))
+        times, volumes = growth(inside + 1.0 + spent - len(unit), unit[inside], 1.0)
+        reached = np.append(0, volumes)[np.searchsorted(times, checkpoints[told:due], "right")]
+        yield from zip(checkpoints[told:due].tolist(), (1 - reached).tolist(), strict=True)
+        archive, waiting, told = unit[inside], [], due
+        if len(archive) and spent < budget:
+            archive = moocore.filter_dominated(archive)
+
+
+run_nsga2, report_nsga2 = partial(_run, "NSGA-II", _nsga2), partial(_report, "NSGA-II", _nsga2)
+run_spea2, report_spea2 = partial(_run, "SPEA2", _spea2), partial(_report, "SPEA2", _spea2)
+run_ibea, report_ibea = partial(_run, "IBEA", _ibea), partial(_report, "IBEA", _ibea)

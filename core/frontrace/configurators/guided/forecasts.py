@@ -19,11 +19,15 @@ from frontrace.spaces.space import Values
 MOMENTS = (0.05, 0.1, 0.2, 0.4, 0.7, 1.2)
 """When a scout is judged, as shares of the length of the leader's trace."""
 
+# To go on, a scout must be where its leader was this many times later.
+_LEAD = 1.5
 _NEARLY_DONE = 0.9
-_LEAST_PAIRS, _MOST_PAIRS = 8, 40
-# A moment stops runs while early and final gaps correlate this well, and no more than this share of
-# those behind end ahead. Below the lower correlation, the runs that it stopped are forgotten.
-_TRUSTED, _OVERTAKING, _USABLE = 0.6, 0.25, 0.3
+_LEAST_PAIRS, _LATEST, _MOST_PAIRS = 8, 12, 40
+# The rank correlations that a moment needs to stop runs: of forecasts with final gaps, and in the
+# better half, of early gaps with final ones. No more than a share of those behind may end ahead.
+_TRUSTED, _AMONG_BEST, _OVERTAKING = 0.8, 0.6, 0.15
+# Below this correlation, a moment's forecasts are kept from the model.
+_USABLE = 0.4
 
 
 class Pair(NamedTuple):
@@ -35,12 +39,41 @@ class Pair(NamedTuple):
 
 
 class _Fit(NamedTuple):
-    """The gaps to the leader at one moment and at the end, each sorted."""
+    """A line from a run's early gaps to its final one, and how it fared on runs left out of it."""
 
-    early: Floats
-    late: Floats
+    coefficients: Floats
+    least: float
+    most: float
     correlation: float
+    among_best: float
     overtaking: float
+
+    @classmethod
+    def of(cls, early: Floats, late: Floats) -> "_Fit":
+        """Fit by relative errors, since gaps span orders of magnitude."""
+        sizes = np.abs(early[:, -1])
+        weights = 1 / (sizes + (np.median(sizes) or sizes.max() or 1))
+        design = np.column_stack((np.ones(len(late)), early)) * weights[:, None]
+        solver = np.linalg.pinv(design, 1e-9)
+        coefficients = solver @ (late * weights)
+        leverage = np.minimum((design * solver.T).sum(axis=1), 0.99)
+        left_out = late - (late - design @ coefficients / weights) / (1 - leverage)
+        rows, behind = np.array([left_out, late]), early[:, -1] > 0
+        correlation = min(_correlation(rows), _correlation(rows[:, -_LATEST:]))
+        best = np.argsort(late, kind="stable")[: max(_LEAST_PAIRS - 2, len(late) // 2)]
+        among_best = _correlation(np.array([early[best, -1], late[best]]))
+        overtaking = float((late[behind] < 0).sum() / max(1, behind.sum()))
+        return cls(coefficients, late.min(), late.max(), correlation, among_best, overtaking)
+
+    def late(self, early: list[float]) -> float:
+        return min(self.most, max(self.least, float(self.coefficients @ [1, *early])))
+
+
+def _correlation(rows: Floats) -> float:
+    """Return Spearman's correlation of two rows; 0 if either is constant."""
+    ranks = rank_rows(rows) - (rows.shape[1] + 1) / 2
+    size = np.sqrt((ranks**2).sum(axis=1).prod())
+    return float(ranks[0] @ ranks[1] / size) if size else 0.0
 
 
 class Forecasts:
@@ -76,7 +109,9 @@ class Forecasts:
 
     def trusted(self, moment: int) -> bool:
         fit = self._fit(moment)
-        return bool(fit and fit.correlation >= _TRUSTED and fit.overtaking <= _OVERTAKING)
+        if not fit or fit.overtaking > _OVERTAKING:
+            return False
+        return fit.correlation >= _TRUSTED and fit.among_best >= _AMONG_BEST
 
     def promising(self) -> bool:
         """Whether some moment is trusted, or it is too soon to tell."""
@@ -84,14 +119,14 @@ class Forecasts:
         return any(map(self.trusted, moments)) or not any(map(self._fit, moments))
 
     def cost(self, pair: Pair) -> float | None:
-        """Return a stopped run's likely cost, which is no better than its leader's."""
+        """Return a stopped run's likely cost, if early gaps say enough of final ones."""
         if not (line := self.line(pair.entry, pair.leader)):
             return None
         last = bisect_right(line.times, pair.outcome.trace[-1, 0])
         for moment in reversed(range(last)):
             if (fit := self._fit(moment)) and fit.correlation >= _USABLE:
-                gap = np.interp(self._gap(pair, line.times[moment]), fit.early, fit.late)
-                return self._board.cost(pair.leader, pair.entry) + max(0.0, float(gap))
+                gap = fit.late(self._early(pair, moment))
+                return self._board.cost(pair.leader, pair.entry) + gap
         return None
 
     def _curve(self, trace: Floats) -> StopLine | None:
@@ -101,7 +136,7 @@ class Forecasts:
         corner = points.max(axis=0) + 0.1 * np.ptp(points, axis=0)
         times = tuple(share * end for share in MOMENTS)
         line = StopLine(times, (), inf, self._signs, tuple(corner.tolist()) * (len(corner) > 1))
-        levels = tuple(line.quality(trace[trace[:, 0] <= time]) for time in times)
+        levels = tuple(line.quality(trace[trace[:, 0] <= _LEAD * time]) for time in times)
         return structs.replace(line, levels=levels)
 
     def _fit(self, moment: int) -> _Fit | None:
@@ -113,16 +148,15 @@ class Forecasts:
         return self._fits[moment]
 
     def _compare(self, moment: int) -> _Fit:
-        gaps = []
-        for pair in self._behind[moment]:
-            line = self._lines[pair.entry, pair.leader]
-            assert line
-            gaps.append((self._gap(pair, line.times[moment]), self._gap(pair, inf)))
-        early, late = columns = np.array(gaps).T
-        ranks = rank_rows(columns) - (len(gaps) + 1) / 2
-        size = np.sqrt((ranks**2).sum(axis=1).prod())
-        correlation = float(ranks[0] @ ranks[1] / size) if size else 0.0
-        return _Fit(np.sort(early), np.sort(late), correlation, float((late < 0).mean()))
+        pairs = self._behind[moment]
+        early = np.array([self._early(pair, moment) for pair in pairs])
+        return _Fit.of(early, np.array([self._gap(pair, inf) for pair in pairs]))
+
+    def _early(self, pair: Pair, moment: int) -> list[float]:
+        """Return the gaps half-way to a moment and at it. Together they show who is catching up."""
+        line = self._lines[pair.entry, pair.leader]
+        assert line
+        return [self._gap(pair, share * line.times[moment]) for share in (0.5, 1)]
 
     def _gap(self, pair: Pair, time: float) -> float:
         """Return how much more a run would cost than its leader's, had both ended at a time."""

@@ -1,6 +1,6 @@
 """Stopping the scouts whose traces fall behind, for as long as early predicts late."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -16,9 +16,11 @@ from frontrace.runs import Outcome
 from frontrace.spaces.space import Values
 
 # One scout in so many runs on whatever its curve, to check the forecasts.
-_RUN_ON_EVERY = 16
+_RUN_ON_EVERY = 8
 # A target that finishes this many runs across their lines, and stops none, cannot be stopped.
 _IGNORED = 5
+# A leader goes out this many teams ahead. It is weak if many of the latest scouts kept up.
+_AHEAD, _TEAM, _RECENT, _MOST_PASSING = 2, 10, 20, 0.25
 # Waiting for a leader would idle more workers than this depth is meant for.
 _MOST_DEPTH_TO_WAIT = 64
 
@@ -39,6 +41,10 @@ class Stopper:
         self._stopped: dict[Values, dict[Entry, Pair]] = {}
         self._asked: dict[tuple[Values, Entry], tuple[int, StopLine | None]] = {}
         self._sent = self._ignored = 0
+        self._opening = True
+        self._course: deque[Entry] = deque()
+        self._ahead: dict[Entry, Sequence[Values]] = {}
+        self._passed: deque[bool] = deque(maxlen=_RECENT)
         for request, outcome in problem.history:
             self._note(request, outcome)
 
@@ -51,18 +57,27 @@ class Stopper:
         return self._pipeline.has(values, entry) or entry in self._stopped.get(values, ())
 
     def lead(self, racing: Sequence[Values], entries: Sequence[Entry]) -> Steps[None]:
-        """Send the winner so far ahead, to the entries that have no run to keep up with."""
-        pipeline = self._pipeline
-        if self._active and racing and self._forecasts.promising():
-            for entry in entries:
-                if not self._finished[entry] and pipeline.spare():
-                    yield from pipeline.run(racing[:1], entry)
+        """Take note of the entries that teams will go to, and give the first ones a leader."""
+        self._course, self._ahead = deque(entries[_AHEAD:]), {}
+        for entry in entries[:_AHEAD]:
+            yield from self._send_ahead(racing, racing, entry)
 
-    def run(self, team: Sequence[Values], entry: Entry, racing: Sequence[Values]) -> Steps[None]:
+    def run(
+        self,
+        team: Sequence[Values],
+        entry: Entry,
+        racing: Sequence[Values],
+        favourites: Sequence[Values],
+    ) -> Steps[None]:
         """Ask for the runs of a team of scouts."""
-        pipeline, forecasts = self._pipeline, self._forecasts
-        if self._active and pipeline.depth <= _MOST_DEPTH_TO_WAIT and forecasts.promising():
-            yield from pipeline.settle(racing, [entry])
+        pipeline = self._pipeline
+        if self._course:
+            yield from self._send_ahead(racing, favourites or racing, self._course.popleft())
+        if self._active and pipeline.depth <= _MOST_DEPTH_TO_WAIT and self._forecasts.promising():
+            yield from pipeline.settle([*racing, *self._ahead.get(entry, ())], [entry])
+            if self._opening and self._asked:  # The first team shows what to stop in the second.
+                self._opening = False
+                yield from pipeline.drain()
         for values in team:
             if self.has(values, entry):
                 continue
@@ -83,6 +98,18 @@ class Stopper:
                 cost = self._forecasts.cost(pair)
                 if cost is not None:
                     yield entry, cost
+
+    def _send_ahead(
+        self, racing: Sequence[Values], best: Sequence[Values], entry: Entry
+    ) -> Steps[None]:
+        """Run the best on an entry in full, if it has no leader, or leaders are easy to beat."""
+        pipeline = self._pipeline
+        if self._active and self._forecasts.promising() and pipeline.spare() > _AHEAD * _TEAM:
+            led = self._finished[entry] or any(pipeline.has(values, entry) for values in racing)
+            weak = len(self._passed) < _RECENT or sum(self._passed) > _MOST_PASSING * _RECENT
+            if weak or not led:
+                self._ahead[entry] = best[:1]
+                yield from pipeline.run(best[:1], entry)
 
     def _line(self, entry: Entry, known: int) -> StopLine | None:
         line = self._forecasts.line(entry, self._leader(entry, known))
@@ -109,6 +136,8 @@ class Stopper:
         if outcome.failed or not len(trace) or outcome.infeasible:
             return
         pair = Pair(entry, self._leader(entry, known), outcome) if known else None
+        if line:
+            self._passed.append(not outcome.stopped)
         if outcome.stopped:
             if pair:
                 self._stopped.setdefault(values, {})[entry] = pair
