@@ -39,6 +39,7 @@ def test_modules_on_a_changed_path_are_watched(tmp_path, source):
         ('python3 model.py "$@"', {"model.py": "import deep", "deep.py": ""}),
         ('. "$(dirname "$0")/lib.sh"', {"lib.sh": "awk -f cost.awk", "cost.awk": ""}),
         ("PYTHONPATH=$PWD/src python3 -m model", {"src/model.py": ""}),
+        (". ./site.conf; solve --with config.json", {"site.conf": "", "config.json": ""}),
         ("Rscript a.R", {"a.R": "source('b.R')", "b.R": "source('a.R')"}),
     ],
 )

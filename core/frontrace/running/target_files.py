@@ -18,8 +18,11 @@ TARGET = ""
 _BETWEEN_NAMES = re.compile(r"""[\s=,;:@<>|&()"'`]+""")
 _SCRIPT_BYTES = 2**16
 _CODE = {".sh", ".bash", ".py", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".m", ".awk", ".lua"}
+_SETTINGS = re.compile(
+    r"(?i).*\.(cfg|conf|env|ini|prm|properties|toml|ya?ml)|.*(config|settings)[^/]*\.(json|txt|xml)"
+)
 _COMMENTS = re.compile(r'(?m)^[ \t]*(?:#.*|"""(?s:.*?)""")')
-_MOST_MENTIONED = 300
+_MOST_MENTIONED, _NAME_BYTES = 300, 255
 # Unlike the methods of `Path`, these take any word: too long, forbidden, or with a null in it.
 is_file, is_folder = os.path.isfile, os.path.isdir
 
@@ -72,8 +75,8 @@ class TargetFiles:
                 if label not in without
                 and (is_file(path) or self._folder in Path(os.path.normpath(path)).parents)
             }
-            started = {k: p for k, p in self._mentioned.items() if k not in without and _runs(p)}
-            return _files(started | places | self.code)
+            inputs = {k: p for k, p in self._mentioned.items() if k not in without and _is_input(p)}
+            return _files(inputs | places | self.code)
         words = self.instances[owner]
         names = {
             str(k): word if os.path.lexists(self._folder / word) else word.rpartition("=")[2]
@@ -117,7 +120,7 @@ class TargetFiles:
                 modules.add(f"{name}.__main__", self._folder)
 
     def _follow(self, scripts: list[Path], modules: Modules) -> dict[str, Path]:
-        """Return what scripts may start, as in `EXE=$DIR/bin/solver` or `python3 solver.py`.
+        """Return what scripts may start or read, as in `EXE=$DIR/bin/solver` or `python3 a.py`.
 
         Missing paths are kept: one that appears during a run is then known for an output.
         """
@@ -139,13 +142,19 @@ class TargetFiles:
     def _paths_in(self, text: str, near: Path) -> Iterator[Path]:
         for word in dict.fromkeys(_BETWEEN_NAMES.split(text)):
             name = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", word))  # noqa: PTH111
-            if "\0" not in name and ("/" in name or Path(name).suffix.lower() in _CODE):
+            known = Path(name).suffix.lower() in _CODE or _SETTINGS.fullmatch(name[-_NAME_BYTES:])
+            if "\0" not in name and ("/" in name or known):
                 yield self._folder / name
                 yield near / re.sub(r"^(\$\{?\w+\}?|\$\{[^}]*\})?/", "", name)
 
 
 def _runs(path: Path) -> bool:
     return is_file(path) and (path.suffix.lower() in _CODE or os.access(path, os.X_OK))
+
+
+def _is_input(path: Path) -> bool:
+    """Whether a file that a script names is code or settings. Any other may be a rare output."""
+    return _runs(path) or (bool(_SETTINGS.fullmatch(path.name)) and is_file(path))
 
 
 def _is_the_systems(path: Path) -> bool:
