@@ -172,10 +172,10 @@ def _files(places: Mapping[str, Path]) -> dict[str, Path]:
             for path in (Path(parent, name) for name in names if name[0] != "."):
                 if is_file(path):
                     files[f"{label}/{path.relative_to(place).as_posix()}"] = path
-    return {_storable(label): path for label, path in files.items()}
+    return {storable(label): path for label, path in files.items()}
 
 
-def _storable(label: str) -> str:
+def storable(label: str) -> str:
     return os.fsencode(label).decode(errors="backslashreplace").replace("\t", " ")
 
 

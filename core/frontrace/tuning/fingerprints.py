@@ -2,7 +2,8 @@
 
 `Header.fingerprints` holds "SIZE:SHA-256 STAMP" for each file: under its label if it is the
 target's, and under "INSTANCE<tab>LABEL" otherwise. The stamp spares reading the file again.
-The digests of a callable and its objects are under "<Python><tab>LABEL".
+The digests of a callable and its objects are under "<Python><tab>LABEL", and the files that
+the winner was used on under "<Used><tab>PATH".
 """
 
 import hashlib
@@ -15,7 +16,7 @@ from typing import NamedTuple
 
 from frontrace.errors import InputError
 from frontrace.running.binding import Binding
-from frontrace.running.target_files import TARGET, TargetFiles
+from frontrace.running.target_files import TARGET, TargetFiles, storable
 from frontrace.running.target_modules import version_of
 from frontrace.scenarios.scenario import Scenario
 from frontrace.storage.access import Writer
@@ -28,7 +29,7 @@ Prints = dict[str, str]
 WRITTEN = "written"
 """In place of a fingerprint: the file is an output of the target, so changes are no edits."""
 
-_OBJECTS = "<Python>"
+_OBJECTS, _USED = "<Python>", "<Used>"
 # A key that is there once the target has been seen to run, so that its outputs are known.
 _TRIED = "\t"
 # A file younger than this many seconds could change again without getting a new time.
@@ -213,6 +214,11 @@ class Fingerprints:
         for owner, label in labels:
             self._mark_written(owner, label)
         return bool(labels)
+
+    def note_used(self, file: Path) -> None:
+        """Record an instance from outside the scenario, so that no output is written over it."""
+        if file.is_file():
+            self.known[_USED][storable(str(file))], self._unsaved = _fingerprint(file, ""), True
 
     def stored(self) -> dict[str, str]:
         """Return the value for `Header.fingerprints`."""
