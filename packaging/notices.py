@@ -31,6 +31,8 @@ def add_notice(bundle: Path, name: str, about: str, root: Path, texts: Iterable[
 def add_conda_notice(bundle: Path, package: dict[str, Any], about: str) -> None:
     root = Path(package["extracted_package_dir"])
     texts = [*root.glob("info/licenses/**/*"), *root.glob("share/licenses/**/*")]
+    if package["license"] == "blessing":  # SQLite is in the public domain, and has no notice.
+        texts.append(root / "info" / "about.json")
     add_notice(bundle, package["name"], about, root, texts)
 
 
