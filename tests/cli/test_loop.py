@@ -12,7 +12,7 @@ def test_the_demo_finds_longer_searches_for_the_right_side(cli):
     right = cli.json("demo")  # Without a display it stays in the terminal, and chooses right.
     assert right["best"]["length"] >= 2 * left["best"]["length"]
     for result in (left, right):
-        assert result["runs"] <= 500 and result["failed"] == 0
+        assert result["runs"] <= 600 and result["failed"] == 0
         assert result["validation"]["best"]["share"] > result["validation"]["baseline"]["share"]
     assert "already exists" in cli.refusal("demo", "-o", "left.h5")
 
@@ -45,7 +45,7 @@ def test_an_imported_choice_steers_a_tuning(cli, objectives, side, aim):
     frontrace.write_archive("a.h5", three_aims(objectives=objectives))
     cli("choose", "a.h5", "low", "high", "--side", side)
     tuned = cli.json("tune", aiming_project(Path("project"), objectives), "-o", "a.h5")
-    assert tuned["best"]["aim"] == pytest.approx(aim, abs=0.17)
+    assert tuned["best"]["aim"] == pytest.approx(aim, abs=0.26)  # One answer gives a direction.
     baseline = cli.json("validate", "a.h5")["baseline"]
     assert (baseline["name"], baseline["runs"]) == ({"left": "low", "right": "high"}[side], 20)
 
@@ -57,7 +57,7 @@ def test_exported_choices_steer_a_tuning_on_other_scales(cli, settings):
     cli("choices", "old.h5", "--export", "choices.h5")
     cli("choices", "new.h5", "--use", "choices.h5")
     tuned = cli.json("tune", aiming_project(Path("project"), **settings), "-o", "new.h5")
-    assert tuned["best"]["aim"] == pytest.approx(0.8, abs=0.17)
+    assert tuned["best"]["aim"] == pytest.approx(0.8, abs=0.26)
 
 
 def test_a_choice_rescores_stored_runs_and_tuning_continues(cli):

@@ -104,6 +104,13 @@ def test_a_chosen_specialist_ranks_above_the_all_rounder_that_was_turned_down(sp
     assert order.index(chosen) < order.index("wide")
 
 
+def test_a_statement_overrules_earlier_answers(specialists):
+    specialists.choose("1", "5", "left")
+    specialists.choose("3", "7", "left")
+    specialists.prefer("goal", goal=(950, 0.69))
+    assert specialists.standings()["configuration"][0] == "8"
+
+
 def test_a_slip_is_pointed_out_and_outvoted(specialists):
     for left, right in (("8", "2"), ("8", "5"), ("3", "7"), ("9", "4")):
         specialists.choose(left, right, "left")

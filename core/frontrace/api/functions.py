@@ -5,8 +5,9 @@ from typing import Any, Literal, Unpack
 
 from frontrace.api.archive import Archive
 from frontrace.api.checking import checked
-from frontrace.api.handle import Running
+from frontrace.api.handle import Running, complete
 from frontrace.api.questions import NoQuestion
+from frontrace.api.scenarios import check_scenario
 from frontrace.arrays import Floats
 from frontrace.attainment.points import Runs
 from frontrace.errors import StrPath
@@ -15,10 +16,17 @@ from frontrace.results.inventory import Inventory
 from frontrace.results.rivals.comparison import RivalComparison
 from frontrace.results.tuning_result import TuningResult
 from frontrace.results.validation_result import Validation
+from frontrace.tuning.preflight import Checked
 
 
 def _at(archive: StrPath) -> Archive:
     return Archive(archive, create=False)
+
+
+@checked
+def check(scenario: StrPath, **options: Unpack[Running]) -> Checked:
+    """Try a scenario's target on a few configurations, and save nothing."""
+    return complete(check_scenario(scenario, **options), options.get("progress"))
 
 
 @checked

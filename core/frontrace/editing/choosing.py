@@ -64,8 +64,9 @@ def make_statement(
 ) -> Statement:
     """Return a stated preference, or say why it could not steer a tuning."""
     box = box_of(contents.axes_on(instance), _fronts(contents, instance))
+    after = sum(choice.enabled for choice in contents.scoring.choices)
     if kind == "limit" or limits:
-        return Statement("limit", instance, limits=_limits(contents, limits or {}))
+        return Statement("limit", instance, limits=_limits(contents, limits or {}), after=after)
     stated = StatedPreference(kind, box, None if goal is None else tuple(goal), mean)
     for k, place in enumerate(box.to_unit([stated.goal])[0] if stated.goal else ()):
         if not -1 <= place <= 2:
@@ -74,7 +75,7 @@ def make_statement(
                 f"The goal for {contents.axes[k].name!r} is too far from the results to tell them "
                 f"apart. Give a value nearer their range, {low:.6g} to {high:.6g}."
             )
-    return Statement(kind, instance, stated.goal, float(mean))
+    return Statement(kind, instance, stated.goal, float(mean), after=after)
 
 
 def _limits(contents: Contents, limits: Mapping[str, float]) -> tuple[float | None, ...]:

@@ -95,6 +95,8 @@ class Statement(Struct, frozen=True):
     ----------
     limits
         The worst value accepted in each objective, or None where any will do.
+    after
+        How many choices were in force when it was said. It overrules those that contradict it.
     """
 
     kind: Kind
@@ -103,6 +105,7 @@ class Statement(Struct, frozen=True):
     mean: float = DEFAULT_MEAN
     enabled: bool = True
     limits: tuple[float | None, ...] | None = None
+    after: int = 0
 
 
 class Scoring(Struct, frozen=True):

@@ -130,6 +130,8 @@ class Compared:
         tested = [run for side in self.evidence for run in side]
         if test and test.p_value <= LEVEL and len(fresh_runs(self.contents, tested)) < len(tested):
             said.append("Tuning runs are among these, and flatter its elites.")
+        if test and test.sampled:
+            said.append("The test looked along a sample of lines.")
         return " ".join(filter(None, said))
 
     def _finding(self, test: NoiseTest | None) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from frontrace.metrics.catalogue import describe_metric
+from frontrace.preferences.hypervolume import MOST_EXACT_OBJECTIVES
 from frontrace.results.scoring import model_name
 from frontrace.storage.contents import Contents
 
@@ -38,7 +39,8 @@ def measure_of(contents: Contents) -> Measure:
     if first in ("spread", "time"):
         return Measure(first)
     if settings.name == "hypervolume":
-        return Measure("hypervolume", True)
+        estimated = len(objectives) > MOST_EXACT_OBJECTIVES
+        return Measure("estimated hypervolume" if estimated else "hypervolume", True)
     if settings.name in ("anytime", "auc"):
         return Measure(describe_metric(settings, options=False), True)
     by = f" by {describe_metric(settings, options=False)}" * (settings.name != "cost")

@@ -57,12 +57,12 @@ class Breeding:
 
     def run(self) -> Work[Question | None]:
         for entry in self._rounds:
-            yield Progress("Breeding specialists")
+            yield Progress("Preparing a question")
             contents, model = self._learn()
             taken = {contents.values_of(run.configuration) for run in self._runnable(contents)}
             bred = self._specialists.breed(model.belief, _BROOD, taken)
             brood = list(map(self._driver.configuration, bred))
-            yield from self._make(brood, [entry], Purpose.BREEDING, "Breeding specialists")
+            yield from self._make(brood, [entry], Purpose.BREEDING, "Preparing a question")
         doubtful: set[frozenset[int]] = set()
         contents, model = self._learn()
         while len(doubtful) < _MOST_DOUBTFUL:
@@ -80,7 +80,7 @@ class Breeding:
                 lacking = dict.fromkeys(untried, _TRIAL_RUNS)
             for side, count in lacking.items():
                 fresh = [entry for entry in self._entries if (side, *entry) not in self._asked]
-                yield from self._make([side], fresh[:count], Purpose.TOP_UP, "Topping up")
+                yield from self._make([side], fresh[:count], Purpose.TOP_UP, "Adding runs")
             contents, model = self._learn()
         return None
 

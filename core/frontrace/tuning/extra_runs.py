@@ -86,7 +86,7 @@ def run_top_up(
                 wanted = max(0, runs - len(fresh_runs(contents, held)))
                 new = [entry for entry in entries if entry.seed not in seeds][:wanted]
                 requests += [Request(values, entry, scenario.tuning.bound) for entry in new]
-    yield from driver.run_all(requests, Purpose.TOP_UP, "Topping up")
+    yield from driver.run_all(requests, Purpose.TOP_UP, "Adding runs")
 
 
 def retry_failed(driver: Driver) -> Work[int]:

@@ -176,16 +176,17 @@ class BeliefModel:
 
     @cached_property
     def _withdrawn(self) -> Flags:
-        """Which answers were later reversed, and so no longer count."""
+        """Which answers were later reversed or overruled, and so no longer count."""
         said = [
             (a.choice.chosen, a.choice.rejected, (a.choice.instance, a.choice.area))
             for a in self._answers
         ]
         last = {each: k for k, each in enumerate(said)}
-        return np.array(
-            [a != b and last.get((b, a, at), -1) > k for k, (a, b, at) in enumerate(said)],
-            bool,
-        )
+        reversed_ = [a != b and last.get((b, a, at), -1) > k for k, (a, b, at) in enumerate(said)]
+        prior, before = self.hypotheses.prior, self._statement.after if self._statement else 0
+        unlikely = np.exp(self._sides) @ prior < _SURPRISING * prior.sum()
+        withdrawn: Flags = np.array(reversed_, bool) | (unlikely & (np.arange(len(said)) < before))
+        return withdrawn
 
     @cached_property
     def _mixture(self) -> Floats:

@@ -1,13 +1,12 @@
 """Preferences that are stated rather than chosen (after Auger et al. 2009).
 
 Each is a probability distribution over the box, and a front's share is the probability that it
-attains a point drawn from it. Others estimate that by sampling; here it is exact.
+attains a point drawn from it. Others estimate that by sampling; here it is a hypervolume.
 """
 
 import math
 from dataclasses import dataclass, replace
 
-import moocore
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,6 +16,7 @@ from frontrace.attainment.points import as_point
 from frontrace.attainment.raster import Range, pixel_centres
 from frontrace.errors import InputError
 from frontrace.preferences.answers import DEFAULT_MEAN, Kind, Statement
+from frontrace.preferences.hypervolume import volume
 
 KINDS: tuple[Kind, ...] = ("goal", "exponential", "uniform")
 
@@ -79,10 +79,10 @@ class StatedPreference:
             return math.erfc(shortfall / GOAL_SPREAD / math.sqrt(2)) / 2
         unit = np.maximum(unit, 0)
         if self.kind == "uniform":
-            return _attained(unit)
+            return volume(unit)
         quantiles = -np.expm1(-unit / self.mean)
         picks = np.eye(unit.shape[1], dtype=bool)
-        return sum(_attained(np.where(pick, quantiles, unit)) for pick in picks) / len(picks)
+        return sum(volume(np.where(pick, quantiles, unit)) for pick in picks) / len(picks)
 
     def carried_to(self, box: Box) -> "StatedPreference":
         """Return the same weights in another box."""
@@ -122,7 +122,3 @@ class StatedPreference:
         else:
             density = np.ones(shape)
         return np.where(inside, density, 0.0)
-
-
-def _attained(unit: Floats) -> float:
-    return float(moocore.hypervolume(unit, ref=np.ones(unit.shape[1])))
