@@ -71,6 +71,8 @@ class Connection:
     def close(self) -> None:
         with self._lock:
             self._claims.clear()
+            if self.client.status == "connecting":  # It would log its cut attempt as a traceback.
+                logging.getLogger("distributed.client").disabled = True
             self.client.close()
             if self.jobs:
                 self.jobs.close()

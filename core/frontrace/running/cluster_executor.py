@@ -7,8 +7,10 @@ are the same as on this machine. A fault of a worker is never an outcome: the ru
 import signal
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any
 
 from distributed import get_worker
@@ -25,6 +27,7 @@ from frontrace.running.threaded_executor import ThreadedExecutor
 from frontrace.runs import NO_POINTS, Outcome, Status
 from frontrace.scenarios.scenario import Scenario
 
+_GREETING = f"{Needs.__module__}:__name__"
 _MOST_LOSSES = 6
 # While no worker has had a success, a crash is believed once this many have had it.
 _MOST_OPINIONS = 4
@@ -34,7 +37,7 @@ _MOST_CRASHES = 3  # In a row, before a proven worker is in doubt again.
 # A batch system ends a job by signalling every process in it, the target perhaps first.
 _JOB_SIGNALS = {status for n in (signal.SIGTERM, 9) for status in (-n, 128 + n)}
 _DYING_SECONDS = 1
-_FETCH_SECONDS = 10
+_FETCH_SECONDS = 60
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 20
 
@@ -71,8 +74,8 @@ class ClusterExecutor(ThreadedExecutor):
             crashes = {m: crash for m, crash in crashes.items() if not (m.gone or m.dropped)}
             fits = self._second_opinion(crashes) if crashes else None
             if crashes and not fits:
-                member, outcome = list(crashes.items())[-1]
-                if self._is_sound(member):
+                last, outcome = list(crashes.items())[-1]
+                if self._is_sound(last):
                     return outcome
                 continue
             member, made = self._attempt(call, fits)
@@ -126,14 +129,20 @@ class ClusterExecutor(ThreadedExecutor):
         with self._roster.lend(fits) as member:
             if member is None:
                 return None, None
+            # A task that a worker cannot unpickle ends it without a word, so ask in plain Python.
+            if not member.greeted and not self._send(member, resolve_name, _GREETING):
+                return member, None
+            member.greeted = True
             owners = self._reference.owners(call.instance) - member.checked
-            needs = self._reference.needs(owners)
-            result = self._send(member, _Job(self._scenario, call, needs))
+            needs, packed = self._reference.needs(owners), self._packed
+            result = self._send(member, run_remotely, _Job(self._scenario, call, needs), packed)
             if isinstance(result, dict):
                 if objection := self._reference.objection(needs, result):
                     self._roster.drop(member, f"{objection}.")
                     return member, None
-                result = self._send(member, _Job(self._scenario, call, Needs()))
+                result = self._send(
+                    member, run_remotely, _Job(self._scenario, call, Needs()), packed
+                )
             if not isinstance(result, Outcome):
                 return member, None
             member.checked |= owners
@@ -147,23 +156,18 @@ class ClusterExecutor(ThreadedExecutor):
                     self._control = result.seconds, call
             return member, result
 
-    def _send(self, member: Member, job: "_Job") -> object:
-        """Return what `run_remotely` gives on a worker, or None if that leaves or fails."""
+    def _send(self, member: Member, function: Callable[..., object], *given: object) -> object:
+        """Return what a function gives on a worker, or None if that leaves or fails."""
         client = self._connection.client
         try:
-            task = client.submit(
-                run_remotely, job, self._packed, pure=False, workers=[member.address]
-            )
+            task = client.submit(function, *given, pure=False, workers=[member.address])
         except Exception as error:  # Whatever Dask reports, the target is not at fault.
             raise WorkError(describe_failure(error)) from error
-        done = threading.Event()
-        task.add_done_callback(lambda _: done.set())
         try:
             while not member.gone:
                 self._roster.check()
-                if done.wait(_POLL_SECONDS):
-                    with suppress(TimeoutError):
-                        return self._fetch(member, task)
+                with suppress(TimeoutError):
+                    return self._fetch(member, task)
             return None
         finally:
             if client.status == "running" and not task.done():
@@ -172,6 +176,7 @@ class ClusterExecutor(ThreadedExecutor):
 
     def _fetch(self, member: Member, task: Any) -> object:
         try:
+            task.exception(timeout=_POLL_SECONDS)  # This waits without starting a transfer.
             return task.result(timeout=_FETCH_SECONDS)
         except TimeoutError:
             raise

@@ -19,7 +19,6 @@ from math import ceil, inf
 from os.path import expandvars
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from frontrace.errors import WorkError
 from frontrace.running.target import LOG_BYTES, log_tail
@@ -46,9 +45,7 @@ BATCH_SYSTEMS = {
     ),
     "sge": BatchSystem("SGECluster", "qstat -j", r"do not exist", r"error reason.*"),
 }
-JOB_PREFIX = "frontrace-job-"
 _REMEDY = "Check the job's description in Dask's jobqueue.yaml."
-_LAST_WORDS = "The job has ended."
 # After this many failed jobs in a row, one more is tried now and then, as long as others live.
 _MOST_FAILURES, _RETRY_SECONDS = 3, 60
 # How long a job may be without workers: when it has begun to run, and once it has had some.
@@ -75,6 +72,8 @@ class BatchJobs:
     """A scheduler in this process, and the jobs that serve it. One thread uses it at a time."""
 
     def __init__(self, system: str, warn: Callable[[str], None]) -> None:
+        from unittest.mock import patch
+
         import dask
 
         # Importing it would take over Ctrl+C, and fail outside the main thread, as in the window.
@@ -93,7 +92,7 @@ class BatchJobs:
             shared = Path(expandvars(settings.get("shared-temp-directory") or ".")).expanduser()
             logs = tempfile.mkdtemp(prefix=".frontrace-jobs-", dir=shared)
         self._logs = Path(logs).absolute()
-        self._names = map(f"{JOB_PREFIX}{secrets.token_hex(3)}-{{}}".format, itertools.count(1))
+        self._names = map(f"frontrace-{secrets.token_hex(3)}-{{}}".format, itertools.count(1))
         self._jobs: list[_Job] = []
         self._failures, self._failed_at, self._failure = 0, -inf, ""
         self._asked, self._patience = -inf, float(_QUERY_SECONDS[0])
@@ -159,7 +158,8 @@ class BatchJobs:
 
     def _describe(self, name: str, log: Path) -> Any:
         own = self._settings.get("job-script-prologue") or self._settings.get("env-extra") or []
-        traps = [f"trap 'echo {_LAST_WORDS}' EXIT", "trap exit TERM"]
+        mark_end = f": >{shlex.quote(str(log.with_suffix('.ended')))}"
+        traps = [f"trap {shlex.quote(mark_end)} EXIT", "trap exit TERM"]
         prologue = [f"exec >>{shlex.quote(str(log))} 2>&1", *traps, *own]
         scheduler = self.cluster.scheduler
         return self.cluster.job_cls(
@@ -173,7 +173,7 @@ class BatchJobs:
     def _has_ended(self, job: _Job, now: float) -> bool:
         if job.log.exists():
             job.began = min(job.began, now)
-        if _tail(job.log).endswith(_LAST_WORDS):
+        if job.log.with_suffix(".ended").exists():
             return True
         if job.seen < inf:
             return now > job.seen + _RESTART_SECONDS
@@ -209,7 +209,7 @@ class BatchJobs:
             return f"Batch job {job.number} can never start ({job.stuck}). {_REMEDY}"
         patterns = (f"*-{job.number}.err", f"{job.number}.*", f"*.o{job.number}")
         files = [job.log, *(file for pattern in patterns for file in self._logs.glob(pattern))]
-        said = _quoted("\n".join(map(_tail, files)).replace(_LAST_WORDS, ""))
+        said = _quoted("\n".join(map(_tail, files)))
         remedy = (
             f"{_REMEDY} Its log ends:{said}"
             if said

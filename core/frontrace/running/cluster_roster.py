@@ -21,6 +21,8 @@ class Member:
 
     Attributes
     ----------
+    greeted
+        Whether it is known to have Frontrace.
     checked
         The owners, target or instances, whose files it is known to have.
     proven
@@ -35,6 +37,7 @@ class Member:
     threads: int
     busy: int = 0
     checked: set[str] = field(default_factory=set)
+    greeted: bool = False
     proven: bool = False
     crashes: int = 0
     strikes: int = 0
