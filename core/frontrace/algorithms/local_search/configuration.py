@@ -17,9 +17,23 @@ class Configuration(msgspec.Struct, frozen=True, forbid_unknown_fields=True, ren
 
     Attributes
     ----------
+    init_strat
+        Start from the two greedy solutions, or from one random one.
+    select_strat, select_size
+        Select all unexplored members of the working archive, or this many of them.
+    explor_strat, explor_size
+        What a scan accepts, and after how many such neighbours it stops; the manual has the table.
+    explor_ref
+        Compare neighbours with the scanned solution ("pick"), or with the working archive as the
+        iteration began ("arch").
+    archive_strat, archive_size
+        A full working archive admits only solutions that evict a member, unless it is unbounded.
     iteration_length, iteration_stagnation
         A descent ends after this many iterations, or this many without a change to the working
         archive. None means n² and n, for n jobs or cities.
+    perturb_strat, perturb_size, perturb_strength
+        Restart from one random solution, or kick `perturb_size` members of the result archive, or
+        all of them. A kick is `perturb_strength` random moves.
     """
 
     init_strat: Literal["greedy", "rand"] = "greedy"

@@ -18,14 +18,19 @@ class Control(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="c
     Attributes
     ----------
     control
-        "fixed" always plays `explor_strat`.
+        "uniform" picks any arm. "epsilon_greedy" plays each once, in random order, and then the
+        best rated. "fixed" always plays `explor_strat`.
     arms
         2 leaves out imp.
+    epsilon
+        The chance that ε-greedy picks any arm, the best included.
     alpha
-        The weight of the latest reward in an arm's rating.
+        A reward r moves the arm's rating q to q + α(r − q).
     drop, drop_at
         Long-term learning: which arm to give up, and after what fraction of the budget. "worst" is
         the lowest mean reward, and waits until every arm has been played.
+    iteration_length
+        As in `Configuration`. Shorter descents give control more decisions.
     """
 
     control: Literal["fixed", "uniform", "epsilon_greedy"] = "uniform"
@@ -38,7 +43,7 @@ class Control(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="c
     iteration_length: Count | None = None
 
     def configuration(self, arm: Exploration) -> Configuration:
-        """Return the search that an arm stands for."""
+        """Return the search that an arm stands for: the defaults, with an `explor_size` of 1."""
         return Configuration(
             explor_strat=arm, explor_size=1, iteration_length=self.iteration_length
         )

@@ -106,7 +106,9 @@ class Search:
     def outcome(self) -> Outcome:
         """Return the front with its solutions, and a trace of evaluations and objectives.
 
-        The trace leaves out points that were found and beaten between two of its checkpoints.
+        The trace records the front each time the evaluations have grown by a quarter, and dates
+        each point by the evaluation that found it. It leaves out points that were found and beaten
+        between two such records.
         """
         trace = np.vstack([*self._trace, self._untraced()])
         return Outcome(front=self.front(), trace=trace, solutions=within_limit(self.solutions()))

@@ -2,7 +2,8 @@
 
 Each takes a Taillard or TSPLIB instance (see `load_problem`), minimises both objectives and returns
 a front and a trace. A run stops at the first of `evaluations` and `seconds`. With neither, it makes
-100 evaluations for each neighbour of a solution.
+100 evaluations for each neighbour of a solution. The greedy solutions cost one evaluation each, and
+are built before the clock starts. Without `seconds`, a seed fixes the result.
 """
 
 import math
@@ -64,6 +65,7 @@ def run_control(
 ) -> Outcome:
     """Let a `Control` choose each descent's exploration, rewarding gains in hypervolume.
 
+    The hypervolume is measured up to 1.1 times the worst objectives of the greedy solutions.
     Standard error, which is a target's log, receives a summary for `read_arm_use`.
     """
     control = convert(parameters, Control)
