@@ -262,3 +262,11 @@ def test_an_edited_copy_is_refused_and_a_lone_archive_finds_its_project(tmp_path
     script(tmp_path / "new" / "solver", HIGH)
     assert changed(tmp_path / "new" / "runs.h5") == ["solver"]
     assert frontrace.resume(shutil.copy(archive, tmp_path), budget=150).failed == 0
+
+
+def test_no_output_replaces_an_instance_that_the_winner_ran_on(tmp_path):
+    archive = tuned(shell_project(tmp_path, LOW, budget=30))
+    (new := tmp_path / "new.txt").write_text("data")
+    assert main(["run", str(archive), str(new), "--runs", "1"]) == 0
+    assert main(["winner", str(archive), "-o", str(new)]) == 2
+    assert (new.read_text(), changed(archive)) == ("data", [])

@@ -73,6 +73,10 @@ def use(
             yield from driver.run_all(requests, Purpose.USE, f"Running on {name}", save)
         if len(problems) == len(requests):
             raise WorkError(f"Every run on {name!r} failed. {problems[0]}\nCheck the instance.")
+        for word in instance.words[:1]:
+            if os.path.isabs(word) and os.path.lexists(word):  # noqa: PTH117
+                prints.note_used(Path(word))
+        prints.save(archive)
     return Used(archive.contents, number, tuple(problems))
 
 
