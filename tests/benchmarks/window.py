@@ -2,7 +2,8 @@
 
 python tests/benchmarks/window.py        (needs Xvfb and xdotool)
 
-A pause is the gap between two ticks of a 2 ms timer on the GUI thread. Run it on an idle machine.
+A pause is the gap between two ticks of a 2 ms timer on the GUI thread. Run it on an idle machine,
+or give --cpu to count only that thread's CPU time, which leaves out waiting for the others.
 """
 
 import json
@@ -14,6 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 TESTS = Path(__file__).parents[1]
+CPU = [word for word in sys.argv if word == "--cpu"]
+CLOCK = time.thread_time if CPU else time.perf_counter
 sys.path[0] = str(TESTS / "support")
 
 
@@ -44,7 +47,7 @@ def load(path):
         while window.workspace is None:
             yield
         workspace, start = window.workspace, time.perf_counter()
-        seen["from"] = start
+        seen["from"] = CLOCK()
         window.open_paths([Path(path)])
         for name, done in (
             ("opened", workspace.isVisible),
@@ -72,7 +75,7 @@ def load(path):
         steps = visit(window, seen)
 
         def tick():
-            ticks.append(time.perf_counter())
+            ticks.append(CLOCK())
             if next(steps, "done") == "done":
                 timer.stop()
                 start = seen.pop("from")
@@ -97,18 +100,18 @@ def main():
     with TemporaryDirectory() as name, virtual_screen(name) as environment:
         for side in ("left", "right"):
             start = time.time()
-            command = [sys.executable, TESTS / "window" / "shell" / "demo_by_mouse.py", side]
+            command = [sys.executable, TESTS / "window" / "shell" / "demo_by_mouse.py", side, *CPU]
             seen = json.loads(subprocess.check_output(command, env=environment))
             print(f"Demo, {side}: window after {seen['shown_at'] - start:.2f} s,", end=" ")
             print(f"result {seen['winner']} after {seen['seconds']:.1f} s more")
             print(f"  longest pauses: {describe(seen['pauses'])}")
         write_archives(Path(name))
         for path in sorted(Path(name).glob("*.h5")):
-            command = [sys.executable, __file__, path]
+            command = [sys.executable, __file__, path, *CPU]
             seen = json.loads(subprocess.check_output(command, env=environment))
             pauses = describe(seen.pop("pauses"))
             print(f"{path.name}: {seen}\n  longest pauses: {pauses}")
 
 
 if __name__ == "__main__":
-    load(sys.argv[1]) if sys.argv[1:] else main()
+    load(sys.argv[1]) if sys.argv[1:] != CPU else main()

@@ -2,7 +2,8 @@
 
 Widgets opt into the style sheet through dynamic properties: ``primary`` (true) on the main
 button, ``side`` ("left" or "right") on a button in that side's hue, and ``role`` on labels
-("title", "lead", "heading", "hint", "caption" or "warning") and frames ("card" or "note").
+("title", "figure", "lead", "heading", "hint", "caption" or "warning") and frames
+("card" or "note").
 """
 
 from typing import Literal
@@ -121,6 +122,7 @@ def _style_sheet(c: Palette, points: float) -> str:
             border: none; padding: 0; }}
         QLabel[role="title"] {{ font-size: {points * 1.5:.1f}pt; font-weight: 600; }}
         QLabel[role="lead"] {{ font-size: {points * 1.25:.1f}pt; }}
+        QLabel[role="figure"] {{ font-size: {points * 1.3:.1f}pt; font-weight: 600; }}
         QLabel[role="heading"] {{ font-weight: 600; }}
         QLabel[role="hint"] {{ color: {c.muted}; }}
         QLabel[role="caption"] {{ color: {c.muted}; font-size: {points * 0.9:.1f}pt; }}

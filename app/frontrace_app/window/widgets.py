@@ -33,8 +33,8 @@ Box = TypeVar("Box", bound=QBoxLayout)
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
-    """Return a label. From largest down, `role` is "title", "lead" (a page's main sentence),
-    "heading", "" or "warning", "hint" and "caption".
+    """Return a label. From largest down, `role` is "title", "figure" (a finding), "lead" (a page's
+    main sentence), "heading", "" or "warning", "hint" and "caption".
     """
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)

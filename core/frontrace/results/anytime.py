@@ -13,13 +13,13 @@ from frontrace.errors import InputError
 from frontrace.figures.chart import Chart, Curve
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.anytime import Trajectory, expected_running_time
-from frontrace.metrics.catalogue import written
 from frontrace.metrics.scales import Extent, Scale
 from frontrace.metrics.trace_metrics import TRACE_METRICS
 from frontrace.preferences.answers import Scoring
+from frontrace.quantities import readable
 from frontrace.results.captions import box_over_time
 from frontrace.results.curves import quality_name, time_name
-from frontrace.results.evidence import TALLY, numbered, tally
+from frontrace.results.evidence import TALLY, Tally, numbered
 from frontrace.results.winners import labels
 from frontrace.storage.contents import Contents
 
@@ -50,7 +50,7 @@ class Study:
     scale: Scale
     labels: dict[int, str]
     lines: dict[int, list[Floats]]
-    tallies: dict[int, tuple[int, int, int]]
+    tallies: dict[int, tuple[int, ...]]
     instance: str
 
     @property
@@ -132,6 +132,7 @@ class Study:
                 },
                 "failed": self.tallies[c][1],
                 "timed_out": self.tallies[c][2],
+                **dict(zip(["feasible"], self.tallies[c][3:], strict=False)),
             }
             for c, curves in self.curves.items()
         }
@@ -189,7 +190,8 @@ def study(
         c: [extent.add(contents.runs[r].outcome.feasible_trace) for r in group[c]] for c in group
     }
     shown = {c: lines[c] for c in configurations if c in lines}
-    tallies = {c: tally(contents, numbered(contents, group[c])) for c in shown}
+    tally = Tally(contents)
+    tallies = {c: tally.of(numbered(contents, group[c])) for c in shown}
     scale, name = extent.scale(targets=True), contents.instances[instance] if group else ""
     return Study(contents, settings, scale, labels(contents, shown), shown, tallies, name)
 
@@ -197,7 +199,11 @@ def study(
 def tables(found: Study, times: Floats, targets: Floats) -> dict[str, Table]:
     """Return the tables as people read them, by their titles."""
     titles = ["runs", "successes", *(m.brief for m in TRACE_METRICS.values()), *TALLY[1:]]
+    titles += ["feasible"] * any(each[3:] for each in found.tallies.values())
     summary = {name: list(row.values()) for name, row in found.summary().items()}
+
+    def written(value: float) -> str:
+        return readable(value).replace("inf", "∞")
 
     def table(corner: str, columns: Iterable[str], rows: dict[str, list[float]]) -> Table:
         return [corner, *columns], [[name, *map(written, row)] for name, row in rows.items()]

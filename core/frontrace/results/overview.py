@@ -33,7 +33,7 @@ def overview_of(contents: Contents, configuration: int, instance: int) -> Overvi
     values = contents.require_scenario().space.as_dict(contents.values_of(configuration))
     runs = contents.groups.get(instance, {}).get(configuration, [])[-_MOST_FRONTS:]
     fronts = [points for run in runs if len(points := contents.points(run))]
-    latest = contents.by_configuration[configuration][-_MOST_LOGS:]
+    latest = contents.by_configuration.get(configuration, [])[-_MOST_LOGS:]
     return Overview(
         contents.name(configuration),
         values,

@@ -140,6 +140,7 @@ def _judge(
         judged = {
             position: np.inf if run.outcome.failed else cost(run.instance, run.outcome, run.bound)
             for position, run in runs.items()
+            if not run.outcome.stopped
             if run.outcome.failed or len(contents.axes) > 1 or run.outcome.cost is not None
         }
         if judged:

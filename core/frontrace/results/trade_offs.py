@@ -10,7 +10,7 @@ from frontrace.arrays import Floats
 from frontrace.attainment.box import Box
 from frontrace.metrics.dominance import nondominated
 from frontrace.results.captions import describe_boxes
-from frontrace.results.evidence import stored_by, tally
+from frontrace.results.evidence import Tally, count_feasible, stored_by, tally
 from frontrace.results.indicator_costs import IndicatorCosts
 from frontrace.storage.contents import Contents
 from frontrace.storage.records import Purpose, Run
@@ -38,6 +38,8 @@ class TradeOff:
         one that lacks some of those, it is corrected for how hard its own were.
     runs, failed, timed_out
         For each configuration, on those entries.
+    feasible
+        The same, if there are constraints.
     instances, boxes
         Those of the entries. Runs that were made after the phase do not move a box.
     """
@@ -53,6 +55,7 @@ class TradeOff:
     timed_out: tuple[int, ...]
     instances: tuple[str, ...]
     boxes: dict[str, Box]
+    feasible: tuple[int, ...] = ()
 
     @property
     def pareto(self) -> tuple[int, ...]:
@@ -128,6 +131,7 @@ def trade_off(
         timed_out,
         tuple(dict.fromkeys(contents.instances[instance] for instance, _ in shared)),
         indicators.boxes(run for each in own for run in each),
+        tuple(count_feasible(own[k]) for k in order) * Tally(contents).constrained,
     )
 
 

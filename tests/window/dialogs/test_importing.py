@@ -105,7 +105,9 @@ def test_differing_names_can_be_confirmed(opened, imported):
     assert [each.name for each in imported(dialog).objectives] == ["cost", "gain"]
 
 
-def test_the_open_archive_lends_its_directions_or_is_left(opened, imported, retype, tmp_path):
+def test_the_open_archive_lends_its_directions_or_is_left(
+    opened, imported, retype, settle, tmp_path
+):
     archive = tmp_path / "open.h5"
     (tmp_path / "old.csv").write_text(RUNS)
     add_results(archive, read_results([tmp_path / "old.csv"], ImportOptions(maximise=(1,))))
@@ -114,6 +116,9 @@ def test_the_open_archive_lends_its_directions_or_is_left(opened, imported, rety
     assert dialog.archive == archive
 
     dialog = opened({"three.txt": "1.5 2.5 3.5\n"}, archive)
+    assert dialog.into_new.isChecked() and "do not fit the open archive" in dialog.notice.text
+    dialog.into_open.click()
+    settle(dialog)
     assert asks(dialog, "has 2 objectives")
     dialog.into_new.click()
     assert len(imported(dialog).objectives) == 3
@@ -133,7 +138,7 @@ def test_a_log_is_reduced_and_replaced_as_the_open_archive_needs(opened, importe
     assert "Replaced 1 run" in dialog.notes.toPlainText()
     contents, _ = add_results(archive, imported(dialog))
     assert [run.outcome.front.tolist() for run in contents.runs[3:]] == [[[2.5, 9.5]]]
-    assert asks(opened({"other.csv": "price,use\n1.5,2.5\n"}, archive), "the archive's names")
+    assert opened({"other.csv": "price,use\n1.5,2.5\n"}, archive).into_new.isChecked()
     assert asks(opened({"huge.txt": "1e308 2.5\n"}), "cannot be measured")
 
 

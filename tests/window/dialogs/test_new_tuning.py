@@ -98,7 +98,7 @@ def test_a_solver_is_set_up_from_nothing_and_tuned(
     assert "Ready" not in dialog.notice.text
     dialog.trial.accept_status.click()
     settle(dialog)
-    pick(dialog.trial.markers, "conflicts")
+    pick(dialog.trial.markers, "The lowest “conflicts")
     settle(dialog)
     assert dialog.trial.reading.text.startswith("Read as conflicts = 50.")
 
@@ -123,6 +123,22 @@ def test_a_solver_is_set_up_from_nothing_and_tuned(
     assert "already holds a tuning" in again.notice.text
 
 
+@pytest.mark.parametrize(
+    ("typed", "kind", "domain"),
+    [
+        ("1 to 10", "r", "1, 10"),
+        ("-5..-0.5", "r", "-5, -0.5"),
+        ("1-9", "r", "1, 9"),
+        ("shy, bold", "c", "shy, bold"),
+    ],
+)
+def test_a_domain_is_taken_as_people_write_it(opened, tmp_path, typed, kind, domain):
+    dialog = opened(shell_project(tmp_path, "echo 1"))
+    dialog.parameters.table.item(0, 2).setText("real")
+    dialog.parameters.table.item(0, 3).setText(typed)
+    assert dialog.draft.rows[0][2:4] == (kind, domain)
+
+
 def test_a_goal_is_picked_from_a_trial_run(opened, settle, pick, tmp_path):
     dialog = opened(shell_project(tmp_path, 'echo "gain : $2"; echo "restarts : 6"'))
 
@@ -133,13 +149,13 @@ def test_a_goal_is_picked_from_a_trial_run(opened, settle, pick, tmp_path):
 
     dialog.trial.run.click()
     settle(dialog)
-    aim(dialog.trial.markers, "gain")
-    scenario = aim(dialog.program.objectives.rows[0][1], "Higher")
+    scenario = aim(dialog.trial.markers, "The highest “gain")
+    assert dialog.trial.markers.currentText() == "The highest “gain”, now 500"
     assert (scenario.target.cost_after, scenario.objectives) == (
         "gain :",
         (Objective("gain", True),),
     )
-    scenario = aim(dialog.trial.further, "restarts")
+    scenario = aim(dialog.trial.further, "The lowest “restarts")
     assert scenario.objectives == (Objective("gain", True), Objective("restarts"))
     assert dialog.trial.reading.text.startswith("Read as gain = 500, restarts = 6.")
     scenario = aim(dialog.trial.markers, "Its CPU time")

@@ -42,14 +42,17 @@ def visit(window, side, seen):
     yield from until(compare.pane.remark.isVisible)
     seen["crosshair"] = compare.pane.remark.text()
     for number in (1, 2, 3):
-        yield from until(lambda: compare.pane.test and compare.prefer_left.isEnabled())
+        yield from until(lambda: decide.isVisible() or (compare.isVisible() and compare.pane.test))
+        if decide.isVisible():
+            break
+        yield from until(compare.prefer_left.isEnabled)
         yield from mouse(*pointer(getattr(compare, f"prefer_{side}")), "click", "1")
         yield from until(lambda n=number: len(session.scoring.choices) == n and session.idle)
         yield from until(lambda: compare.answers.mapper.idle)
         yield from mouse(*pointer(compare.answers.tune), "click", "1")
         yield from until(lambda: session.running)
         yield from until(lambda: session.idle)
-    yield from until(lambda: decide.isVisible() and decide.price.text())
+    yield from until(lambda: decide.isVisible() and decide.price.text() and session.idle)
     contents = workspace.session.contents
     seen["answers"] = [choice.side for choice in contents.stages[-1].scoring.choices]
     seen["winner"], seen["headline"] = contents.name(contents.elites[0]), decide.headline.text()
@@ -57,14 +60,15 @@ def visit(window, side, seen):
 
 def begin(window):
     seen = {"shown_at": time.time()}
-    steps, ticks = visit(window, sys.argv[1], seen), [time.perf_counter()]
+    clock = time.thread_time if sys.argv[2:] == ["--cpu"] else time.perf_counter
+    steps, ticks, start = visit(window, sys.argv[1], seen), [clock()], time.perf_counter()
 
     def tick():
-        ticks.append(time.perf_counter())
+        ticks.append(clock())
         if next(steps, "done") == "done" or not window.banner.isHidden():
             timer.stop()
             pauses = sorted((b - a, a - ticks[0]) for a, b in zip(ticks, ticks[1:], strict=False))  # noqa: RUF007
-            seen.update(seconds=ticks[-1] - ticks[0], pauses=pauses[::-1][:6])
+            seen.update(seconds=time.perf_counter() - start, pauses=pauses[::-1][:6])
             print(json.dumps(seen | {"error": window.banner.message.text()}))
             window.quit_now()
 

@@ -91,7 +91,7 @@ def test_an_imported_archive_is_tuned_for_a_choice(user, tmp_path, monkeypatch):
     assert "high cannot be run" in details(user).findings.toPlainText()
 
 
-def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path):
+def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path, monkeypatch):
     start(user, aiming_project(tmp_path))
     user.settle()
     user.click(user.workspace.race.ask)
@@ -107,6 +107,14 @@ def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path):
     aims = [contents.configurations[c].values[0] for c in (compared.left, compared.right)]
     best = contents.configurations[contents.elites[0]].values[0]
     assert abs(best - aims[0]) < abs(best - aims[1])
+
+    monkeypatch.setattr("frontrace.results.questions._WORTHWHILE", 1.0)
+    user.click(user.workspace.race.ask)
+    decide = user.workspace.views["decide"]
+    assert decide.isVisible() and "No more questions" in decide.wishes.text()
+    assert decide.gain.text() and not user.session.question_due
+    user.click(decide.ask)
+    assert compare.isVisible()
 
 
 def test_two_plant_managers_each_end_with_the_planner_for_their_goal(user, tmp_path):

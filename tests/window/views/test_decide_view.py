@@ -23,6 +23,8 @@ def test_an_earlier_verdict_can_be_read_and_returned_to(user, tmp_path):
     assert plain.gain in page.history.said.text()
     user.click(page.history.back)
     assert (page.headline.text(), page.gain.text()) == (plain.headline, plain.gain)
+    assert page.gists[0].text() == f"Gain: {plain.duels[0].gain.gist}"
+    assert 0 < len(plain.duels[0].gain.gist) < len(plain.gain) / 2
     assert not archive.contents.scoring.steers
     user.session.undo.undo()
     user.settle()

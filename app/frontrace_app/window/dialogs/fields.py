@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QScrollArea,
-    QStyle,
     QWidget,
 )
 
 from frontrace.errors import FrontraceError
 from frontrace.objectives import Objective
+from frontrace_app.window.icons import icon
 from frontrace_app.window.widgets import button, column, combo, fill_combo, holder, label, row
 
 ARCHIVES = "Archives (*.h5)"
@@ -107,8 +107,7 @@ class Notice(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._icon, self._label = QLabel(), label()
-        warning = self.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxWarning)
-        self._icon.setPixmap(warning.pixmap(18))
+        self._icon.setPixmap(icon("mdi6.alert-outline", "right").pixmap(18))
         self._icon.hide()
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._label.setMinimumSize(1, 2 * self.fontMetrics().lineSpacing())

@@ -71,6 +71,7 @@ class ImportDialog(QDialog):
         self._paths, self._open_archive = [path.absolute() for path in paths], archive
         self._findings = Findings()
         self._renamed = False  # Whether the names and directions are the user's.
+        self._moved = ""
         self._objective_columns: list[str] = []
         self._reading = Latest(self)
         self._pause = QTimer(self, singleShot=True, interval=250)
@@ -210,6 +211,16 @@ class ImportDialog(QDialog):
 
     def _show(self, findings: Findings) -> None:
         first = self._findings == Findings()
+        if (
+            first
+            and not self._moved
+            and findings.results
+            and findings.problem
+            and self._existing_archive()
+        ):
+            self._moved = "These runs do not fit the open archive, so they go into a new one. "
+            self.into_new.setChecked(True)
+            return
         self._busy.hide()
         self.mapper.show_preview(findings.table, self.notes)
         if question := self.mapper.question:
@@ -273,7 +284,8 @@ class ImportDialog(QDialog):
             self.notice.fail(error)
             self.confirm.setEnabled(False)
         else:
-            self.notice.say("Check the direction of each objective, then import.")
+            moved = self._moved * self.into_new.isChecked()
+            self.notice.say(f"{moved}Check the direction of each objective, then import.")
             self.confirm.setEnabled(True)
 
 

@@ -161,7 +161,7 @@ class NewTuningDialog(QDialog):
             lambda codes: self._amend(success_codes=", ".join(map(str, codes)))
         )
         self.trial.labels_picked.connect(self._read_after)
-        self.trial.clock_picked.connect(lambda clock: self._read_after([], clock))
+        self.trial.clock_picked.connect(lambda clock: self._read_after([], False, clock))
         self.trial.ended.connect(self._trial_ended)
 
     def _show(self, draft: Draft) -> None:
@@ -175,8 +175,10 @@ class NewTuningDialog(QDialog):
         self.program.show_draft(replace(self.draft, **fields))
         self._check()
 
-    def _read_after(self, labels: list[str], clock: Clock | None = None) -> None:
+    def _read_after(self, labels: list[str], maximise: bool, clock: Clock | None = None) -> None:
         self.program.show_draft(self.draft.aiming_at(labels, clock))
+        for _, direction in self.program.objectives.rows[-1:] if labels else ():
+            direction.setCurrentIndex(maximise)
         self._check()
 
     def _trial_ended(self, outcome: Outcome) -> None:

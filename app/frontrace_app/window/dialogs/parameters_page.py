@@ -33,6 +33,9 @@ _KINDS = {
 _CODES = {words: code for code, words in _KINDS.items()}
 _HEADINGS = ("Name", "Switch", "Type", "Domain", "Your setting", "Only if")
 _NAME, _SWITCH, _TYPE, _DOMAIN, _DEFAULT = range(5)
+_NUMBER = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}(?:to|\.\.+|[-–]){_NUMBER}")
+_WORDS = re.compile(r"\s*[^\W\d][\w-]*(\s*,\s*[^\W\d][\w-]*)+\s*")
 _HINTS = (
     "A name of your choice. Tab goes on to the next cell.",
     "What goes before the value. End it with a space (shown as ␣) for “--size 5”, or without one "
@@ -158,6 +161,15 @@ class ParametersPage(QWidget):
     def _edited(self, item: QTableWidgetItem) -> None:
         if item.column() == _SWITCH:
             item.setText(_marked(item.text()))
+        if item.column() == _DOMAIN:
+            kind = self._cell(item.row(), _TYPE)
+            if ends := _RANGE.fullmatch(item.text()):
+                if _CODES[kind.text()][0] in "ri":
+                    item.setText(", ".join(ends.groups()))
+            elif kind.text() == _KINDS["r"] and _WORDS.fullmatch(item.text()):
+                names = {self._cell(k, _NAME).text() for k in range(self.table.rowCount())}
+                if names.isdisjoint(re.split(r"[\s,]+", item.text())):  # Or they are bounds.
+                    kind.setText(_KINDS["c"])
         self.changed.emit()
 
     def _add(self) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+import platformdirs
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 T = TypeVar("T")
@@ -25,7 +26,11 @@ def ask_where_to_save(
 
     `kinds` gives each entry of the dialog's list a suffix and a value. The first is the default.
     """
-    dialog = QFileDialog(parent, title, str(proposed.parent), ";;".join(kinds))
+    folder = proposed.parent
+    if folder.is_relative_to(platformdirs.user_data_path("frontrace", appauthor=False)):
+        documents = platformdirs.user_documents_path()  # Nobody looks in the demo's hidden folder.
+        folder = documents if documents.is_dir() else Path.home()
+    dialog = QFileDialog(parent, title, str(folder), ";;".join(kinds))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds.values()))[0])
     dialog.selectFile(proposed.name)

@@ -42,7 +42,8 @@ class TrialPanel(QFrame):
     """
 
     codes_accepted = Signal(list)
-    labels_picked = Signal(list)
+    labels_picked = Signal(list, bool)
+    """The labels of the objectives, and whether the last is to be maximised."""
     clock_picked = Signal(str)
     ended = Signal(object)
 
@@ -52,6 +53,7 @@ class TrialPanel(QFrame):
         self._prepare, self._running = prepare, Latest(self)
         self._codes: list[int] = []
         self._labels: tuple[str, ...] = ()
+        self._aims: dict[str, tuple[str, bool]] = {}
         self.failed = False
         self.command = code_box("Command line of the first run", 4)
         self.command.setPlaceholderText("It appears here once there is a program and a parameter.")
@@ -111,16 +113,16 @@ class TrialPanel(QFrame):
         self._show_running(False)
         self.reading.fail(error)
 
-    def _show_trial(self, result: tuple[TargetSettings, Trial]) -> None:
-        target, trial = result
-        outcome = trial.outcome
+    def _show_trial(self, result: tuple[Scenario, Trial]) -> None:
+        scenario, trial = result
+        target, outcome = scenario.target, trial.outcome
         self._show_running(False)
         self.output.setPlainText("\n".join(filter(None, [outcome.log, _numbers(outcome)])))
         took = "" if outcome.failed or target.measure else f" The run took {outcome.seconds:.2g} s."
         self.reading.say(trial.reading + took, problem=outcome.failed)
         if target.command:
             self._offer_status(target, outcome)
-            self._offer_markers(target, outcome)
+            self._offer_markers(scenario, outcome)
         self._parts.activate()
         self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
         self.failed = outcome.failed
@@ -136,18 +138,24 @@ class TrialPanel(QFrame):
             self.accept_status.show()
             self.accept_status.setFocus()
 
-    def _offer_markers(self, target: TargetSettings, outcome: Outcome) -> None:
+    def _offer_markers(self, scenario: Scenario, outcome: Outcome) -> None:
+        target = scenario.target
         unread = outcome.status is Status.JUNK and target.output in (None, "cost")
         if not unread and not ((target.labels or target.measure) and not outcome.failed):
             return
-        found = cost_markers(outcome.log)
-        items = [(f"{marker}  →  {readable(number)}", marker) for marker, number in found.items()]
+        self._aims = {
+            f"The {way} “{marker.strip(' :=')}”, now {readable(number)}": (marker, way == "highest")
+            for marker, number in cost_markers(outcome.log).items()
+            for way in ("lowest", "highest")
+        }
+        items = [(text, text) for text in self._aims]
         clocks = [(text, text) for text in _CLOCKS]
         timed = next((text for text in _CLOCKS if _CLOCKS[text] == target.measure), "")
         self._labels = target.labels
-        current = next(iter(target.labels), timed)
+        aim = *target.labels[:1], any(each.maximise for each in scenario.objectives[:1])
+        current = next((text for text, each in self._aims.items() if each == aim), timed)
         fill_combo(self.markers, [("Pick one…", ""), *clocks, *items], current)
-        others = [item for item in items if item[1] not in target.labels]
+        others = [item for item in items if self._aims[item[1]][0] not in target.labels]
         fill_combo(self.further, [("Optional: add an objective…", ""), *others], "")
         self._choices.setRowVisible(self.further, bool(target.labels and others) and not unread)
         self._picker.show()
@@ -168,17 +176,19 @@ class TrialPanel(QFrame):
             if marker in _CLOCKS:
                 self.clock_picked.emit(_CLOCKS[marker])
             else:
-                self.labels_picked.emit([marker])
+                text, maximise = self._aims[marker]
+                self.labels_picked.emit([text], maximise)
             self.start()
 
     def _add_marker(self) -> None:
         if marker := self.further.currentData():
-            self.labels_picked.emit([*self._labels, marker])
+            text, maximise = self._aims[marker]
+            self.labels_picked.emit([*self._labels, text], maximise)
             self.start()
 
 
-def _attempt(scenario: Scenario) -> Work[tuple[TargetSettings, Trial]]:
-    return scenario.target, (yield from try_once(scenario))
+def _attempt(scenario: Scenario) -> Work[tuple[Scenario, Trial]]:
+    return scenario, (yield from try_once(scenario))
 
 
 def _numbers(outcome: Outcome, most: int = 200) -> str:

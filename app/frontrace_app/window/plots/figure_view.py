@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from frontrace.figures.boxes import BoxPlot
 from frontrace.figures.plot import Plot
+from frontrace.quantities import readable
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.theme import colours, restyles
 
@@ -33,11 +34,13 @@ class FigureView(QWidget):
         return self._drawer.idle and not self._delay.isActive()
 
     def set_figure(self, figure: Plot) -> None:
-        self.figure = figure
+        self.figure, self._empty_text = figure, "Drawing…"
         if isinstance(figure, BoxPlot):
             samples = figure.finite().items()
             medians = (
-                f"{name}: {np.median(values):.4g}" for name, values in samples if len(values)
+                f"{name}: {readable(float(np.median(values)))}"
+                for name, values in samples
+                if len(values)
             )
             self.setAccessibleDescription(f"Median {figure.label}. " + "; ".join(medians))
             self.setMinimumHeight((len(samples) + 4) * self.fontMetrics().height())

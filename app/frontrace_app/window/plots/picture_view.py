@@ -84,11 +84,11 @@ class PictureView(Plot):
         if compact:
             self.canvas.ci.setContentsMargins(0, 0, 14, 0)
             self.canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            self.setMinimumSize(160, 140)
+            self.setMinimumSize(160, 110)
         else:
             self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             self.setAccessibleDescription(USAGE)
-            self.setMinimumSize(380, 280)
+            self.setMinimumSize(380, 200)
 
     def picture(self) -> Picture | None:
         """Return the picture on show."""

@@ -1,6 +1,7 @@
 """The strip at the top of the window that reports errors and notices without interrupting."""
 
 import traceback
+from textwrap import shorten
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -27,6 +28,8 @@ class Banner(QFrame):
         """Show an expected error's first line, or own up to a bug. The rest is under Details."""
         if isinstance(error, FrontraceError):
             message, _, details = str(error).partition("\n")
+            if details.startswith("Commonest error"):
+                message += " " + shorten(details.partition("\n")[0], 300, placeholder="…")
         else:
             message = f"Frontrace met a bug ({type(error).__name__}). Finished runs are saved."
             details = "".join(traceback.format_exception(error))

@@ -76,7 +76,7 @@ class Launcher(QObject):
         elif not self._session.question_due:
             self.judge("decide")
         elif contents.path == self.demo:
-            self._actions.trigger("ask")
+            self._actions.trigger("ask", if_worthwhile=True)
         elif not contents.scoring.entries:
             self.judge("tune")
 

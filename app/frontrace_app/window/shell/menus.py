@@ -125,7 +125,7 @@ def menus(window: QWidget) -> dict[str, Menu]:
                 "demo": Action(
                     "Try the &demo",
                     _RUNS + "demo",
-                    tip="Plan a building: answer three questions, and see what they gain you.",
+                    tip="Plan a building: answer a few questions, and see what they gain you.",
                     icon="mdi6.play-circle-outline",
                 ),
                 "manual": Action(

@@ -1,6 +1,7 @@
 """The actions that run targets."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +12,8 @@ from frontrace.api.demo import MORE_RUNS, STORY, VALIDATION_RUNS, demo_steps
 from frontrace.api.drafts import located
 from frontrace.api.handle import Running
 from frontrace.progress import Progress, Work
+from frontrace.results.questions import caveat, questions
+from frontrace.storage.contents import Contents
 from frontrace_app.window.dialogs import trust
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.protocol import ProtocolDialog
@@ -158,19 +161,43 @@ def decide_now(workspace: Workspace) -> None:
     workspace.launcher.judge("decide")
 
 
-def ask(workspace: Workspace) -> None:
-    """Make the runs that the best question needs, if any can be made, and offer it."""
+def ask(workspace: Workspace, *, if_worthwhile: bool = False) -> None:
+    """Make the runs that the best question needs, if any can be made, and offer it.
 
-    def offer(_: object) -> None:
+    With `if_worthwhile`, a further question that would change little gives way to deciding.
+    """
+
+    def offer() -> None:
         workspace.compare.offer_first_pair()
         workspace.show_view("answer")
+
+    def go_on(worthwhile: bool) -> None:
+        if not session.can_edit or session.opened.location != steps.location:
+            return
+        if worthwhile:
+            offer()
+        else:
+            session.stop_asking("No more questions: another answer would change little.")
+            workspace.launcher.judge("decide")
+
+    def weigh(_: object) -> None:
+        if if_worthwhile and session.scoring.choices:
+            judge = partial(_is_worthwhile, session.as_shown(), session.instance)
+            workspace.background.request(judge, go_on)
+        else:
+            offer()
 
     session = workspace.session
     steps, instance = session.archive.steps, session.opened.instances[session.instance]
     if session.opened.elites:
-        workspace.launcher.run(lambda options: steps.shortlist(instance, **options), offer)
+        workspace.launcher.run(lambda options: steps.shortlist(instance, **options), weigh)
     else:
-        offer(None)
+        offer()
+
+
+def _is_worthwhile(contents: Contents, instance: int) -> bool:
+    best = questions(contents, instance)[:1]
+    return any(not caveat(contents, instance, each.left, each.right) for each in best)
 
 
 def top_up(workspace: Workspace, configurations: Sequence[int], instance: int) -> None:

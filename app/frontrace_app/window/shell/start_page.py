@@ -7,8 +7,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QListWidget, QListWidgetItem, QToolButton, QWidget
 
+from frontrace_app.window.icons import icon
 from frontrace_app.window.widgets import button, card, column, holder, label, row, tip
 
+_PATH = Qt.ItemDataRole.UserRole
 _PITCH = "Tune an algorithm to the results that you want, and leave with a decision you can defend."
 
 
@@ -33,11 +35,12 @@ class StartPage(QWidget):
             words = column(row(self.buttons[-1], 1), label(action.statusTip(), "hint"), 1)
             cards.addWidget(card(row(column(picture, 1), (words, 1), margin=16)), *divmod(place, 2))
         self._recent = QListWidget()
+        self._recent.setSpacing(2)
         self._recent.setAccessibleName("Recent archives")
         self._recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._recent.setMaximumHeight(130)
-        self._recent.itemActivated.connect(lambda item: open_path(Path(item.text())))
+        self._recent.itemActivated.connect(lambda item: open_path(Path(item.data(_PATH))))
         self._recent_box = holder(column(label("Recent archives", "hint"), self._recent))
         title = label("Frontrace", "title")
         title.setStyleSheet("font-size: 26pt")
@@ -49,5 +52,8 @@ class StartPage(QWidget):
     def show_recent(self, paths: Sequence[str]) -> None:
         self._recent.clear()
         for path in paths:
-            QListWidgetItem(path, self._recent).setToolTip(tip(path))
+            text = f"{Path(path).stem}   ({Path(path).parent})"
+            item = QListWidgetItem(icon("mdi6.file-chart-outline", "muted"), text, self._recent)
+            item.setData(_PATH, path)
+            item.setToolTip(tip(path))
         self._recent_box.setVisible(bool(paths))

@@ -71,6 +71,7 @@ class Session(QObject):
         self.contents: Contents | None = None
         self.scoring = Scoring()
         self.instance = 0
+        self._asked_enough: tuple[Path | None, Scoring, str] = None, Scoring(), ""
         self.stories: dict[Path, str] = {}
         self.workers: int | None = None
         self.scheduler: str | None = None
@@ -115,9 +116,19 @@ class Session(QObject):
         """Words for the question that comes next, if a tuning of fronts has had too few."""
         contents, given = self.contents, self.scoring
         tuned = contents and contents.elites and len(contents.axes) > 1 and not contents.over_time
-        if not tuned or given.statement or len(given.choices) >= USUAL_ANSWERS:
+        enough = given.statement or len(given.choices) >= USUAL_ANSWERS or self.why_no_question
+        if not tuned or enough:
             return ""
         return f"question {len(given.choices) + 1} of about {USUAL_ANSWERS}"
+
+    @property
+    def why_no_question(self) -> str:
+        """Why the questions ended early, as long as the archive and the answers stay the same."""
+        *when, why = self._asked_enough
+        return why if self.contents and when == [self.contents.path, self.scoring] else ""
+
+    def stop_asking(self, why: str) -> None:
+        self._asked_enough = self.opened.path, self.scoring, why
 
     @property
     def story(self) -> str:
@@ -154,7 +165,7 @@ class Session(QObject):
             self.undo.clear()
             self.scoring = contents.scoring
         if contents and self.instance not in contents.groups:
-            self.instance = contents.busiest_instance or 0
+            self.instance = _first_instance(contents)
         self.changed.emit()
         if contents and contents.notes and (old is None or old.notes != contents.notes):
             self.noted.emit(" ".join(contents.notes))
@@ -281,6 +292,13 @@ def _indexed(contents: Contents) -> Contents:
     for name in _INDEXES:
         getattr(contents, name)
     return contents
+
+
+def _first_instance(contents: Contents) -> int:
+    """Return the busiest instance, or if the winner has not run there, one where it has."""
+    busiest, groups = contents.busiest_instance or 0, contents.groups
+    won = [k for k, group in groups.items() if any(c in group for c in contents.elites[:1])]
+    return busiest if busiest in won else max(won, key=lambda k: len(groups[k]), default=busiest)
 
 
 def _stamp(contents: Contents | None) -> object:

@@ -19,6 +19,8 @@ from frontrace.storage.records import Run
 
 _SURE = f"{1 - LEVEL:.0%} interval"
 _EXTREME = "at the extreme"
+_UNKNOWN = "too few runs to tell"
+_UNCLEAR = "none beyond noise"
 _TOO_FEW = "too few runs to tell this from noise"
 
 
@@ -26,12 +28,14 @@ _TOO_FEW = "too few runs to tell this from noise"
 class Claim:
     """A sentence. `sign` is 1 or -1 if it finds the winner better or worse beyond noise.
 
-    `brief` is a clause that says the same, to follow the sentence on another rival.
+    `brief` is a clause that says the same, to follow the sentence on another rival. `gist` is a
+    few words to read at a glance, above the sentence.
     """
 
     text: str
     sign: int = 0
     brief: str = ""
+    gist: str = ""
 
 
 def front_gain(gauge: Gauge, rival: Side, place: Place, lead: int) -> Claim:
@@ -39,14 +43,19 @@ def front_gain(gauge: Gauge, rival: Side, place: Place, lead: int) -> Claim:
     found = reading(gauge, rival, place, gauge.field.comparisons)
     if lead and lead != found.sign:
         said = capitalised(_said(gauge, rival, found))
-        return Claim(f"{_overall(gauge.field, rival)} {said}", min(lead, found.sign))
+        overall, margin = _overall(gauge.field, rival)
+        brief = f"{gauge.field.winner.title} is {margin} overall"
+        gist = "better overall, but not clearly at one place" if lead > 0 else "worse overall"
+        return Claim(f"{overall} {said}", min(lead, found.sign), brief, gist)
     opening = {1: "", 0: "No clear gain: " * found.tested, -1: "No gain: "}[found.sign]
     brief = ""
     if isfinite(found.gain) and (found.instances[1:] or found.after < inf):
         step = None if found.instances[1:] else _step(found.gain, found.low, found.high)
         margin = _margin(found.low, found.high, found.sign, step)
-        brief = f"{gauge.axes[place.read].name} there is {margin}" * found.tested
-    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign, brief)
+        there = where(gauge, place, found.instances)
+        brief = f"{gauge.axes[place.read].name} is {margin} {there}" * found.tested
+    gist = _gist(gauge, found) if found.sign else _UNCLEAR if found.tested else _UNKNOWN
+    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign, brief, gist)
 
 
 def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> Claim:
@@ -69,17 +78,41 @@ def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> 
         -1: "In return, " if gain.sign > 0 else "",
     }[found.sign]
     brief = {1: "no price was found", 0: "no price is beyond noise" * found.tested, -1: ""}
-    return Claim(capitalised(opening + _said(gauge, rival, found)), found.sign, brief[found.sign])
+    gist = {1: "none found", 0: _UNCLEAR if found.tested else _UNKNOWN}.get(found.sign)
+    text = capitalised(opening + _said(gauge, rival, found))
+    return Claim(
+        text,
+        found.sign,
+        brief[found.sign],
+        gist or _gist(gauge, found, " elsewhere" * (gain.sign > 0)),
+    )
 
 
-def _overall(field: Field, rival: Side) -> str:
-    """Give the lead by the measure in force, for when one place does not bear it out."""
+def _gist(gauge: Gauge, found: Reading, there: str = "") -> str:
+    """Word a reading that is beyond noise. `there` names its place, unless that is the extreme."""
+    if where(gauge, found.place, found.instances) == _EXTREME:
+        there = f" {_EXTREME}"
+    several = bool(found.instances[1:])
+    if not isfinite(found.gain) or (not several and found.after == inf):
+        return f"gets there {'more' if found.sign > 0 else 'less'} often{there}"
+    step = None if several else _step(found.gain, found.low, found.high)
+    unit = " of its range" * (several and not found.relative)
+    margin = _margin(found.low, found.high, found.sign, step, unit)
+    return _glance(gauge.axes[found.place.read].name, margin) + there
+
+
+def _glance(name: str, margin: str) -> str:
+    return f"{name} {margin.removesuffix(f' ({_SURE})')}"
+
+
+def _overall(field: Field, rival: Side) -> tuple[str, str]:
+    """Give a sentence on the lead by the measure in force, and its margin alone."""
     gain, name = field.gain(rival, field.winner), measure_of(field.contents).name
     if name == REGRET:
         margin = _margin(gain.low, gain.high, gain.sign, unit=" of the objectives' range")
-        return f"Over all that you seem to want, {field.winner.title} is {margin}."
+        return f"Over all that you seem to want, {field.winner.title} is {margin}.", margin
     margin = _margin(gain.low, gain.high, gain.sign, _step(gain.mean, gain.low, gain.high))
-    return f"Overall, in {name}, {field.winner.title} is {margin}."
+    return f"Overall, in {name}, {field.winner.title} is {margin}.", f"{margin} in {name}"
 
 
 def cost_gain(field: Field, rival: Side, lead: int) -> Claim:
@@ -95,14 +128,16 @@ def cost_gain(field: Field, rival: Side, lead: int) -> Claim:
         f"{readable(measure.shown(before), step)} for {rival.title}"
     )
     if gain.sign != lead:
-        return Claim(f"No clear gain: {said}, which among so many comparisons could be luck.")
+        text = f"No clear gain: {said}, which among so many comparisons could be luck."
+        return Claim(text, gist=_UNCLEAR)
     if lead and before * after > 0:
         said += (
             f", or {_percent(abs(gain.mean / before))} {'less' if _falls(field, lead) else 'more'}"
         )
     opening = {1: "", 0: "No clear gain: " * isfinite(gain.high), -1: "No gain: "}[lead]
     margin = _margin(gain.low, gain.high, lead, step)
-    return Claim(capitalised(f"{opening}{said}: {margin}."), lead)
+    gist = _glance(f"mean {measure.name}", margin) if lead else _UNCLEAR if opening else _UNKNOWN
+    return Claim(capitalised(f"{opening}{said}: {margin}."), lead, gist=gist)
 
 
 def cost_price(field: Field, rival: Side) -> Claim:
@@ -119,6 +154,7 @@ def cost_price(field: Field, rival: Side) -> Claim:
         f"{opening}{who} does worse than {rival.title} in {lost or 'none'} of "
         f"{len(pairs):,} {runs} ({_SURE} {low:.0%} to {high:.0%}).",
         -(low > 0.5),
+        gist=f"worse in {lost:,} of {len(pairs):,} runs" if lost else "none found",
     )
 
 
@@ -134,7 +170,7 @@ def _indicator_price(field: Field, rival: Side, pairs: list[tuple[Run, Run]]) ->
     after, before = (readable(side[k].mean(), step) for side in (new, old))
     margin = _margin(gain.low, gain.high, -1, step)
     said = f"Mean {costs.labels[k]}{_whose(field)} is {after}, against {before} for {rival.title}"
-    return Claim(f"{said}: {margin}.", -1)
+    return Claim(f"{said}: {margin}.", -1, gist=_glance(f"mean {costs.labels[k]}", margin))
 
 
 def capitalised(text: str) -> str:
@@ -242,7 +278,9 @@ def _whose(field: Field) -> str:
 
 def _step(gain: float, low: float, high: float) -> float:
     """Return the difference that written numbers should show."""
-    return next((size for size in (high - low, abs(gain)) if 0 < size < inf), 0.0)
+    return next(
+        (size for size in (max(high - low, abs(gain) / 100), abs(gain)) if 0 < size < inf), 0.0
+    )
 
 
 def _exact(value: float) -> str:

@@ -62,7 +62,7 @@ class CompareView(View):
         self.prefer_left, self.prefer_right = self.left.prefer, self.right.prefer
         self.neither = button("&Neither", partial(self._prefer, "neither"), "They suit me alike")
         self.neither.setMinimumHeight(self.prefer_left.minimumHeight())
-        self.answers, self.story = AnswersPanel(session, actions), label()
+        self.answers, self.story = AnswersPanel(session, actions), label(role="hint")
         sides = row((self.left, 1), column(self.neither, 1), (self.right, 1))
         sides.setSpacing(24)
         self._pages = QStackedWidget()
@@ -125,7 +125,7 @@ class CompareView(View):
             return
         contents, instance = self.session.as_shown(), self.session.instance
         self.story.setText(self.session.story)
-        self.story.setVisible(bool(self.session.story))
+        self.story.setVisible(bool(self.session.story) and not self.session.scoring.entries)
         group = contents.groups.get(instance, {})
         if self._pair and not all(side in group for side in self._pair):
             self._pair = None
@@ -194,6 +194,8 @@ class CompareView(View):
             side.details.setEnabled(compared is not None)
         given, due = self._answer_given(), self.session.question_due
         asked = f"{due.capitalize()}: {_QUESTION.lower()}" if due and not given else _QUESTION
+        if due and not given and "none" in leads:
+            asked = "Nothing to weigh in this pair. Find a good question."
         self._title.setText("Making more runs first…" if self.session.running else asked)
         buttons = {"left": self.prefer_left, "neither": self.neither, "right": self.prefer_right}
         for name, widget in buttons.items():

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QGridLayout,
     QLabel,
     QPushButton,
     QStackedWidget,
@@ -39,6 +38,7 @@ from frontrace_app.window.widgets import (
     label,
     row,
     table,
+    tip,
 )
 
 _MOST_INSTANCES = 500
@@ -53,6 +53,7 @@ class _Found:
     picture: Picture | None
     apart: Picture | None  # The same where the plans' plot has other axes.
     wishes: str
+    advice: str
 
 
 class DecideView(View):
@@ -62,8 +63,9 @@ class DecideView(View):
         self.verdict: Verdict | None = None
         self._opened: object = None
         self._picked: QWidget | None = None
-        self.headline, self.gain, self.price = (label(role=r) for r in ("title", "lead", "lead"))
-        self.others, self.warnings = label(), label(role="warning")
+        self.headline, self.gain, self.price = label(role="title"), label(), label()
+        self.gists = label(role="figure"), label(role="figure")
+        self.others, self.warnings = label(role="hint"), label(role="warning")
         self.grounds, self.wishes = label(role="caption"), label(role="hint")
         self._sentences = self.headline, self.gain, self.price, self.others, self.warnings
         for each in (*self._sentences, self.grounds):
@@ -98,14 +100,14 @@ class DecideView(View):
             self._stack.addWidget(page)
         self._stack.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
 
-        self._tags = [label(text, "heading", wrap=False) for text in ("Gain", "Price")]
-        claims = QGridLayout()
-        for place, (tag, claim) in enumerate(zip(self._tags, (self.gain, self.price), strict=True)):
-            tag.setContentsMargins(0, 2, 8, 0)
-            claims.addWidget(tag, place, 0, Qt.AlignmentFlag.AlignTop)
-            claims.addWidget(claim, place, 1)
-        claims.setColumnStretch(1, 1)
-        words = column(self.headline, claims, self.others, self.warnings, self.grounds, 1)
+        gain, price = (
+            card(column(gist, claim, 1, margin=8), role)
+            for gist, claim, role in zip(
+                self.gists, (self.gain, self.price), ("note", "card"), strict=True
+            )
+        )
+        self._claims = holder(row((gain, 1), (price, 1)))
+        words = column(self.headline, self._claims, self.others, self.warnings, self.grounds, 1)
         words.setSpacing(6)
         buttons = column(self.validate, self.tune, self.report, self.ask, self.compare, 1)
         buttons.setSpacing(6)
@@ -154,9 +156,15 @@ class DecideView(View):
         texts = said.headline, said.gain, said.price, " ".join(said.asides), " ".join(said.warnings)
         for each, text in zip(self._sentences, texts, strict=True):
             _say(each, text)
-        _say(self.grounds if said.duels else self.gain, said.grounds)
-        self.grounds.setVisible(bool(said.duels))
-        self.wishes.setText(found.wishes)
+        _say(self.grounds, said.grounds * bool(said.duels))
+        if said.duels:
+            self.gists[0].setText(f"Gain: {said.duels[0].gain.gist}")
+            self.gists[1].setText(f"Price: {said.duels[0].price.gist}")
+        else:
+            _say(self.others, " ".join([*said.asides, said.grounds]))
+        advised = self.session.why_no_question or found.advice
+        self.wishes.setText(f"{found.wishes} {''.join(advised.partition('. ')[:2])}".strip())
+        self.ask.setToolTip(tip(advised))
         self.plans.set_backdrop(found.picture, found.instance)
         self.curves.set_picture(found.apart)
         self.history.set_episodes(found.episodes)
@@ -192,8 +200,7 @@ class DecideView(View):
         said, contents = self.verdict, self.session.contents
         needs = said.needs if said else None
         has_fronts = bool(said and said.winner and contents and len(contents.axes) > 1)
-        for tag in self._tags:
-            tag.setVisible(bool(said and said.duels))
+        self._claims.setVisible(bool(said and said.duels))
         self.validate.setVisible(needs == "validation")
         self.tune.setVisible(needs == "tuning")
         self.report.setVisible(bool(said and said.winner))
@@ -231,15 +238,15 @@ class DecideView(View):
 
 
 def _find(contents: Contents, instance: int) -> _Found:
-    said, wishes = verdict(contents), []
+    said, wishes = verdict(contents), ("", "")
     if len(contents.axes) > 1 and said.winner:
-        wishes = [learned(contents, instance), advice(contents, instance)]
+        wishes = learned(contents, instance), advice(contents, instance)
     picture = apart = None
     if len(contents.axes) == 2 and not contents.over_time:
         picture = said.draw(instance)
     elif said.instances:
         apart = said.draw(instance if instance in said.instances else said.instances[0])
-    return _Found(contents, said, history(contents), instance, picture, apart, " ".join(wishes))
+    return _Found(contents, said, history(contents), instance, picture, apart, *wishes)
 
 
 def _say(widget: QLabel, text: str) -> None:

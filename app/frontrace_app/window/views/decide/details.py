@@ -46,7 +46,7 @@ class Details(View):
         self.findings = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.findings.setAccessibleName("Indicators and tests")
         figures = column((self.standing, 2), (self.findings, 3))
-        self.setLayout(column(self._winner, (row((self.boxes, 1), (figures, 1)), 1)))
+        self.setLayout(column(self._winner, (row((self.boxes, 2), (figures, 3)), 1)))
 
     def set_verdict(self, verdict: Verdict) -> None:
         fill_table(self.standing, headed(verdict.standing).header, verdict.standing.rows)
@@ -80,11 +80,13 @@ def _read(contents: Contents) -> _Tuning:
     best, said = result.elites[0], validation.findings() if validation else []
     if len(result.pareto) > 1:
         said.append(f"{len(result.pareto)} configurations trade off; see Evidence, Pareto set.")
+    if result.stopped:
+        said.append(result.stops)
     if best.failed:
         said.append(f"In all, {best.name} failed in {best.failed:,} of its {best.runs:,} runs.")
-    extra = ", ".join(f"{count:,} {purpose}" for purpose, count in result.extra_runs.items())
+    extra = sum(result.extra_runs.values())
     said.append(
         f"{result.runs:,} tuning runs, {result.failed:,} failed; method {result.method}, "
-        f"seed {result.seed}." + f" Extra runs: {extra}." * bool(extra)
+        f"seed {result.seed}." + f" Questions and checks took {extra:,} more runs." * bool(extra)
     )
     return _Tuning(best.arguments, "\n\n".join(filter(None, [*said, result.grid])))

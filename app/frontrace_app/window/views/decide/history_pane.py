@@ -30,7 +30,7 @@ class HistoryPane(View):
         hint = "See where each wins: the two selected, or this one and the latest"
         self.compare = button("Compare the winners", self._compare, hint)
         left = column((self.table, 1), row(self.back, self.compare, 1))
-        self.setLayout(row((left, 1), (card(column(self.said, 1, margin=12)), 1)))
+        self.setLayout(row((left, 3), (card(column(self.said, 1, margin=12)), 2)))
         session.running_changed.connect(self._offer)
 
     def set_episodes(self, episodes: list[Episode]) -> None:
@@ -42,11 +42,11 @@ class HistoryPane(View):
         contents, now = self.session.contents, self.session.scoring.in_force()
         known = range(len(contents.configurations) if contents else 0)
         rows = [
-            (e.answers, contents.name(e.winner), "In force" * (e.scoring == now), e.runs)
+            (contents.name(e.winner) + " (now)" * (e.scoring == now), e.runs, e.answers)
             for e in self._episodes
             if contents and e.winner in known
         ]
-        fill_table(self.table, ("Answers", "Winner", "", "Tuning runs"), rows)
+        fill_table(self.table, ("Winner", "Tuning runs", "Answers"), rows)
         self._offer()
 
     def _selected(self) -> list[Episode]:

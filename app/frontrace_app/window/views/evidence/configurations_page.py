@@ -190,7 +190,9 @@ class ConfigurationsPage(View):
 
     def _draw(self, listing: _Listing, members: list[int]) -> None:
         configurations = listing.found.contents.configurations
-        drawable = [c for c in members if configurations[c].values] if listing.tuned else []
+        drawable = (
+            [c for c in members if configurations[c].values] if len(listing.tuned) > 1 else []
+        )
         self.lines = drawable[:: -(-len(drawable) // _MOST_LINES) or 1]
         self._plot_box.setVisible(bool(self.lines))
         if self.lines:

@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from frontrace.metrics.indicators import INDICATORS
+from frontrace.results.evidence import TALLY, Tally, count_feasible, numbered
 from frontrace.results.indicator_table import IndicatorTable, indicator_table
+from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
@@ -30,11 +32,19 @@ _ABOUT = (
 )
 
 
+def _measure(contents: Contents, instance: int) -> tuple[IndicatorTable, dict[str, int]]:
+    """Return the indicators, and with constraints, how many runs of each found something."""
+    group = contents.groups.get(instance, {}) if Tally(contents).constrained else {}
+    feasible = {contents.name(c): count_feasible(numbered(contents, r)) for c, r in group.items()}
+    return indicator_table(contents, instance), feasible
+
+
 class IndicatorsPage(View):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
         self.measurer = Latest(self)
         self._found: IndicatorTable | None = None
+        self._feasible: dict[str, int] = {}
         self.indicator = combo("Indicator", self._plot, 28)
         fill_combo(self.indicator, ((text, name) for name, text in INDICATORS.items()), None)
         self.plot, self.table = FigureView("Box plot"), table("Indicators by configuration")
@@ -63,12 +73,13 @@ class IndicatorsPage(View):
         self.everything.hide()
         if contents:
             self.measurer.request(
-                lambda: indicator_table(contents, instance),
+                partial(_measure, contents, instance),
                 self._show,
                 lambda error: self.plot.clear(str(error)),
             )
 
-    def _show(self, found: IndicatorTable) -> None:
+    def _show(self, measured: tuple[IndicatorTable, dict[str, int]]) -> None:
+        found, self._feasible = measured
         self._found = found
         self.caption.setText(found.caption)
         folded = len(found.tallies) - found.shown
@@ -80,7 +91,12 @@ class IndicatorsPage(View):
     def _list(self) -> None:
         if found := self._found:
             most = _MOST_ROWS if self.everything.isChecked() else min(_MOST_ROWS, found.shown)
-            fill_table(self.table, *found.summary(most))
+            header, rows = found.summary(most)
+            if self._feasible:
+                at = 1 + len(TALLY)
+                header.insert(at, "feasible")
+                rows = [(*r[:at], self._feasible.get(str(r[0])), *r[at:]) for r in rows]
+            fill_table(self.table, header, rows)
 
     def _plot(self) -> None:
         if self._found:

@@ -206,12 +206,13 @@ class ParetoPage(View):
         for number in self._listed:
             k, values = found.configurations.index(number), snapshot.contents.values_of(number)
             name = snapshot.contents.name(number) + ("" if k < found.size else " (dominated)")
-            counts = found.runs[k], found.failed[k], found.timed_out[k]
+            counts = found.runs[k], found.failed[k], found.timed_out[k], *found.feasible[k : k + 1]
             means = map(float, found.means[k])
             rows.append((name, *counts, *means, *(values[p] for p in snapshot.parameters)))
         header = [
             "Configuration",
             *map(str.capitalize, TALLY),
+            *["Feasible"] * bool(found.feasible),
             *found.labels,
             *snapshot.parameters.values(),
         ]

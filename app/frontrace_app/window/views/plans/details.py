@@ -27,7 +27,7 @@ class Details(QWidget):
         self.names, self.values = label(wrap=False), label(wrap=False)
         self.values.setStyleSheet("font-weight: 600")
         self.values.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.note, self.origin = label(), label(role="caption", wrap=False)
+        self.note, self.origin = label(), label(role="caption")
         for each in (self.title, self.names, self.origin):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.zeros = QCheckBox("Show zeros")

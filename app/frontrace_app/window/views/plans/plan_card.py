@@ -61,6 +61,11 @@ class PlanCard(QFrame):
         self.keep.setText("Unkeep" if found and found.kept else "Keep")
         self.decide.setText("Note…" if found and found.decided else "Decide…")
         self.export.setEnabled(bool(found))
+        decided = bool(found and found.decided)
+        for each, primary in ((self.decide, not decided), (self.export, decided)):
+            if bool(each.property("primary")) != primary:
+                each.setProperty("primary", primary)
+                each.style().polish(each)
         for each in (self.keep, self.decide):
             each.setEnabled(bool(found) and self._session.can_edit)
 
@@ -93,7 +98,8 @@ class PlanCard(QFrame):
 
     def _decide(self, found: FoundSolution | None = None) -> None:
         if chosen := found or self.found:
-            question = "Why this plan? Your note is optional, and goes into the report."
+            which = f"plan {chosen.kept}" if chosen.kept else "this plan"
+            question = f"Why {which}? Your note is optional, and goes into the report."
             note, agreed = QInputDialog.getMultiLineText(self, "Decide", question, chosen.note)
             if agreed:
                 self._change(lambda archive: archive.decide(chosen, note.strip()))

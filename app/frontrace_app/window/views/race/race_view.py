@@ -12,6 +12,7 @@ from frontrace.progress import Progress, describe_duration
 from frontrace.quantities import readable
 from frontrace.results.across import common_runs, pooled_chart
 from frontrace.results.roster import Roster, best_so_far, leaders, roster
+from frontrace.results.winners import own_settings
 from frontrace.storage.contents import Contents
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.actions import Actions
@@ -41,6 +42,8 @@ def _take_snapshot(contents: Contents) -> _Snapshot:
     for member, text in leaders(found, _CURVES).items():
         if common_runs(contents, [*labels, member], fresh=False):
             labels[member] = text
+    if (own := own_settings(contents)) in list(labels)[2:]:  # Second, so that its colour stays.
+        labels = {c: labels[c] for c in (next(iter(labels)), own, *labels)}
     ground = common_runs(contents, list(labels), fresh=False) if labels else {}
     spent, timed = contents.spent(), bool(contents.require_scenario().tuning.time_budget)
     return _Snapshot(
@@ -66,8 +69,8 @@ class RaceView(View):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__(session, actions)
         self.reader, self._failures = Latest(self), 0
-        self.headline, self.lead = label(role="title", wrap=False), label(role="lead")
-        self.story = label()
+        self.headline, self.lead = label(role="title", wrap=False), label()
+        self.story = label(role="hint")
         wait, end = "Let the current runs finish", "End the current runs now. You can resume later."
         self.pause = button("&Pause", self._pause, wait, icon="mdi6.pause")
         self.stop = button("&Stop", session.stop, end, icon="mdi6.stop")
@@ -75,7 +78,7 @@ class RaceView(View):
         retry = partial(actions.trigger, "tune", retry=True)
         self.retry = button("Retr&y failed", retry, "Run the failed runs again")
         self.extend = self.action_button("extend", "E&xtend…", "Go on with more budget")
-        self.ask = self.action_button("ask", primary=True)
+        self.ask = button("", partial(actions.trigger, "ask", if_worthwhile=True), primary=True)
         self.decide_now = self.action_button("decide_now", hint="Skip further questions")
         decide = partial(actions.trigger, "show", "decide")
         self.decide = button("Next: &decide", decide, primary=True)

@@ -50,7 +50,9 @@ class RunDetails(QTabWidget):
         calls = Calls(contents.scenario)
         call, outcome = calls.call_of(contents, run), run.outcome
         result = f"failed. {outcome.problem}" if outcome.failed else "finished."
-        if outcome.infeasible:
+        if outcome.stopped:
+            result = f"stopped at {readable(outcome.trace[-1, 0])}, as it had fallen behind."
+        elif outcome.infeasible:
             result = "nothing feasible."
         elif cost is not None and not outcome.failed:
             measure = measure_of(contents)
