@@ -22,7 +22,8 @@ _UNUSED_IN_PACKAGES = """
     PySide6/**/qml PySide6/**/translations PySide6/**/metatypes PySide6/**/libexec PySide6/*.pyi
     PySide6/include PySide6/typesystems PySide6/glue PySide6/doc PySide6/scripts PySide6/*.app
     PySide6/*.exe PySide6/assistant PySide6/designer PySide6/l[iru][nep]* PySide6/*qml*
-    PySide6/opengl32sw.dll PySide6/resources
+    PySide6/opengl32sw.dll PySide6/resources shiboken6/include
+    lark/__pyinstaller moocore/libmoocore
 """
 # Reports use matplotlib's DejaVu. ReportLab's own fonts include DarkGarden, which is GPL only.
 _FONTS_KEPT = {
