@@ -16,6 +16,7 @@ from frontrace.results.curves import quality_name, time_name
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.scoring import costs_of
 from frontrace.storage.contents import Contents
+from frontrace.storage.records import Purpose
 
 _STEPS, _MOST_RUNS = 240, 40
 
@@ -61,15 +62,24 @@ class Across:
 
 
 def common_runs(contents: Contents, members: Sequence[int], *, fresh: bool = True) -> Ground:
-    """Return the instances on which all have run; if two or more allow it, with fresh runs only."""
+    """Return the instances on which all have run; if two or more allow it, with fresh runs only.
+
+    Of those, a validation's come first, so that the counts are the verdict's.
+    """
     ground = {
         instance: [group[member] for member in members]
         for instance, group in contents.groups.items()
         if all(member in group for member in members)
     }
-    unbiased = {k: [fresh_runs(contents, runs) for runs in sides] for k, sides in ground.items()}
-    unbiased = {instance: sides for instance, sides in unbiased.items() if all(sides)}
-    return unbiased if fresh and len(unbiased) > 1 else ground
+    for pick in (_validating, fresh_runs) if fresh else ():
+        picked = {k: [pick(contents, runs) for runs in sides] for k, sides in ground.items()}
+        if len(unbiased := {k: sides for k, sides in picked.items() if all(sides)}) > 1:
+            return unbiased
+    return ground
+
+
+def _validating(contents: Contents, runs: Sequence[int]) -> list[int]:
+    return [run for run in runs if contents.runs[run].purpose is Purpose.VALIDATION]
 
 
 def sharing(contents: Contents, labels: Mapping[int, str]) -> dict[int, str]:

@@ -29,6 +29,7 @@ _REMEDIES = (
     (r"(give|name the objectives with) --columns", "mark the objective columns"),
     (r"Check --columns", "Check which columns are objectives"),
     (r"choose the same number with --columns", "mark the same objective columns"),
+    (r"choose with --columns", "mark the objective columns"),
     (r"so --names needs", "so it needs"),
     (r"name them with --names", "confirm their names"),
     (r"Settle it with --maximise", "Confirm the directions"),

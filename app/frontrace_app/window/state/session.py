@@ -18,6 +18,7 @@ from frontrace.preferences.answers import Scoring
 from frontrace.preferences.belief.planning import USUAL_ANSWERS
 from frontrace.preferences.catalogue import DEFAULT_MODEL
 from frontrace.progress import Paused, Progress, Work
+from frontrace.results.winners import own_settings
 from frontrace.storage.access import read_archive
 from frontrace.storage.contents import Contents
 from frontrace.storage.watching import last_written
@@ -70,7 +71,7 @@ class Session(QObject):
         super().__init__(parent)
         self.contents: Contents | None = None
         self.scoring = Scoring()
-        self.instance = 0
+        self.instance, self._instance_picked = 0, False
         self._asked_enough: tuple[Path | None, Scoring, str] = None, Scoring(), ""
         self.stories: dict[Path, str] = {}
         self.workers: int | None = None
@@ -160,17 +161,19 @@ class Session(QObject):
         if contents is None or old is None or old.path != contents.path:
             self.undo.clear()
             self.scoring, self.instance = contents.scoring if contents else Scoring(), -1
+            self._instance_picked = False
             self.switched.emit()
         elif len(self._tasks) <= 1 and contents.scoring != self.scoring:  # Changed elsewhere.
             self.undo.clear()
             self.scoring = contents.scoring
-        if contents and self.instance not in contents.groups:
-            self.instance = _first_instance(contents)
+        if contents and (self.instance not in contents.groups or not self._instance_picked):
+            self.instance = _usual_instance(contents, self.instance)
         self.changed.emit()
         if contents and contents.notes and (old is None or old.notes != contents.notes):
             self.noted.emit(" ".join(contents.notes))
 
     def pick_instance(self, instance: int) -> None:
+        self._instance_picked = True
         if instance != self.instance:
             self.instance = instance
             self.instance_changed.emit()
@@ -294,11 +297,15 @@ def _indexed(contents: Contents) -> Contents:
     return contents
 
 
-def _first_instance(contents: Contents) -> int:
-    """Return the busiest instance, or if the winner has not run there, one where it has."""
-    busiest, groups = contents.busiest_instance or 0, contents.groups
-    won = [k for k, group in groups.items() if any(c in group for c in contents.elites[:1])]
-    return busiest if busiest in won else max(won, key=lambda k: len(groups[k]), default=busiest)
+def _usual_instance(contents: Contents, current: int) -> int:
+    """Return an instance with runs of the winner and the user's settings: this, or a busy one."""
+    groups, wanted = contents.groups, {*contents.elites[:1], own_settings(contents)}
+
+    def merit(k: int) -> tuple[int, bool, bool, int]:
+        busiest = k == contents.busiest_instance
+        return sum(c in groups[k] for c in wanted), k == current, busiest, len(groups[k])
+
+    return max(groups, key=merit, default=0)
 
 
 def _stamp(contents: Contents | None) -> object:

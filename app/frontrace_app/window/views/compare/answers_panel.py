@@ -24,7 +24,7 @@ from frontrace_app.window.widgets import button, card, column, holder, label, ro
 STRENGTHS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100)
 _HOW = (
     "Every spot in the picture is a result that you might want.\n\n"
-    "Colour marks the results that one side reaches more often than the other. The deeper the "
+    "Colour marks the results that one side reaches more often than the other. The stronger the "
     "colour, the surer the lead.\n\n"
     "Prefer the side whose coloured results matter more to you. Point at a spot to read it, and "
     "drag a box to look closer.\n\n"

@@ -13,7 +13,7 @@ from frontrace_app.window.plots.picture_view import thumbnail
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import tip
 
-_SIZE = QSize(250, 125)
+_SIZE = QSize(228, 114)
 _MOST_SHOWN = 60
 
 

@@ -206,7 +206,7 @@ class DecideView(View):
         self.report.setVisible(bool(said and said.winner))
         self.ask.setVisible(has_fronts)
         self.ask.setEnabled(self.session.can_edit)
-        self.ask.setText("&Another question" if self.session.scoring.steers else "&Ask me")
+        self.ask.setText("&Another question" if self.session.scoring.steers else "&Ask what I want")
         self.compare.setVisible(has_fronts and bool(said and said.duels))
 
     def _pick(self, page: QWidget) -> None:

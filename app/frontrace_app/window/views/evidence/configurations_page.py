@@ -152,7 +152,7 @@ class ConfigurationsPage(View):
         said = f"Mean {found.measure.label}"
         said += ", corrected for how hard the instances were." if len(contents.groups) > 1 else "."
         if contents.elites:
-            said += " Those that survived the race lead: the others' means rest on less."
+            said += " The race's finalists come first: a mean of few runs may be luck."
         self.caption.setText(said if found.order else "Nothing has run yet.")
         if self.table.columnCount() != len(listing.header):
             with QSignalBlocker(self.table.horizontalHeader()):
