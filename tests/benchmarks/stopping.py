@@ -2,7 +2,7 @@
 
 Each seed tunes a synthetic trace target with stopping and without. Work is the steps that the
 target made. Regret is the winner's expected cost above the best possible, as a share of the
-default's, on fresh seeds.
+default's, on fresh seeds. The last column spends the same work on fewer runs, all in full.
 """
 
 import sys
@@ -90,13 +90,15 @@ def mean_and_error(values: list[float]) -> str:
 
 
 def main(seeds: str = "10", budget: str = "300", *names: str) -> None:
-    print("| Target | Work, % | Regret, stopping | Regret, not | Difference |")
+    print("| Target | Work, % | Regret, stopping | Regret, not | Difference | Regret, fewer runs |")
     for name in names or TARGETS:
         on, off = (
             np.array([TARGETS[name].tune(seed, int(budget), stop) for seed in range(int(seeds))]).T
             for stop in (True, False)
         )
-        columns = on[0] / off[0], on[1], off[1], on[1] - off[1]
+        budgets = enumerate(int(work) // STEPS for work in on[0])
+        fewer = [TARGETS[name].tune(seed, runs, False)[1] for seed, runs in budgets]
+        columns = on[0] / off[0], on[1], off[1], on[1] - off[1], fewer
         print("|", " | ".join([name, *(mean_and_error(list(c)) for c in columns)]), "|", flush=True)
 
 

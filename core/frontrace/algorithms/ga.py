@@ -67,7 +67,7 @@ def run(
 def report(
     parameters: Mapping[str, object], instance: str, seed: int, *, evaluations: int = 50_000
 ) -> abc.Generator[tuple[float, float], None, Outcome]:
-    """Make a `run`, yielding its improvements and now and then its best, so that it can be stopped."""
+    """Make a `run` that can be stopped: yield each improvement, and now and then the best."""
     settings = Settings("The GA", {**parameters, "evaluations": evaluations})
     mu, children = settings.count("mu", 1, 10_000), settings.count("lambda", 1, 10_000)
     rate = settings.number("mutation_rate", 1e-6, 1)

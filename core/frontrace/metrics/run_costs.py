@@ -131,6 +131,6 @@ def timed_out(outcome: Outcome, settings: TuningSettings) -> bool:
 
 
 def has_result(outcome: Outcome) -> bool:
-    """Whether a run can be scored, if only as infeasible: not if stopped, or yet to be evaluated."""
+    """Whether a run can be scored, if only as infeasible: not if stopped or unevaluated."""
     ended = outcome.status is Status.OK
     return ended and (outcome.row_count > 0 or outcome.violations is not None)

@@ -55,7 +55,7 @@ class StopLine(Struct, frozen=True):
         return (*self.times, inf)[bisect_right(self.times, passed)]
 
     def stops(self, rows: Floats | Sequence[Sequence[float]]) -> bool:
-        """Whether a run stops at the last of these rows, which is the first at or after a moment."""
+        """Whether a run stops at the last of these rows, the first at or after a moment."""
         table = np.asarray(rows, float)
         if table.shape[1] != 1 + len(self.signs) or not self.times[0] <= table[-1, 0] < self.until:
             return False

@@ -50,10 +50,11 @@ def inventory(contents: Contents) -> Inventory:
                 timed_out,
             )
         )
+    purposes = Counter("stopped" if r.outcome.stopped else str(r.purpose) for r in contents.runs)
     return Inventory(
-        sum(holding.runs for holding in holdings),
+        sum(holding.runs for holding in holdings) + purposes["stopped"],
         sum(holding.failed for holding in holdings),
-        dict(Counter(str(run.purpose) for run in contents.runs)),
+        dict(purposes),
         contents.header.objectives,
         [contents.instances[number] for number in contents.groups],
         len(contents.scoring.choices),

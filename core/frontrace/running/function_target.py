@@ -60,7 +60,7 @@ class FunctionTarget:
     """Calls a function in the worker's own process.
 
     The function returns a cost, a cost and a time, an array of points, or an `Outcome`, or yields a
-    trace. With a time limit it is also given `bound`. A time-out ends the worker, which is replaced.
+    trace. With a time limit it is also given `bound`. A time-out ends and replaces the worker.
     """
 
     prepare: Prepare

@@ -26,6 +26,8 @@ _LEAST_PAIRS, _LATEST, _MOST_PAIRS = 8, 12, 40
 # The rank correlations that a moment needs to stop runs: of forecasts with final gaps, and in the
 # better half, of early gaps with final ones. No more than a share of those behind may end ahead.
 _TRUSTED, _AMONG_BEST, _OVERTAKING = 0.8, 0.6, 0.15
+# If this share of those behind at an earlier moment end ahead, starts mislead, and the bar rises.
+_SLOW_STARTERS, _WARY, _WARY_AMONG_BEST = 0.25, 0.95, 0.85
 # Below this correlation, a moment's forecasts are kept from the model.
 _USABLE = 0.4
 
@@ -111,6 +113,9 @@ class Forecasts:
         fit = self._fit(moment)
         if not fit or fit.overtaking > _OVERTAKING:
             return False
+        earlier = filter(None, map(self._fit, range(moment)))
+        if any(each.overtaking > _SLOW_STARTERS for each in earlier):
+            return fit.correlation >= _WARY and fit.among_best >= _WARY_AMONG_BEST
         return fit.correlation >= _TRUSTED and fit.among_best >= _AMONG_BEST
 
     def promising(self) -> bool:
