@@ -28,3 +28,21 @@ def test_the_cost_follows_the_last_occurrence_of_plain_text(output, expected):
 def test_markers_leave_out_padding_and_give_what_would_be_read():
     log = "| 1 | 2 |\ncoût     : 5   (0.1 % random) (9 /sec)\ngen=1 best=4\ngen=2 best=3\n"
     assert cost_markers(log) == {"coût": 5, "gen=": 2, "best=": 3}
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "time: 5\ntotal runtime 99\ntimeouts 0\ntime_limit 60\n",
+        "time \x1b[1;32m5\x1b[0m\n",
+        "runtime 9\nruntime 5\n",
+    ],
+)
+def test_longer_words_and_colours_are_not_taken_for_the_label(output):
+    assert read_output(output.encode(), Expected(None, cost_after="time")).cost == 5
+
+
+def test_a_closing_remark_does_not_make_a_feasible_run_infeasible():
+    expected = Expected("cost", constraints=1)
+    assert "'Done.'" in read_output(b"12 0\nDone.\n", expected).problem
+    assert read_output(b"12 3\nNothing feasible.\n", expected).infeasible

@@ -42,6 +42,7 @@ _TAIL_BYTES = 2**16
 _MINUS = "−".encode()  # Java prints this one in some locales.
 _VALUE = re.compile(rb"(?:%b)?%b" % (_MINUS, _NUMBER), re.IGNORECASE)
 _GAP = re.compile(rb"[ \t]*[,;][ \t]*|[ \t]+")
+_COLOURS = re.compile(rb"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)")  # A terminal's codes hold digits.
 _COMMAS = "Print decimal points, and blanks between values."
 
 
@@ -49,7 +50,7 @@ def read_output(output: bytes, expected: Expected, errors: bytes = b"") -> Outco
     """Return the outcome that a target's standard output, or its output file, stands for."""
     if not output.isascii():
         output = decode(output).encode()
-    output = output.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    output = _COLOURS.sub(b"", output).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if expected.solutions or expected.constraints:
         return _read_with_extras(output, expected)
     output = output.replace(_MINUS, b"-")
@@ -97,9 +98,19 @@ def cost_markers(log: str) -> dict[str, float]:
     return found
 
 
+def _after_last(output: bytes, text: bytes) -> bytes | None:
+    """Return what follows a text. One inside a word, as "time" in "runtime", is a last resort."""
+    backwards = re.escape(text[::-1])
+    before = rb"(?![A-Za-z_])" * text[:1].isalpha()
+    after = rb"(?<![A-Za-z_]%b)" % backwards * text[-1:].isalpha()
+    if whole := re.search(backwards + after + before, output[::-1]):
+        return output[len(output) - whole.start() :]
+    _, found, rest = output.rpartition(text)
+    return rest if found else None
+
+
 def _read_after(output: bytes, marker: str) -> Outcome:
-    _, found, rest = output.rpartition(marker.encode())
-    if not found:
+    if (rest := _after_last(output, marker.encode())) is None:
         return Outcome(Status.JUNK, problem=f"Its standard output does not contain {marker!r}.")
     # Looking further would take some other figure for the cost of a run that printed none.
     line = rest[:_TAIL_BYTES].lstrip(b" \t\r\n:=").partition(b"\n")[0]
@@ -163,11 +174,18 @@ def _read_with_extras(output: bytes, expected: Expected) -> Outcome:
             log.append(line)
     if data:
         outcome = _read_split(data, expected)
-    elif expected.constraints:
+    elif expected.constraints and not _ends_in_a_result(lines[:first], expected):
         outcome = nothing_found()
     else:
         outcome = _read_lines([], expected, output)
     return structs.replace(outcome, log=log_tail(output if outcome.failed else b"\n".join(log)))
+
+
+def _ends_in_a_result(lines: list[bytes], expected: Expected) -> bool:
+    """Whether the last numbers of a log are a feasible result, which later text must not hide."""
+    found = ((line, *parts) for line in reversed(lines) if (parts := _split(line, expected)))
+    last = next(found, None)
+    return last is not None and _read_split([last], expected).feasible
 
 
 def _split(line: bytes, expected: Expected) -> tuple[list[bytes], bytes] | None:
