@@ -1,7 +1,8 @@
 """Small constructors for ordinary widgets. Their text is always plain, never rich."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -166,6 +167,26 @@ def card(layout: QLayout, role: str = "card") -> QFrame:
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
+
+
+@contextmanager
+def one_layout(page: QWidget) -> Iterator[None]:
+    """Lay a page out once, after many changes. Qt does so whenever one of its parts is shown."""
+    layouts = [layout for each in _lineage(page) if (layout := each.layout())]
+    for layout in layouts:
+        layout.setEnabled(False)
+    try:
+        yield
+    finally:
+        for layout in layouts:
+            layout.setEnabled(True)
+            layout.invalidate()
+
+
+def _lineage(widget: QWidget | None) -> Iterator[QWidget]:
+    while widget is not None:
+        yield widget
+        widget = widget.parentWidget()
 
 
 def _fill(layout: Box, parts: Sequence[Part], margin: int) -> Box:

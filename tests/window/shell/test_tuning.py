@@ -102,7 +102,7 @@ def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path, monkey
     user.click(compare.prefer_left)
     user.click(user.workspace.compare.answers.tune)
     contents = user.session.contents
-    assert user.workspace.race.ask.text() == "Next: &question 2 of about 3"
+    assert user.workspace.race.ask.text() == "Next: &question 2 of up to 3"
     assert [len(stage.scoring.choices) for stage in contents.stages] == [0, 1]
     aims = [contents.configurations[c].values[0] for c in (compared.left, compared.right)]
     best = contents.configurations[contents.elites[0]].values[0]

@@ -120,7 +120,7 @@ class Session(QObject):
         enough = given.statement or len(given.choices) >= USUAL_ANSWERS or self.why_no_question
         if not tuned or enough:
             return ""
-        return f"question {len(given.choices) + 1} of about {USUAL_ANSWERS}"
+        return f"question {len(given.choices) + 1} of up to {USUAL_ANSWERS}"
 
     @property
     def why_no_question(self) -> str:

@@ -77,7 +77,10 @@ def front_price(gauge: Gauge, rivals: list[Side], gain: Claim, asked: Place) -> 
         0: "No clear price: " if found.tested else "The price is unknown: ",
         -1: "In return, " if gain.sign > 0 else "",
     }[found.sign]
-    brief = {1: "no price was found", 0: "no price is beyond noise" * found.tested, -1: ""}
+    brief = {1: "no price was found", 0: "no price is beyond noise" * found.tested}
+    if found.sign < 0:
+        there = where(gauge, found.place, found.instances)
+        brief[-1] = f"the price is {_gist(gauge, found, f' {there}')}"
     gist = {1: "none found", 0: _UNCLEAR if found.tested else _UNKNOWN}.get(found.sign)
     text = capitalised(opening + _said(gauge, rival, found))
     return Claim(
@@ -94,7 +97,7 @@ def _gist(gauge: Gauge, found: Reading, there: str = "") -> str:
         there = f" {_EXTREME}"
     several = bool(found.instances[1:])
     if not isfinite(found.gain) or (not several and found.after == inf):
-        return f"gets there {'more' if found.sign > 0 else 'less'} often{there}"
+        return f"{'more' if found.sign > 0 else 'fewer'} runs finding anything{there}"
     step = None if several else _step(found.gain, found.low, found.high)
     unit = " of its range" * (several and not found.relative)
     margin = _margin(found.low, found.high, found.sign, step, unit)

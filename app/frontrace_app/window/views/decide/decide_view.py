@@ -36,6 +36,7 @@ from frontrace_app.window.widgets import (
     fill_table,
     holder,
     label,
+    one_layout,
     row,
     table,
     tip,
@@ -152,6 +153,10 @@ class DecideView(View):
         self._offer()
 
     def _show(self, found: _Found) -> None:
+        with one_layout(self):
+            self._fill(found)
+
+    def _fill(self, found: _Found) -> None:
         self.verdict = said = found.verdict
         texts = said.headline, said.gain, said.price, " ".join(said.asides), " ".join(said.warnings)
         for each, text in zip(self._sentences, texts, strict=True):

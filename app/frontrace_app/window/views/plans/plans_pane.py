@@ -26,7 +26,7 @@ from frontrace_app.window.views.plans.plan_card import PlanCard
 from frontrace_app.window.views.plans.rows import Rows
 from frontrace_app.window.views.plans.scatter import Marks, Scatter, stage_for
 from frontrace_app.window.views.view import Figures, View
-from frontrace_app.window.widgets import column, combo, fill_combo, holder, label, row
+from frontrace_app.window.widgets import column, combo, fill_combo, holder, label, one_layout, row
 
 
 class PlansPane(View):
@@ -113,7 +113,8 @@ class PlansPane(View):
             self._computed_for, self._current = signature, None
             if (decision := contents.header.decision) is not None:
                 self._current = kept_solutions(contents).place(decision)
-            self._take(plans)
+            with one_layout(self):
+                self._take(plans)
 
         self._computed_for = None
         work = partial(best_solutions, contents, self.instance)
@@ -200,7 +201,9 @@ class PlansPane(View):
         self.plot.set_empty_text("Finding the best plans…" if plans is None else nothing)
         self._mark()
         self.plots.setCurrentWidget(self.parallel if count > 2 else self.plot)
-        self._left.setVisible(count != 1 or backdrop is not None)
+        self._left.setVisible(plotted := count != 1 or backdrop is not None)
+        for each in (self._middle, self.card):  # On a wide screen, the plot takes the room.
+            each.setMaximumWidth(460 if plotted and count < 3 else 10**6)
 
     def _narrow(self) -> None:
         plans, scrolled = self._plans, self.list.verticalScrollBar().value()
