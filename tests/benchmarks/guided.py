@@ -82,7 +82,7 @@ def _heavy(point):
 
 # A time budget and a bound. A solver's time is its count of conflicts or iterations.
 TIMED = {
-    "smooth": (2000, 300),
+    "smooth": (4000, 300),
     "heavy": (10_000, 1000),
     "minisat": (150_000, 5000),
     "cadical": (100_000, 3000),

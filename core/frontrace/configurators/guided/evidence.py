@@ -20,7 +20,7 @@ _SOFT_BELOW, _SOFT_FROM = -4.0, 2.0
 _FAILURE_SCORE = 2.0
 # A group's noise level is pulled towards the average as if by this many runs.
 _NOISE_PRIOR_RUNS = 3
-_LEAST_NOISE = 0.03
+_LEAST_NOISE, _MOST_CHEAPNESS = 0.03, 2
 # A failure's score is a guess, with this much variance.
 _FAILURE_NOISE = 4.0
 
@@ -116,7 +116,12 @@ class Evidence:
         if capped.any():  # Equal limits would make any scale look even.
             self.scale = Transform(float(costs[capped].min()) / 100)
         scaled = self.scale(costs[good])
-        gaps = scaled - medians(scaled, groups[good])
+        levels = np.zeros(groups.max() + 1)
+        levels[groups[good]] = medians(scaled, groups[good])
+        gaps = scaled - levels[groups[good]]
+        # The logarithm magnifies a cheap group, which adds little to the mean.
+        cheapness = np.clip(np.median(np.abs(levels)) - np.abs(levels), 0, _MOST_CHEAPNESS)
+        self._slightness = np.exp(cheapness * (self.scale.unit is not None))
         spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
         gaps /= spread
         soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
@@ -156,14 +161,14 @@ class Evidence:
     def noise(self, predictions: Floats, spreads: Floats) -> Floats:
         """Return each run's relative noise variance, given the members' own."""
         own = spreads[self.members] * np.where(self.succeeded, 1, _FAILURE_NOISE)
-        if self.capped.any():
-            return own
         groups, sizes = self.groups, np.bincount(self.groups)
         squares = np.bincount(groups, self.errors(predictions, own) ** 2 / own)
         usual = squares.sum() / max(1, (sizes - 1).sum()) or 1
         ratios = squares / usual / np.maximum(1, sizes - 1) + _LEAST_NOISE
+        # Runs stopped at one limit look alike, however much they differ.
+        ratios = np.maximum(ratios, np.minimum(1, 3 * np.bincount(groups, self.capped) / sizes))
         relative: Floats = ratios ** ((sizes - 1) / (sizes - 1 + _NOISE_PRIOR_RUNS))
-        return own * relative[groups]
+        return own * (relative * self._slightness)[groups]
 
     def uncapped(self, predictions: Floats, noise: Floats, deviation: float) -> Estimates:
         """Return the estimates after a Newton step of a Tobit regression from some predictions.

@@ -62,10 +62,11 @@ class Limits:
         bound, settings = self._board.bound, self._settings
         if not self.active or bound is None:
             return bound
-        pace = self._pace(entry)
-        if not pace:
-            latest = filter(None, map(self._pace, reversed(self._finished)))
-            pace = median(list(islice(latest, _RECENT)) or [self._opening])
+        known = filter(None, map(self._pace, reversed(self._finished)))
+        latest = list(islice(known, _RECENT)) or [self._opening]
+        # Hard entries weigh most in the mean, so an unknown one is taken to be hard. An easy one
+        # may have seen only lucky runs.
+        pace = max(self._pace(entry) or max(latest), median(latest))
         limit = min(bound, factor * pace + settings.min_time)
         return min(bound, round_up(limit, settings.bound_digits))
 

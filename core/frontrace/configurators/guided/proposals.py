@@ -15,8 +15,9 @@ _CLIMBS, _CLIMBERS = 2, 100
 # The scouts' pool: the optima of plausible landscapes, those of exaggerated ones, and mutants.
 _PLAUSIBLE, _BOLD, _MUTANTS = 50, 80, 60
 _BOLDNESS = 2.2
-# One scout in so many is a plain Thompson sample, which also explores what the risks leave open.
-_SAMPLED_EVERY, _SAMPLED_BOLDNESS = 4, 1.5
+# One scout in so many is a Thompson sample. Those stay where real solvers fit the model best, and
+# explore what the risks leave open.
+_SAMPLED_EVERY, _SAMPLED_BOLDNESS = 2, 1.5
 # A run is worth half as much once it is expected to trail by this many standard deviations, or
 # under capping by this much in the logarithm of its time.
 _FAR, _FAR_TIMED = 4.0, 0.5

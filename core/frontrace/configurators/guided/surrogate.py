@@ -47,6 +47,7 @@ class _Run(NamedTuple):
     group: _Group
     cost: float
     capped: bool
+    infeasible: bool = False
 
 
 class Belief(NamedTuple):
@@ -159,7 +160,7 @@ class Surrogate:
 
     def _fence_off(self, runs: list[_Run]) -> tuple[list[_Run], list[Edge]]:
         """Take out the failures beyond an edge. The process would smear them over its good side."""
-        failed = np.isinf([run.cost for run in runs])
+        failed = np.array([run.infeasible or not isfinite(run.cost) for run in runs])
         if not failed.any() or (~failed).sum() < _LEAST_RUNS:
             return runs, []
         positions = self._encoder(self.units([run.values for run in runs])).positions
@@ -225,10 +226,12 @@ class Surrogate:
     def _runs(self, configurations: Collection[Values]) -> list[_Run]:
         """Return their latest runs."""
         return [
-            _Run(values, (source, entry), *board.least_cost(values, entry))
+            _Run(values, (source, entry), *board.least_cost(values, entry), outcome.infeasible)
             for source, board in enumerate(self._boards)
             for values in configurations
-            for entry in islice(reversed(board.outcomes.get(values, {})), _MOST_RUNS_EACH)
+            for entry, outcome in islice(
+                reversed(board.outcomes.get(values, {}).items()), _MOST_RUNS_EACH
+            )
         ] + [
             _Run(values, (len(self._boards) - 1, entry), cost, False)
             for values in configurations
