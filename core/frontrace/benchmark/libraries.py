@@ -163,9 +163,12 @@ MODCMA = Library(
     """,
     lambda: (["1", "2", "6", "8", "10", "12", "14", "17"], ["7", "9", "11", "13", "18"]),
     _modcma,
-    {"lambda0": 8, "parents": 0.5, "sigma0": 2, "elitist": "0", "active": "0", "ssa": "CSA"}
-    | {"weights": "DEFAULT", "matrix_adaptation": "COVARIANCE"}
-    | dict.fromkeys(("mirrored", "restart_strategy", "bound_correction"), "NONE"),
+    {
+        **{"lambda0": 8, "parents": 0.5, "sigma0": 2},
+        **{"elitist": "0", "active": "0", "ssa": "CSA", "weights": "DEFAULT"},
+        "matrix_adaptation": "COVARIANCE",
+        **dict.fromkeys(("mirrored", "restart_strategy", "bound_correction"), "NONE"),
+    },
 )
 
 PYGMO = Library(

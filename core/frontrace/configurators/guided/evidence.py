@@ -20,7 +20,7 @@ _SOFT_BELOW, _SOFT_FROM = -4.0, 2.0
 _FAILURE_SCORE = 2.0
 # A group's noise level is pulled towards the average as if by this many runs.
 _NOISE_PRIOR_RUNS = 3
-_LEAST_NOISE, _MOST_CHEAPNESS = 0.03, 2
+_LEAST_NOISE = 0.03
 # A failure's score is a guess, with this much variance.
 _FAILURE_NOISE = 4.0
 
@@ -116,12 +116,7 @@ class Evidence:
         if capped.any():  # Equal limits would make any scale look even.
             self.scale = Transform(float(costs[capped].min()) / 100)
         scaled = self.scale(costs[good])
-        levels = np.zeros(groups.max() + 1)
-        levels[groups[good]] = medians(scaled, groups[good])
-        gaps = scaled - levels[groups[good]]
-        # The logarithm magnifies a cheap group, which adds little to the mean.
-        cheapness = np.clip(np.median(np.abs(levels)) - np.abs(levels), 0, _MOST_CHEAPNESS)
-        self._slightness = np.exp(cheapness * (self.scale.unit is not None))
+        gaps = scaled - medians(scaled, groups[good])
         spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
         gaps /= spread
         soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
@@ -155,7 +150,7 @@ class Evidence:
 
     def errors(self, predictions: Floats, noise: Floats) -> Floats:
         """Return what the members' predictions and the groups' offsets leave of each score."""
-        errors = self.scores - predictions[self.members]
+        errors: Floats = self.scores - predictions[self.members]
         return errors - self._offsets(errors, 1 / noise)
 
     def noise(self, predictions: Floats, spreads: Floats) -> Floats:
@@ -167,8 +162,9 @@ class Evidence:
         ratios = squares / usual / np.maximum(1, sizes - 1) + _LEAST_NOISE
         # Runs stopped at one limit look alike, however much they differ.
         ratios = np.maximum(ratios, np.minimum(1, 3 * np.bincount(groups, self.capped) / sizes))
-        relative: Floats = ratios ** ((sizes - 1) / (sizes - 1 + _NOISE_PRIOR_RUNS))
-        return own * (relative * self._slightness)[groups]
+        relative = ratios ** ((sizes - 1) / (sizes - 1 + _NOISE_PRIOR_RUNS))
+        noise: Floats = own * relative[groups]
+        return noise
 
     def uncapped(self, predictions: Floats, noise: Floats, deviation: float) -> Estimates:
         """Return the estimates after a Newton step of a Tobit regression from some predictions.

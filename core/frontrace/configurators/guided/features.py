@@ -10,7 +10,7 @@ from frontrace.spaces.space import Space
 _WAVES = 8
 _DECAY = 1.5
 # A bowl's expected curvature and its standard deviation, relative to that of a slope.
-_BOWL, _CURVE = 0.7, 0.6
+_BOWL, _CURVE = 1.0, 0.6
 
 
 class Features(NamedTuple):

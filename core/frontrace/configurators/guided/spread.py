@@ -7,7 +7,7 @@ import numpy as np
 from frontrace.arrays import Floats
 
 _MOST_FEATURES, _ROUNDS = 3, 6
-_CLEAR = 4.0  # Standard errors.
+_CLEAR = 3.0  # Standard errors.
 # No single run counts as more than this many variances, and no configuration as more erratic.
 _WILDEST = 12
 
