@@ -18,6 +18,7 @@ from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
 from frontrace_app.window.state.jobs import Latest
 from fronts import aiming_project, three_aims
+from planted import made_up_tuning
 from projects import COST, shell_project, survivors
 
 
@@ -146,11 +147,16 @@ def test_each_page_saves_its_figure_or_says_that_it_has_none(user, tmp_path, mon
 
     start(user, aiming_project(tmp_path, budget=60))
     user.settle()
+    first = user.session.opened.path
     monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
     user.show("indicators")
     save()
+    assert not user.show("configurations").figures()  # One parameter makes no parallel lines.
+    made_up_tuning(tmp_path / "wide.h5", 3, 40)
+    user.open(tmp_path / "wide.h5")
     user.show("configurations")
     save()
+    user.open(first)
     saved = {path.stem.rpartition("-")[2] for path in tmp_path.glob("*.pdf")}
     assert saved == {"hypervolume", "parallel"}
     user.show("ranks")
