@@ -128,6 +128,8 @@ def _search(
     rows = np.arange(len(pool))  # The parents, best first, and then the children.
     spent, best = 0, -1.0
     for generation in range(_GENERATIONS_PER_EVALUATION * limit[0]):
+        if spent >= limit[0]:
+            return
         start, stop = (mu, len(pool)) if generation else (0, mu)
         for place in range(start, stop):
             child, first = rows[place], int(rng.random() * mu)

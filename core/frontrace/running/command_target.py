@@ -58,8 +58,9 @@ class CommandTarget:
         line = LineWatch(self.expected, call.stop) if call.stop else None
 
         def watch(printed: bytes | bytearray) -> bool:
-            for each in filter(None, (live, line)):
-                each.look(unread_of(printed, file))
+            for each in (live, line):
+                if each:
+                    each.look(unread_of(printed, file))
             return bool(line and line.stopped)
 
         outcome, output, log = supervise(process, self.timeout, self.success_codes, watch)
