@@ -11,6 +11,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QActionGroup,
@@ -97,6 +98,11 @@ class MainWindow(QMainWindow):
             self.pages.addWidget(workspace)
             self._build(workspace, workspace.build())
 
+        # PySide makes each class on first use, and pyqtgraph's import uses them all. If another
+        # thread did that, this one could meet a class half made, and crash.
+        for module in (QtCore, QtGui, QtWidgets):
+            for name in dir(module):
+                getattr(module, name)
         Latest(self).request(load, build)
 
     def _build(self, workspace: "Workspace", steps: Generator[None]) -> None:
