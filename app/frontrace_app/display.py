@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 from importlib.util import find_spec
 
-from frontrace.errors import InputError
+from frontrace import InputError
 
 WINDOW_PACKAGES = {
     "PySide6": "PySide6-Essentials",

@@ -22,10 +22,12 @@ from .api.tuner import Tuner as Tuner
 from .errors import FrontraceError as FrontraceError
 from .errors import InputError as InputError
 from .errors import WorkError as WorkError
+from .metric_settings import MetricSettings as MetricSettings
 from .objectives import Objective as Objective
 from .progress import Paused as Paused
 from .progress import Progress as Progress
 from .runs import Outcome as Outcome
+from .runs import Status as Status
 from .spaces.python_space import Categorical as Categorical
 from .spaces.python_space import Integer as Integer
 from .spaces.python_space import Ordinal as Ordinal

@@ -7,6 +7,7 @@ The installers ship compiled kernels. numba alone would not use them: it wants a
 write to, made for the very same processor model.
 """
 
+import hashlib
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -45,6 +46,10 @@ class _ShippedLocator(caching.InTreeCacheLocator):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)
         self._cache_path = str(SHIPPED / function.__module__)
+
+    def get_source_stamp(self) -> str:
+        """Older numba goes by the file's time, which copying changes."""
+        return hashlib.sha256(Path(self._py_file).read_bytes()).hexdigest()
 
     def ensure_cache_path(self) -> None:
         with suppress(OSError):

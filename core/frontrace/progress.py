@@ -9,7 +9,7 @@ from frontrace.errors import FrontraceError
 
 if TYPE_CHECKING:
     from frontrace.arrays import Floats
-    from frontrace.storage.contents import Contents
+    from frontrace.storage import Contents
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from frontrace.algorithms.evolution.moea import bounds
 from frontrace.algorithms.evolution.problems import PROBLEMS
 from frontrace.algorithms.evolution.selection import at_random, binary_tournament
 from frontrace.errors import InputError
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.volumes import hypervolume
 from pymoo_runs import run_pymoo
 
 MOEAS = ("nsga2", "spea2", "ibea")

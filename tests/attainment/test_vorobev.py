@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import oracles
-from frontrace.attainment.vorobev import vorobev
+from frontrace.attainment.expectation import vorobev
 
 
 def test_statistics_follow_the_definition():

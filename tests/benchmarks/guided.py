@@ -15,7 +15,7 @@ from frontrace.benchmark.catalogue import find_task
 from frontrace.benchmark.landscapes import landscape, quality
 from frontrace.benchmark.scores import read_scores
 from frontrace.benchmark.task import serve
-from frontrace.configurators.diversity import diversity
+from frontrace.configurators.diverse_elites import diversity
 from frontrace.configurators.methods import find_method
 from frontrace.configurators.protocol import RaceBegan, RaceEnded, Request
 from frontrace.runs import Outcome

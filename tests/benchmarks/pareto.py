@@ -22,7 +22,7 @@ from frontrace.configurators.protocol import Problem, RaceEnded
 from frontrace.metrics.criteria import Criteria, WeightedSum
 from frontrace.metrics.front_metric import FrontMetric
 from frontrace.objectives import Objective
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.volumes import hypervolume
 from frontrace.runs import Outcome
 from frontrace.scenarios.reading import read_scenario
 from frontrace.scenarios.scenario import TuningSettings

@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 import pytest
 
-from frontrace.configurators.diversity import choose_elites, diversity
+from frontrace.configurators.diverse_elites import choose_elites, diversity
 from frontrace.spaces.parameter_file import parse_parameters
 
 SPACE = parse_parameters('x "" r (0, 10)\nc "" c (a, b, c)\ny "" r (0, 1) | c == "a"\nf "" c (z)')

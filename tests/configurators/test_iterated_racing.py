@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from frontrace.configurators.diversity import diversity
+from frontrace.configurators.diverse_elites import diversity
 from frontrace.configurators.protocol import Eliminated, RaceBegan, RaceEnded, Request
 from frontrace.runs import Outcome
 from tunings import SPACE, loss, problem_of, tune

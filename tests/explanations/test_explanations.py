@@ -6,7 +6,7 @@ import pytest
 
 import frontrace
 from frontrace.explanations.ablation import ablate, stored_ablation, switches
-from frontrace.explanations.contrasts import contrasts
+from frontrace.explanations.differences import contrasts
 from frontrace.explanations.explainer import EXPLANATIONS, Explainer
 from frontrace.explanations.importance import importance
 from frontrace.explanations.observations import comparable_means

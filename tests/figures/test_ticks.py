@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from frontrace.figures.ticks import level_ticks, ticks
+from frontrace.figures.axis_ticks import level_ticks, ticks
 from frontrace.figures.viewport import Span
 
 

@@ -2,7 +2,7 @@ import moocore
 import numpy as np
 import pytest
 
-from frontrace.metrics.growth import growth
+from frontrace.metrics.growth_curve import growth
 
 
 @pytest.mark.parametrize("objectives", [2, 3])

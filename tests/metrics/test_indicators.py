@@ -6,9 +6,9 @@ import pytest
 
 from frontrace.attainment.box import Box
 from frontrace.metrics.distances import shortfalls
-from frontrace.metrics.growth import growth
+from frontrace.metrics.growth_curve import growth
 from frontrace.metrics.indicators import measure
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.volumes import hypervolume
 
 
 def sphere(random, points, objectives):

@@ -5,8 +5,8 @@ import oracles
 from frontrace.attainment.box import Box
 from frontrace.errors import InputError
 from frontrace.preferences.comparison import eaf_difference
-from frontrace.preferences.hypervolume import hypervolume
 from frontrace.preferences.recency import contradiction, recency_weights
+from frontrace.preferences.volumes import hypervolume
 
 
 @pytest.mark.parametrize(("objectives", "cases"), [(2, 150), (3, 30)])

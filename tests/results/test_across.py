@@ -6,8 +6,8 @@ from msgspec import structs
 from scipy.stats import binomtest
 
 import frontrace
-from frontrace.results.across import across, common_runs, pooled_chart
-from frontrace.results.roster import roster
+from frontrace.results.tabular.configurations import roster
+from frontrace.results.tabular.instances import across, common_runs, pooled_chart
 from frontrace.runs import Outcome
 from frontrace.storage.access import read_archive
 from frontrace.storage.records import Configuration

@@ -8,12 +8,12 @@ from scipy import stats
 
 import frontrace
 from frontrace.explanations.ablation import ablate
-from frontrace.explanations.contrasts import contrasts
+from frontrace.explanations.differences import contrasts
 from frontrace.progress import finish
 from frontrace.reports.tables import TABLES
 from frontrace.results.comparing import compare
-from frontrace.results.indicator_table import indicator_table
-from frontrace.results.rank_table import rank_table
+from frontrace.results.tabular.indicators import indicator_table
+from frontrace.results.tabular.ranks import rank_table
 from frontrace.results.validating import stored_validation
 from frontrace.results.validation_result import NO_SETTINGS, Performance, Validation
 from frontrace.running.resources import Resources

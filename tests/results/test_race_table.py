@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import frontrace
-from frontrace.results.race_table import race_table
+from frontrace.results.tabular.races import race_table
 from frontrace.storage.access import read_archive
 from projects import function_project
 

@@ -11,7 +11,7 @@ import frontrace
 from frontrace import Archive, FrontraceError, Outcome
 from frontrace.objectives import Objective
 from frontrace.results import solutions as module
-from frontrace.results.solutions_tables import decision_sentence, kept_table, solutions_table
+from frontrace.results.tabular.solutions import decision_sentence, kept_table, solutions_table
 from frontrace.scenarios.configurations import read_configurations
 from frontrace.storage.access import edit_archive
 from frontrace.storage.records import Purpose, Run

@@ -14,9 +14,9 @@ from msgspec import structs
 
 import frontrace
 from clusters import loopback_cluster
-from frontrace.running.cluster_checks import Reference
-from frontrace.running.cluster_connection import connect
-from frontrace.running.cluster_jobs import BatchJobs
+from frontrace.running.cluster.checks import Reference
+from frontrace.running.cluster.connection import connect
+from frontrace.running.cluster.jobs import BatchJobs
 from frontrace.running.resources import Resources
 from frontrace.running.target import Call
 from frontrace.scenarios.reading import read_scenario
@@ -144,7 +144,7 @@ def test_jobs_that_are_refused_or_die_at_the_start_are_quoted(
         script(tmp_path / "bin" / "sbatch", submit)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", environment["PATH"])
-    monkeypatch.setattr("frontrace.running.cluster_jobs._QUERY_SECONDS", (0, 0))
+    monkeypatch.setattr("frontrace.running.cluster.jobs._QUERY_SECONDS", (0, 0))
     settings = json.loads((tmp_path / "dask.json").read_text())["jobqueue"]["slurm"]
     with (
         dask.config.set({f"jobqueue.slurm.{key}": value for key, value in settings.items()}),
@@ -220,7 +220,7 @@ def test_a_batch_system_works_from_any_thread_and_leaves_ctrl_c_alone(tmp_path):
 
 
 def test_a_scheduler_that_does_not_answer_changes_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("frontrace.running.cluster_connection._CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("frontrace.running.cluster.connection._CONNECT_SECONDS", 0.5)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"

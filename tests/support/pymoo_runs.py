@@ -11,7 +11,7 @@ from pymoo.optimize import minimize
 from pymoo.problems import get_problem
 
 from frontrace.algorithms.evolution.moea import bounds
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.volumes import hypervolume
 
 
 def run_pymoo(algorithm, instance, seed):

@@ -13,7 +13,7 @@ from frontrace.metrics.metric import ReportedCost
 from frontrace.metrics.run_costs import RunCosts
 from frontrace.objectives import Objective
 from frontrace.results.evidence import Tally
-from frontrace.running.cluster_connection import connect
+from frontrace.running.cluster.connection import connect
 from frontrace.runs import Status
 from frontrace.scenarios.scenario import TuningSettings
 from projects import shell_project

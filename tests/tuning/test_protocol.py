@@ -12,9 +12,9 @@ import pytest
 import frontrace
 from frontrace.errors import InputError
 from frontrace.progress import finish
-from frontrace.results.race_table import race_table
-from frontrace.results.rank_table import rank_table
 from frontrace.results.scoring import criteria_of, metric_of
+from frontrace.results.tabular.races import race_table
+from frontrace.results.tabular.ranks import rank_table
 from frontrace.running.resources import Resources
 from frontrace.storage.access import read_archive
 from frontrace.storage.records import Purpose

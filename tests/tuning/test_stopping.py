@@ -13,8 +13,8 @@ from frontrace.algorithms.evolution import moea
 from frontrace.algorithms.examples import write_example
 from frontrace.explanations.observations import run_costs
 from frontrace.metrics.stop_line import StopLine
-from frontrace.results.race_table import race_table
 from frontrace.results.solutions import best_solutions
+from frontrace.results.tabular.races import race_table
 from frontrace.running.calls import Calls
 from frontrace.running.expected import Expected
 from frontrace.running.live_trace import LineWatch, unread_of

@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
-from frontrace.table import Table
+from frontrace import Table
 from frontrace_app.cli.console import follow, report, say
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -57,13 +57,13 @@ def _or_auto(text: str) -> str | None:
 
 
 def metric_changes(arguments: Namespace) -> dict[str, Any]:
-    from frontrace.metric_settings import MetricSettings
+    from frontrace import MetricSettings
 
     return {k: v for k, v in vars(arguments).items() if k in MetricSettings.__struct_fields__}
 
 
 def metric(arguments: Namespace) -> None:
-    from frontrace.metrics.catalogue import describe_metric
+    from frontrace.metrics import describe_metric
 
     archive = archive_of(arguments.archive)
     settings = archive.metric(reset=arguments.reset, **metric_changes(arguments))
@@ -75,12 +75,11 @@ def metric(arguments: Namespace) -> None:
 def anytime(arguments: Namespace) -> None:
     import numpy as np
 
-    from frontrace.api.comparisons import chart_of, progress_of
-    from frontrace.figures.render.export import save_figure
-    from frontrace.metrics.catalogue import written
-    from frontrace.results import winners
-    from frontrace.results.anytime import tables
-    from frontrace.results.captions import describe_boxes
+    from frontrace import results
+    from frontrace.api import chart_of, progress_of
+    from frontrace.figures import save_figure
+    from frontrace.metrics import written
+    from frontrace.results import describe_boxes, tables
 
     archive, changes = archive_of(arguments.archive), metric_changes(arguments)
     contents, drawn = archive.contents, (arguments.kind, arguments.log, arguments.at)
@@ -99,7 +98,7 @@ def anytime(arguments: Namespace) -> None:
         save_figure(chart_of(found, *drawn), arguments.plot, arguments.greys, width=arguments.width)
     times, targets = found.columns(arguments.log)
     times, targets = np.array(arguments.times or times), np.array(arguments.targets or targets)
-    scale, roles = found.scale, winners.roles(contents)
+    scale, roles = found.scale, results.roles(contents)
     budgets, erts, summary = found.fixed_budget(times), found.fixed_target(targets), found.summary()
     result = {
         "instance": found.instance,

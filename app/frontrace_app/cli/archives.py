@@ -14,7 +14,7 @@ from frontrace_app.cli.parsing import (
 )
 
 if TYPE_CHECKING:
-    from frontrace.storage.contents import Contents
+    from frontrace.storage import Contents
 
 _MOST_LISTED = 40
 
@@ -42,8 +42,8 @@ def _import_options(command: ArgumentParser) -> None:
 
 
 def import_(arguments: Namespace) -> None:
-    from frontrace.api.listing import import_files
-    from frontrace.formats.options import ImportOptions
+    from frontrace.api import import_files
+    from frontrace.formats import ImportOptions
 
     options = {field.name: getattr(arguments, field.name) for field in fields(ImportOptions)}
     contents, notes = import_files(arguments.output, arguments.paths, ImportOptions(**options))
@@ -53,13 +53,13 @@ def import_(arguments: Namespace) -> None:
 
 
 def info(arguments: Namespace) -> None:
-    from frontrace.api.listing import read_archive
+    from frontrace.api import read_archive
 
     _list(arguments, read_archive(arguments.archive))
 
 
 def _list(arguments: Namespace, contents: "Contents") -> None:
-    from frontrace.api.listing import inventory, overview
+    from frontrace.api import inventory, overview
 
     held = inventory(contents)
     lines, table = overview(contents, held)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from frontrace.table import Table
+from frontrace import Table
 from frontrace_app.cli.console import follow, report, say
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -26,9 +26,7 @@ def _benchmark_options(command: ArgumentParser) -> None:
 
 
 def benchmark(arguments: Namespace) -> None:
-    from frontrace.benchmark.catalogue import NAMES, SOLVERS
-    from frontrace.benchmark.chart import save_chart
-    from frontrace.benchmark.scores import Summary, run_benchmark
+    from frontrace.benchmark import NAMES, SOLVERS, Summary, run_benchmark, save_chart
 
     targets, folder = arguments.targets, arguments.folder
     if targets == ("all",):

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 import frontrace
-from frontrace.errors import InputError
+from frontrace import InputError
 from frontrace_app.cli.console import report
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -24,7 +24,7 @@ def register(add: AddCommand) -> None:
 
 
 def example(arguments: Namespace) -> None:
-    from frontrace.running.command_line import quote
+    from frontrace.running import quote
 
     path = frontrace.write_example(arguments.name, arguments.folder)
     if path.suffix == ".ipynb":
@@ -36,8 +36,8 @@ def example(arguments: Namespace) -> None:
 
 
 def target(arguments: Namespace) -> None:
-    from frontrace.algorithms.catalogue import ALGORITHMS
-    from frontrace.spaces.parameter_file import parse_parameters
+    from frontrace.algorithms import ALGORITHMS
+    from frontrace.spaces import parse_parameters
 
     if arguments.name not in ALGORITHMS:
         raise InputError(f"There is no target {arguments.name!r}. Use: {', '.join(ALGORITHMS)}.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import frontrace
-from frontrace.errors import InputError
+from frontrace import InputError
 from frontrace_app.cli.console import report
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -99,9 +99,9 @@ def _next_step(archive: "frontrace.Archive") -> str:
 
 
 def choices(arguments: Namespace) -> None:
-    from frontrace.api.comparisons import weights_of
-    from frontrace.figures.render.export import save_figure
-    from frontrace.results.comparing import require_fronts
+    from frontrace.api import weights_of
+    from frontrace.figures import save_figure
+    from frontrace.results import require_fronts
 
     archive = archive_of(arguments.archive)
     with ExitStack() as steps:  # Nothing is saved until every step has been accepted.
@@ -133,7 +133,7 @@ def _change(archive: "frontrace.Archive", arguments: Namespace) -> None:
 
 
 def _listing(archive: "frontrace.Archive", instance: str | None) -> tuple[object, list[str]]:
-    from frontrace.results.scoring import model_name
+    from frontrace.results import model_name
 
     model, learned = model_name(archive.contents), archive.learned(instance)
     scoring, listed = archive.contents.scoring, list(archive.choices())

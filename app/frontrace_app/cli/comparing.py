@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from frontrace.table import Table
+from frontrace import Table
 from frontrace_app.cli.console import counting, progress_shown, report
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -18,7 +18,7 @@ from frontrace_app.cli.parsing import (
 )
 
 if TYPE_CHECKING:
-    from frontrace.results.comparing import Compared
+    from frontrace.results import Compared
 
 _MOST_LISTED = 30
 
@@ -60,7 +60,7 @@ def _indicator_options(command: ArgumentParser) -> None:
 
 
 def diff(arguments: Namespace) -> None:
-    from frontrace.results.evidence import Tally, numbered
+    from frontrace.results import Tally, numbered
 
     archive = archive_of(arguments.archive)
     compared = archive.compare(arguments.left, arguments.right, arguments.instance)
@@ -90,8 +90,8 @@ def diff(arguments: Namespace) -> None:
 
 
 def _plot(arguments: Namespace, compared: "Compared", critical: float) -> None:
-    from frontrace.figures.render.export import save_figure
-    from frontrace.results.pictures import comparison_picture, middle_slice
+    from frontrace.figures import save_figure
+    from frontrace.results import comparison_picture, middle_slice
 
     cut = middle_slice(compared.box, arguments.axes).holding(arguments.at)
     picture = comparison_picture(compared, arguments.kind, cut, critical)
@@ -103,8 +103,7 @@ def _plot(arguments: Namespace, compared: "Compared", critical: float) -> None:
 
 
 def indicators(arguments: Namespace) -> None:
-    from frontrace.results.comparing import pick_instance
-    from frontrace.results.indicator_table import indicator_table
+    from frontrace.results import indicator_table, pick_instance
 
     contents = archive_of(arguments.archive).contents
     instance = pick_instance(contents, arguments.instance)
@@ -123,9 +122,13 @@ def indicators(arguments: Namespace) -> None:
 
 
 def pairs(arguments: Namespace) -> None:
-    from frontrace.results.captions import describe_failures, describe_instance
-    from frontrace.results.comparing import pick_instance
-    from frontrace.results.evidence import numbered, tally
+    from frontrace.results import (
+        describe_failures,
+        describe_instance,
+        numbered,
+        pick_instance,
+        tally,
+    )
 
     archive = archive_of(arguments.archive)
     with progress_shown(delay=0.5) as show:

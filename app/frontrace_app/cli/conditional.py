@@ -2,8 +2,7 @@
 
 from argparse import Namespace
 
-from frontrace.errors import InputError
-from frontrace.table import Table
+from frontrace import InputError, Table
 from frontrace_app.cli.console import follow, report
 from frontrace_app.cli.parsing import (
     AddCommand,

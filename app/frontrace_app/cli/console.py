@@ -8,7 +8,8 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
-from frontrace.progress import Progress, Work, finish
+from frontrace import Progress
+from frontrace.progress import Work, finish
 
 T = TypeVar("T")
 
@@ -60,7 +61,7 @@ def _printable(text: str) -> str:
 
 def progress_shown(delay: float = 0) -> AbstractContextManager[Callable[[Progress], None]]:
     """Yield an observer that draws bars, even into a log, and says each notice."""
-    from frontrace.api.bars import progress_bars
+    from frontrace.api import progress_bars
 
     return progress_bars(delay, say)
 

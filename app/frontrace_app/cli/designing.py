@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from frontrace.table import Table
+from frontrace import Table
 from frontrace_app.cli.console import report
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -28,7 +28,7 @@ def register(add: AddCommand) -> None:
 
 
 def protocol(arguments: Namespace) -> None:
-    from frontrace.api.scenarios import USUAL_TRAININGS, with_settings
+    from frontrace.api import USUAL_TRAININGS, with_settings
 
     scenario = scenario_named(arguments)
     trainings = arguments.trainings or scenario.tuning.trainings or USUAL_TRAININGS
@@ -36,7 +36,7 @@ def protocol(arguments: Namespace) -> None:
 
 
 def ranks(arguments: Namespace) -> None:
-    from frontrace.results.rank_table import rank_table
+    from frontrace.results import rank_table
 
     contents = archive_of(arguments.archive).contents
     named = [contents.find_configuration(name) for name in arguments.configurations]

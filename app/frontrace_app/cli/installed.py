@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from frontrace.errors import WorkError
+from frontrace import WorkError
 from frontrace_app.cli.main import main
 from frontrace_app.diagnostics.self_test import (
     Check,

@@ -6,7 +6,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from frontrace.errors import FrontraceError, InputError, WorkError, checked_path, refusing_odd_paths
+from frontrace import FrontraceError, InputError, WorkError
+from frontrace.errors import checked_path, refusing_odd_paths
 from frontrace_app.cli.arguments import build_parser
 from frontrace_app.cli.console import BAD_INPUT, FAILED, INTERRUPTED, say, saying_notes
 
@@ -42,8 +43,8 @@ def _check_paths(arguments: Namespace) -> None:
             if isinstance(each, Path):
                 checked_path(each)
     if plot := given.get("plot"):
-        from frontrace.figures.render.export import figure_format
-        from frontrace.storage.access import read_archive
+        from frontrace.figures import figure_format
+        from frontrace.storage import read_archive
 
         if plot.exists() and (given.get("ablate") or given.get("top_up")):
             read_archive(arguments.archive)  # From then on, what it came from is protected.

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, Protocol
 
 import frontrace
-from frontrace.errors import InputError
+from frontrace import InputError
 
 if TYPE_CHECKING:
-    from frontrace.api.handle import Running
+    from frontrace.api import Running
 
 Handler = Callable[[Namespace], int | None]
 # A negative number that argparse would take for an option, such as -1e6.

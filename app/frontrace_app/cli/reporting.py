@@ -3,8 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from frontrace.errors import InputError
-from frontrace.table import Table
+from frontrace import InputError, Table
 from frontrace_app.cli.console import follow, report
 from frontrace_app.cli.parsing import (
     AddCommand,
@@ -64,7 +63,7 @@ def verdict(arguments: Namespace) -> None:
 
 
 def explain(arguments: Namespace) -> None:
-    from frontrace.explanations.explainer import EXPLANATIONS, Explainer
+    from frontrace.explanations import EXPLANATIONS, Explainer
 
     if arguments.runs and not arguments.ablate:
         raise InputError("--runs sets the runs of an ablation. Add --ablate.")

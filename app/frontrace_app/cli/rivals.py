@@ -5,12 +5,12 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 import frontrace
-from frontrace.errors import InputError
+from frontrace import InputError
 from frontrace_app.cli.console import follow, report
 from frontrace_app.cli.parsing import archive_of, resources
 
 if TYPE_CHECKING:
-    from frontrace.api.showing import ShownRivals
+    from frontrace.api import ShownRivals
 
 _MOST_INSTANCES = 30
 
@@ -26,8 +26,8 @@ def archive_to_validate(arguments: Namespace) -> "frontrace.Archive":
         if arguments.seed is not None:
             raise InputError("An archive's own seed decides its validation's. Leave --seed out.")
         return archive_of(arguments.archive)
-    from frontrace.api.scenarios import load_scenario
-    from frontrace.scenarios.configurations import read_named_configurations
+    from frontrace.api import load_scenario
+    from frontrace.scenarios import read_named_configurations
 
     scenario = load_scenario(arguments.archive, seed=arguments.seed)
     read_named_configurations(arguments.against, scenario.space)  # Refuse it before any run.
@@ -37,8 +37,8 @@ def archive_to_validate(arguments: Namespace) -> "frontrace.Archive":
 
 
 def report_rivals(arguments: Namespace, archive: "frontrace.Archive", found: "ShownRivals") -> None:
-    from frontrace.figures.render.export import save_figure
-    from frontrace.results.validating import stored_validation
+    from frontrace.figures import save_figure
+    from frontrace.results import stored_validation
 
     if arguments.plot:
         save_figure(found.figure(), arguments.plot, arguments.greys, width=arguments.width)

@@ -6,8 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from frontrace.errors import InputError
-from frontrace.table import Table
+from frontrace import InputError, Table
 from frontrace_app.cli.choosing import limits_of
 from frontrace_app.cli.console import follow, report, say
 from frontrace_app.cli.parsing import (
@@ -20,8 +19,7 @@ from frontrace_app.cli.parsing import (
 )
 
 if TYPE_CHECKING:
-    from frontrace.api.archive import Archive
-    from frontrace.api.solutions import ShownSolutions
+    from frontrace.api import Archive, ShownSolutions
 
 _MOST_ROWS = 20
 
@@ -71,7 +69,7 @@ def _add_listing(command: ArgumentParser) -> None:
 
 def _prepared(arguments: Namespace) -> tuple["Archive", dict[str, float]]:
     """Refuse a limit, or the output file, before anything changes."""
-    from frontrace.reports.solution_files import SOLUTION_FORMATS, format_of
+    from frontrace.reports import SOLUTION_FORMATS, format_of
 
     archive, limits = archive_of(arguments.archive), limits_of(arguments.limit)
     archive.kept().within(limits)
@@ -121,7 +119,7 @@ def run(arguments: Namespace) -> None:
 def winner(arguments: Namespace) -> None:
     import msgspec
 
-    from frontrace.reports.solution_files import recipe_json
+    from frontrace.reports import recipe_json
 
     archive = archive_of(arguments.archive)
     recipe = archive.export_winner(arguments.output, configuration=arguments.configuration)
@@ -134,7 +132,7 @@ def winner(arguments: Namespace) -> None:
 def _show(
     arguments: Namespace, best: "ShownSolutions", limits: dict[str, float], columns: bool
 ) -> None:
-    from frontrace.reports.solution_files import as_json
+    from frontrace.reports import as_json
 
     within = best.within(limits)
     found = within[: arguments.top]
@@ -146,7 +144,7 @@ def _show(
 
 
 def _columns(found: "ShownSolutions") -> list[str]:
-    from frontrace.results.solutions_tables import as_text
+    from frontrace.results import as_text
 
     table = found.side_by_side()
     rows = [tuple(map(as_text, row)) for row in table.rows]
@@ -154,7 +152,7 @@ def _columns(found: "ShownSolutions") -> list[str]:
 
 
 def _rows(found: "ShownSolutions", within: int, best: "ShownSolutions") -> Iterator[str]:
-    from frontrace.results.solutions_tables import as_text, order_sentence
+    from frontrace.results import as_text, order_sentence
 
     if not best:
         yield "No run on this instance has found a feasible solution."

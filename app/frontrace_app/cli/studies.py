@@ -4,9 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 import frontrace
-from frontrace.progress import Progress
-from frontrace.studies.catalogue import STUDIES
-from frontrace.table import Table
+from frontrace import Progress, Table
+from frontrace.studies import STUDIES
 from frontrace_app.cli.console import INTERRUPTED, report, say
 from frontrace_app.cli.parsing import (
     AddCommand,

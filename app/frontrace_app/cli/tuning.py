@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import frontrace
-from frontrace.scenarios.irace_options import PATH_FLAGS
-from frontrace.table import Table
+from frontrace import Table
+from frontrace.scenarios import PATH_FLAGS
 from frontrace_app.cli.anytime import add_metric, metric_changes
 from frontrace_app.cli.console import follow, report, say
 from frontrace_app.cli.parsing import (
@@ -24,9 +24,8 @@ from frontrace_app.cli.rivals import archive_to_validate, report_rivals
 from frontrace_app.display import has_display
 
 if TYPE_CHECKING:
-    from frontrace.results.tuning_result import TuningResult
-    from frontrace.results.validation_result import Validation
-    from frontrace.scenarios.scenario import Scenario
+    from frontrace.results import TuningResult, Validation
+    from frontrace.scenarios import Scenario
 
 
 def register(add: AddCommand) -> None:
@@ -95,7 +94,7 @@ def _irace_paths(arguments: Namespace) -> dict[str, str]:
 
 
 def check(arguments: Namespace) -> None:
-    from frontrace.api.scenarios import check_scenario, load_scenario
+    from frontrace.api import check_scenario, load_scenario
 
     scenario = load_scenario(arguments.scenario, irace_paths=_irace_paths(arguments))
     checked = follow(check_scenario(scenario, **resources(arguments)))
@@ -115,7 +114,7 @@ def check(arguments: Namespace) -> None:
 
 
 def scenario_named(arguments: Namespace) -> "Scenario":
-    from frontrace.api.scenarios import load_scenario
+    from frontrace.api import load_scenario
 
     return load_scenario(
         arguments.scenario,
@@ -149,7 +148,7 @@ def resume(arguments: Namespace) -> None:
 
 
 def validate(arguments: Namespace) -> None:
-    from frontrace.results.validation_result import Validation
+    from frontrace.results import Validation
 
     archive = archive_to_validate(arguments)
     work = archive.steps.validate(
@@ -197,8 +196,8 @@ def demo(arguments: Namespace) -> int | None:
 
 
 def _demo_in_terminal(arguments: Namespace) -> None:
-    from frontrace.api.demo import STORY, VALIDATION_RUNS, answer_demo, demo_steps
-    from frontrace.results.validation_result import Validation
+    from frontrace.api import STORY, VALIDATION_RUNS, answer_demo, demo_steps
+    from frontrace.results import Validation
 
     side: Any = arguments.choose or "right"
     where = resources(arguments)
@@ -221,9 +220,7 @@ def _demo_in_terminal(arguments: Namespace) -> None:
 
 
 def _describe_tuning(result: "TuningResult", archive: "frontrace.Archive") -> list[str]:
-    from frontrace.results.evidence import Tally, numbered
-    from frontrace.results.trade_offs import describe_scales
-    from frontrace.results.tuning_result import pareto_table
+    from frontrace.results import Tally, describe_scales, numbered, pareto_table
 
     contents = archive.contents
     spent = f"{result.runs:,} runs" + ("" if result.time is None else f" and {result.time:.4g} s")

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from frontrace.errors import InputError, WorkError
+from frontrace import InputError, WorkError
 from frontrace_app.diagnostics.versions import dependencies
 
 # A check returns what it found, and raises if something is wrong.
@@ -52,7 +52,7 @@ def attempt(name: str, check: Check) -> Finding:
 
 def checks(folder: Path) -> Iterator[tuple[str, Check]]:
     """Yield the core's checks, which write into an empty folder. `check_kernels` comes after."""
-    from frontrace.algorithms.examples import EXAMPLES
+    from frontrace.algorithms import EXAMPLES
 
     yield "dependencies", _import_dependencies
     yield "modules", partial(import_modules, "frontrace")
@@ -136,9 +136,9 @@ def _compare(objectives: int) -> str:
     import moocore
 
     from frontrace import Archive
-    from frontrace.attainment.pairs import rank_pairs
-    from frontrace.metrics.growth import entering, growth
-    from frontrace.preferences.comparison import eaf_difference
+    from frontrace.attainment import rank_pairs
+    from frontrace.metrics import entering, growth
+    from frontrace.preferences import eaf_difference
 
     rng = np.random.default_rng(0)
     left, right = rng.random((2, 8, 12, objectives))
@@ -168,7 +168,7 @@ def _compare(objectives: int) -> str:
 def _estimate() -> str:
     import moocore
 
-    from frontrace.metrics.growth import growth
+    from frontrace.metrics import growth
 
     points = np.random.default_rng(0).random((20, 6))
     volume = growth(np.arange(20.0), points, 1.0)[1][-1]
@@ -177,11 +177,10 @@ def _estimate() -> str:
 
 
 def _run_example(name: str, folder: Path) -> str:
-    from frontrace.algorithms.examples import write_example
+    from frontrace.algorithms import write_example
     from frontrace.progress import finish
-    from frontrace.running.calls import Calls
-    from frontrace.tuning.preflight import first_configurations, try_once
-    from frontrace.tuning.starting import load_scenario
+    from frontrace.running import Calls
+    from frontrace.tuning import first_configurations, load_scenario, try_once
 
     scenario = load_scenario(write_example(name, folder))
     calls, target = Calls(scenario), scenario.target

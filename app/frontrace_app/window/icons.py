@@ -12,7 +12,7 @@ from typing import cast
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap
 
-from frontrace.figures.palette import Role
+from frontrace.figures import Role
 from frontrace_app.window.theme import colours
 
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from frontrace.figures.palette import DARK, LIGHT, Palette
+from frontrace.figures import DARK, LIGHT, Palette
 
 Scheme = Literal["system", "light", "dark"]
 

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from frontrace.progress import Progress
+from frontrace import Progress
 from frontrace.quantities import readable
 from frontrace_app.window import icons
 

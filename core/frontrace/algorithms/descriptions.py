@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from frontrace.scenarios.scenario import OutputKind
-from frontrace.spaces.parameter import Value
+from frontrace.scenarios import OutputKind
+from frontrace.spaces import Value
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Figures that only one built-in algorithm has."""
 
 from frontrace.algorithms.local_search.course import Shown, course
-from frontrace.figures.diagrams import Diagram
+from frontrace.figures import Diagram
 
 EXTRA_FIGURES = {"local search": course}
 """Each returns None for configurations that are not its algorithm's."""

@@ -18,7 +18,7 @@ from frontrace.algorithms.rots import advance
 from frontrace.algorithms.settings import Settings, generator
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
-from frontrace.formats.logs import front_and_trace
+from frontrace.formats import front_and_trace
 from frontrace.runs import Outcome
 
 ITERATIONS_PER_FACILITY = 400

@@ -1,1 +1,5 @@
 """The public ways in: `Archive`, `Tuner`, and their short forms."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -17,13 +17,11 @@ from frontrace.api.solutions import Picking, UseSteps
 from frontrace.api.tunings import Target
 from frontrace.api.validations import ValidationSteps
 from frontrace.errors import StrPath, checked_path
-from frontrace.results.inventory import inventory
-from frontrace.spaces.space import Space
-from frontrace.storage.access import edit_archive, one_edit, read_archive
-from frontrace.storage.copying import copy_archive
-from frontrace.storage.memory import Memory
+from frontrace.results import inventory
+from frontrace.spaces import Space
+from frontrace.storage import Memory, copy_archive, edit_archive, one_edit, read_archive
 from frontrace.table import as_html
-from frontrace.tuning.python_targets import result_of_tuning
+from frontrace.tuning import result_of_tuning
 
 
 class Steps(ValidationSteps, ComparisonSteps, ImportSteps, UseSteps):

@@ -8,9 +8,8 @@ from msgspec import structs
 from frontrace.api.checking import checked
 from frontrace.api.handle import Handle, Runner
 from frontrace.errors import InputError, StrPath
-from frontrace.storage.access import edit_archive
-from frontrace.storage.contents import Contents
-from frontrace.tuning import changes
+from frontrace.storage import Contents, edit_archive
+from frontrace.tuning import accept_change, find_changes, set_aside, start_afresh
 
 
 class Changing(Handle):
@@ -18,7 +17,7 @@ class Changing(Handle):
 
     def changed(self) -> tuple[str, ...]:
         """Name the files of the target and its instances that changed since the stored runs."""
-        return changes.find_changes(self.contents, self.steps.binding)
+        return find_changes(self.contents, self.steps.binding)
 
     @checked
     def accept_change(self, outputs: Sequence[StrPath] = ()) -> None:
@@ -29,7 +28,7 @@ class Changing(Handle):
         outputs
             Files that the target writes, which are not to be watched any more.
         """
-        changes.accept_change(self.location, [Path(file) for file in outputs], self.steps.binding)
+        accept_change(self.location, [Path(file) for file in outputs], self.steps.binding)
 
     def set_aside(self) -> Path:
         """Move the runs to another file, whose path is returned, and start afresh from the elites.
@@ -39,12 +38,12 @@ class Changing(Handle):
         FrontraceError
             If the archive is in memory.
         """
-        return changes.set_aside(self._file())
+        return set_aside(self._file())
 
     def start_afresh(self) -> Path:
         """Leave this archive as it is, and return the path of a fresh one beside it."""
         self._file()
-        return changes.start_afresh(self.contents)
+        return start_afresh(self.contents)
 
     @checked
     def label(

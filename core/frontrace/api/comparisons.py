@@ -10,21 +10,29 @@ from frontrace.api.handle import Handle, Running, known_settings, step
 from frontrace.api.questions import QuestionSteps
 from frontrace.api.showing import ShownComparison, figure_of, shown
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Corner
-from frontrace.attainment.pairs import Pair
-from frontrace.editing.metric_choice import with_metric
+from frontrace.attainment import Corner, Pair
+from frontrace.editing import with_metric
 from frontrace.errors import InputError
-from frontrace.figures.chart import Chart
+from frontrace.figures import Chart
 from frontrace.metric_settings import MetricSettings
-from frontrace.preferences.boxes import box_of
+from frontrace.preferences import box_of
 from frontrace.progress import Progress, Work
-from frontrace.results import anytime, comparing, winners
-from frontrace.results.comparing import pick_instance, require_fronts
-from frontrace.results.indicator_table import indicator_table
-from frontrace.results.pictures import weight_map
-from frontrace.results.questions import trusted_configurations
-from frontrace.results.rank_table import rank_table
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    CHARTS,
+    TABLES,
+    Study,
+    compare_named,
+    indicator_table,
+    notable,
+    pairs,
+    pick_instance,
+    rank_table,
+    require_fronts,
+    study,
+    trusted_configurations,
+    weight_map,
+)
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 AnytimePlot = Literal["quality", "ecdf", "ert", "fronts"]
@@ -75,7 +83,7 @@ class ComparisonSteps(QuestionSteps):
             if observe:
                 observe(Progress("Ranking", done, total, "pairs"))
 
-        return comparing.pairs(contents, number, among=among, ideal=ideal, ref=ref, progress=count)
+        return pairs(contents, number, among=among, ideal=ideal, ref=ref, progress=count)
 
 
 class Comparing(Handle):
@@ -101,7 +109,7 @@ class Comparing(Handle):
         >>> archive.compare("a", "b").extremes
         (-1.0, 1.0)
         """
-        return shown(ShownComparison, comparing.compare_named(self.contents, left, right, instance))
+        return shown(ShownComparison, compare_named(self.contents, left, right, instance))
 
     @checked
     def fronts(self, instance: str | None = None) -> dict[str, list[Floats]]:
@@ -217,7 +225,7 @@ class Comparing(Handle):
         )
         return {
             title: Table(("configuration", *columns), [(n, *row) for n, row in rows.items()], title)
-            for title, (columns, rows) in zip(anytime.TABLES, parts, strict=True)
+            for title, (columns, rows) in zip(TABLES, parts, strict=True)
         }
 
     @checked
@@ -239,18 +247,18 @@ class Comparing(Handle):
 
 def progress_of(
     contents: Contents, names: Sequence[str], instance: str | None, metric: dict[str, Any]
-) -> tuple[anytime.Study, list[int]]:
+) -> tuple[Study, list[int]]:
     """Return how configurations progress, and their numbers, whether or not they have run."""
     scoring = with_metric(contents, contents.scoring, **known_settings(metric))
     place = pick_instance(contents, instance)
     named = list(dict.fromkeys(map(contents.find_configuration, names)))
-    numbers = named or winners.notable(contents, place)
-    return anytime.study(contents, numbers, place, scoring), numbers
+    numbers = named or notable(contents, place)
+    return study(contents, numbers, place, scoring), numbers
 
 
-def chart_of(found: anytime.Study, kind: AnytimePlot, log: bool, at: float | None) -> Chart:
+def chart_of(found: Study, kind: AnytimePlot, log: bool, at: float | None) -> Chart:
     if kind != "fronts":
-        return anytime.CHARTS[kind][1](found, log)
+        return CHARTS[kind][1](found, log)
     if found.scale.single:
         raise InputError.at(found.contents.path, None, "one objective has no fronts. Omit --kind.")
     return found.fronts_chart(found.scale.horizon if at is None else at)

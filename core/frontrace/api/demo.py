@@ -5,11 +5,10 @@ from typing import Literal, Unpack
 
 from frontrace.api.archive import Archive
 from frontrace.api.handle import Running, resources_of, step
-from frontrace.preferences.belief.planning import USUAL_ANSWERS
-from frontrace.preferences.simulated import SimulatedDM
+from frontrace.preferences import USUAL_ANSWERS, SimulatedDM
 from frontrace.progress import Progress, Work
-from frontrace.storage.contents import Contents
-from frontrace.tuning.demo import MORE_RUNS, STORY, VALIDATION_RUNS, prepare_demo
+from frontrace.storage import Contents
+from frontrace.tuning import MORE_RUNS, STORY, VALIDATION_RUNS, prepare_demo
 
 __all__ = ["MORE_RUNS", "STORY", "VALIDATION_RUNS", "answer_demo", "demo_steps"]
 

@@ -7,12 +7,9 @@ from frontrace.api.checking import checked
 from frontrace.api.handle import Handle
 from frontrace.api.showing import ShownExplanation, figure_of, image_of, shown
 from frontrace.errors import InputError, StrPath
-from frontrace.explanations.explainer import EXPLANATIONS, Explainer
-from frontrace.reports.saving import save_report, save_tables
-from frontrace.reports.tables import make_table
-from frontrace.results.inventory import Inventory, inventory
-from frontrace.results.verdicts.history import history_table
-from frontrace.results.verdicts.verdict import Verdict, verdict
+from frontrace.explanations import EXPLANATIONS, Explainer
+from frontrace.reports import make_table, save_report, save_tables
+from frontrace.results import Inventory, Verdict, history_table, inventory, verdict
 from frontrace.table import Table, as_html
 
 

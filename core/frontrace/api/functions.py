@@ -9,14 +9,11 @@ from frontrace.api.handle import Running, complete
 from frontrace.api.questions import NoQuestion
 from frontrace.api.scenarios import check_scenario
 from frontrace.arrays import Floats
-from frontrace.attainment.points import Runs
+from frontrace.attainment import Runs
 from frontrace.errors import StrPath
-from frontrace.preferences.answers import Kind, Side
-from frontrace.results.inventory import Inventory
-from frontrace.results.rivals.comparison import RivalComparison
-from frontrace.results.tuning_result import TuningResult
-from frontrace.results.validation_result import Validation
-from frontrace.tuning.preflight import Checked
+from frontrace.preferences import Kind, Side
+from frontrace.results import Inventory, RivalComparison, TuningResult, Validation
+from frontrace.tuning import Checked
 
 
 def _at(archive: StrPath) -> Archive:

@@ -12,17 +12,13 @@ from msgspec import structs
 
 from frontrace.api.bars import is_watched, progress_bars
 from frontrace.api.checking import checked
-from frontrace.editing.choosing import set_scoring
-from frontrace.editing.metric_choice import with_metric
+from frontrace.editing import set_scoring, with_metric
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.progress import Progress, Work, finish
-from frontrace.running.binding import Binding
-from frontrace.running.resources import Resources
-from frontrace.storage.access import one_edit, read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.memory import Memory
-from frontrace.tuning.changes import WayOn, go_on
+from frontrace.running import Binding, Resources
+from frontrace.storage import Contents, Memory, one_edit, read_archive
+from frontrace.tuning import WayOn, go_on
 
 P = ParamSpec("P")
 T = TypeVar("T")

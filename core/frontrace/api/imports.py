@@ -8,14 +8,13 @@ from typing import Any, Literal, Unpack, get_type_hints
 
 from frontrace.api.checking import check, checked
 from frontrace.api.handle import Handle, Runner, Watching, step
-from frontrace.attainment.points import Runs, directions
-from frontrace.editing import importing
+from frontrace.attainment import Runs, directions
+from frontrace.editing import add_results, import_files, results_of_arrays
 from frontrace.errors import InputError, StrPath
-from frontrace.formats.options import ImportOptions
-from frontrace.formats.results import Results
+from frontrace.formats import ImportOptions, Results
 from frontrace.progress import Progress, Work
-from frontrace.results.inventory import Inventory, inventory
-from frontrace.storage.contents import Contents
+from frontrace.results import Inventory, inventory
+from frontrace.storage import Contents
 
 
 class Importing(Handle):
@@ -53,12 +52,12 @@ class Importing(Handle):
         >>> Archive().add_runs({"a": [[[1, 3], [2, 2]], [[1, 4]]]}, names=["cost", "delay"]).runs
         2
         """
-        results = importing.results_of_arrays(configurations, names, maximise, instance)
+        results = results_of_arrays(configurations, names, maximise, instance)
         return inventory(self.add_results(results))
 
     def add_results(self, results: Results) -> Contents:
         """Add what `frontrace.formats.reading` has read, and return the archive's contents."""
-        return importing.add_results(self.location, results)[0]
+        return add_results(self.location, results)[0]
 
 
 class ImportSteps(Runner):
@@ -89,7 +88,7 @@ class ImportSteps(Runner):
             raise InputError(f"There is no import option {key!r}. Use: {', '.join(hints)}.")
         given = ImportOptions(**{key: check(key, v, hints[key]) for key, v in options.items()})
         files = [paths] if isinstance(paths, str | PathLike) else paths
-        contents, notes = importing.import_files(self.location, files, given)
+        contents, notes = import_files(self.location, files, given)
         for note in notes:
             yield Progress("Importing", notice=note)
         return inventory(contents)
@@ -132,8 +131,8 @@ class ImportSteps(Runner):
         FrontraceError
             If the table cannot be modelled, or the archive holds these models of another table.
         """
-        from frontrace.algorithms.bayesian.models import Model
-        from frontrace.editing.conditional import add_conditional_fronts, read_designs
+        from frontrace.algorithms import Model
+        from frontrace.editing import add_conditional_fronts, read_designs
 
         models = [Model(*setting) for setting in product(kernels, lengths, noises)]
         if maximise is not None and len(maximise) != len(objectives):

@@ -1,9 +1,8 @@
 """Importing into an archive and listing it, without the wait for all that `Archive` loads."""
 
-from frontrace.editing.importing import import_files
-from frontrace.results.inventory import Inventory, inventory
-from frontrace.storage.access import read_archive
-from frontrace.storage.contents import Contents
+from frontrace.editing import import_files
+from frontrace.results import Inventory, inventory
+from frontrace.storage import Contents, read_archive
 from frontrace.table import Table
 
 __all__ = ["import_files", "inventory", "overview", "read_archive"]

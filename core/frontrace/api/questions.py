@@ -10,19 +10,38 @@ from msgspec import structs
 from frontrace.api.checking import checked
 from frontrace.api.handle import Handle, Runner, Running, step
 from frontrace.api.showing import ShownComparison, shown
-from frontrace.editing import choosing, sharing
+from frontrace.editing import (
+    choose,
+    contradictions,
+    describe_choice,
+    export_choices,
+    exporting_choices,
+    make_choice,
+    make_statement,
+    set_scoring,
+    state,
+    use_choices,
+    with_score,
+)
 from frontrace.errors import InputError, StrPath
-from frontrace.preferences.answers import DEFAULT_MEAN, Area, Kind, Scoring, Side
+from frontrace.preferences import DEFAULT_MEAN, Area, Kind, Scoring, Side
 from frontrace.progress import Work
-from frontrace.results import comparing
-from frontrace.results.comparing import pick_instance, require_fronts
-from frontrace.results.questions import advice, caveat, learned, pending_question, questions
-from frontrace.results.ranking import standings
-from frontrace.running.binding import Binding
-from frontrace.storage.access import one_edit, read_archive
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    advice,
+    caveat,
+    compare,
+    compare_named,
+    learned,
+    pending_question,
+    pick_instance,
+    questions,
+    require_fronts,
+    standings,
+)
+from frontrace.running import Binding
+from frontrace.storage import Contents, one_edit, read_archive
 from frontrace.table import Table, as_html
-from frontrace.tuning.questions import top_up_shortlist
+from frontrace.tuning import top_up_shortlist
 
 _UNBOUND = "No runs were made for this question. For a better one, first call archive.bind(run)."
 
@@ -75,14 +94,14 @@ class Question:
             if not all(_still_holds(contents, asked.contents, side) for side in runs):
                 problem = "its runs have been replaced since this question. Ask for a new one."
                 raise InputError.at(contents.path, None, problem)
-            old, again = contents.scoring, choosing.make_choice(asked, side, area)
+            old, again = contents.scoring, make_choice(asked, side, area)
             # The same answer to a question that was put again confirms it.
             confirmed = [c for c in asked.contents.scoring.choices if c.chosen == again.chosen]
             kept = tuple(
                 c for c in old.choices if c in confirmed or {c.left_runs, c.right_runs} != runs
             )
-            contents = choosing.set_scoring(location, old, structs.replace(old, choices=kept))
-            choosing.choose(replace(asked, contents=contents), side, area)
+            contents = set_scoring(location, old, structs.replace(old, choices=kept))
+            choose(replace(asked, contents=contents), side, area)
 
     def table(self) -> Table:
         """Return the parameters of both sides."""
@@ -170,7 +189,7 @@ class QuestionSteps(Runner):
         found = questions(contents, number)
         for left, right, value in found:
             if value:
-                compared = shown(ShownComparison, comparing.compare(contents, left, right, number))
+                compared = shown(ShownComparison, compare(contents, left, right, number))
                 values = (self._parameters(contents, side) for side in (left, right))
                 first, second = values
                 as_they_are = unbound and not pending_question(contents, number)
@@ -220,11 +239,11 @@ class Choosing(Handle):
         FrontraceError
             If a name is unknown, or that side is nowhere better.
         """
-        compared = comparing.compare_named(self.contents, left, right, instance)
+        compared = compare_named(self.contents, left, right, instance)
         if compared.left_runs == compared.right_runs:
             raise InputError(f"Both sides are {left!r}. Name two configurations.")
-        if choosing.make_choice(compared, side, area) not in compared.contents.scoring.choices[-1:]:
-            choosing.choose(compared, side, area)
+        if make_choice(compared, side, area) not in compared.contents.scoring.choices[-1:]:
+            choose(compared, side, area)
 
     @checked
     def prefer(
@@ -256,14 +275,14 @@ class Choosing(Handle):
         number = pick_instance(contents, instance)
         if limits and (kind != "limit" or goal is not None):
             raise InputError('Limits go with the preference "limit", and with no other.')
-        statement = choosing.make_statement(contents, number, kind, goal, mean, limits)
-        choosing.state(contents, statement)
+        statement = make_statement(contents, number, kind, goal, mean, limits)
+        state(contents, statement)
 
     def choices(self) -> Table:
         """Return each choice, and then any stated preference: its number, switch and meaning."""
         contents = self.contents
         rows = [
-            (number, entry.enabled, choosing.describe_choice(contents, entry))
+            (number, entry.enabled, describe_choice(contents, entry))
             for number, entry in enumerate(contents.scoring.entries, 1)
         ]
         return Table(("number", "enabled", "choice"), rows)
@@ -271,7 +290,7 @@ class Choosing(Handle):
     def contradictions(self) -> list[str]:
         """Return a sentence for each two choices in force that pull against each other."""
         contents = self.contents
-        return choosing.contradictions(contents, contents.scoring)
+        return contradictions(contents, contents.scoring)
 
     @checked
     def learned(self, instance: str | None = None) -> str:
@@ -325,7 +344,7 @@ class Choosing(Handle):
             True is the model "published". False leaves it again.
         """
         old = self.contents.scoring
-        self.set_scoring(choosing.with_score(self.contents, model, strength, published), old)
+        self.set_scoring(with_score(self.contents, model, strength, published), old)
 
     @checked
     def set_scoring(self, scoring: Scoring, old: Scoring | None = None) -> Contents:
@@ -337,21 +356,21 @@ class Choosing(Handle):
             If `old` is given and is no longer the archive's scoring.
         """
         old = self.contents.scoring if old is None else old
-        return choosing.set_scoring(self.location, old, scoring)
+        return set_scoring(self.location, old, scoring)
 
     @checked
     def use_choices(self, source: StrPath) -> Contents:
         """Add the choices of another archive, and return this one's contents."""
-        return sharing.use_choices(self.location, source)
+        return use_choices(self.location, source)
 
     @checked
     def export_choices(self, path: StrPath) -> None:
         """Write the choices that are switched on, with their runs, to a new, small archive."""
-        sharing.export_choices(self.contents, path)
+        export_choices(self.contents, path)
 
     def exporting_choices(self, path: StrPath) -> AbstractContextManager[None]:
         """Refuse now, or else export the choices once a `with` block has ended without an error."""
-        return sharing.exporting_choices(self.contents, path)
+        return exporting_choices(self.contents, path)
 
 
 def _position(scoring: Scoring, number: int) -> int:

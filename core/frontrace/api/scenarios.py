@@ -5,32 +5,20 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Unpack
 
+from frontrace import tuning
 from frontrace.api.checking import checked
 from frontrace.api.handle import Running, Workers, resources_of, step
 from frontrace.errors import InputError, StrPath, checked_path
 from frontrace.outputs import holds, make_folder_for, write_file
 from frontrace.progress import Work
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.contents import Contents
-from frontrace.tuning import demo, preflight
-from frontrace.tuning.attaching import check_attachable as check_attachable
-from frontrace.tuning.changes import WayOn as WayOn
-from frontrace.tuning.final_phases import USUAL_RUNS as USUAL_RUNS
-from frontrace.tuning.final_phases import USUAL_TRAININGS as USUAL_TRAININGS
-from frontrace.tuning.fingerprints import TargetChanged as TargetChanged
-from frontrace.tuning.fingerprints import list_changes as list_changes
-from frontrace.tuning.moving import located as located
-from frontrace.tuning.plain_runs import run_configuration
-from frontrace.tuning.preflight import Trial as Trial
-from frontrace.tuning.preflight import first_command as first_command
-from frontrace.tuning.preflight import try_once as try_once
-from frontrace.tuning.starting import load_scenario as load_scenario
-from frontrace.tuning.starting import with_settings as with_settings
-from frontrace.tuning.validation import DEFAULT_RUNS
+from frontrace.scenarios import Scenario
+from frontrace.storage import Contents
+from frontrace.tuning import DEFAULT_RUNS, Checked, check, run_configuration
+from frontrace.tuning import load_scenario as load_scenario
 
 VALIDATION_RUNS = DEFAULT_RUNS
-DEMO_VALIDATION_RUNS = demo.VALIDATION_RUNS
+DEMO_VALIDATION_RUNS = tuning.VALIDATION_RUNS
 _CHECKED_CONFIGURATIONS = 3
 _NOTEBOOK = "nsga2.ipynb"
 
@@ -41,16 +29,14 @@ def prepare_demo(
 ) -> Work[Contents]:
     """Write the demo's scenario and archive, with runs of its two sides."""
     file = None if path is None else Path(path)
-    return (yield from demo.prepare_demo(file, seed, resources_of(options)))
+    return (yield from tuning.prepare_demo(file, seed, resources_of(options)))
 
 
 @step
-def check_scenario(
-    scenario: StrPath | Scenario, **options: Unpack[Running]
-) -> Work[preflight.Checked]:
+def check_scenario(scenario: StrPath | Scenario, **options: Unpack[Running]) -> Work[Checked]:
     """Try a scenario's target on a few configurations, and save nothing."""
     loaded = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
-    return (yield from preflight.check(loaded, resources_of(options), _CHECKED_CONFIGURATIONS))
+    return (yield from check(loaded, resources_of(options), _CHECKED_CONFIGURATIONS))
 
 
 @checked
@@ -88,12 +74,12 @@ def write_example(name: str, folder: StrPath) -> Path:
     FrontraceError
         If there is no such example, or it would overwrite a file that differs.
     """
-    from frontrace.algorithms import examples
+    from frontrace import algorithms
 
-    if name in examples.EXAMPLES:
-        return examples.write_example(name, Path(folder))
+    if name in algorithms.EXAMPLES:
+        return algorithms.write_example(name, Path(folder))
     if name != "notebook":
-        names = ", ".join([*examples.EXAMPLES, "notebook"])
+        names = ", ".join([*algorithms.EXAMPLES, "notebook"])
         raise InputError(f"There is no example '{name}'. Choose from: {names}.")
     path = checked_path(Path(folder, _NOTEBOOK))
     content = (files("frontrace_resources") / "examples" / name / _NOTEBOOK).read_bytes()

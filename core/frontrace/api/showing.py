@@ -9,18 +9,22 @@ from io import BytesIO
 from typing import Any, Literal, TypeVar
 
 from frontrace.api.checking import checked
-from frontrace.attainment.noise import NoiseTest
+from frontrace.attainment import NoiseTest
 from frontrace.errors import InputError
-from frontrace.explanations.explainer import Explanation
-from frontrace.figures.palette import GREYS, LIGHT
-from frontrace.figures.plot import Plot, Width
-from frontrace.figures.viewport import View, Viewport
-from frontrace.results.comparing import Compared
-from frontrace.results.pictures import comparison_picture, middle_slice
-from frontrace.results.rivals import tables
-from frontrace.results.rivals.comparison import RivalComparison
-from frontrace.results.tuning_result import TuningResult, pareto_table
-from frontrace.results.validation_result import Validation
+from frontrace.explanations import Explanation
+from frontrace.figures import GREYS, LIGHT, Plot, View, Viewport, Width
+from frontrace.results import (
+    Compared,
+    RivalComparison,
+    TuningResult,
+    Validation,
+    comparison_picture,
+    instances_table,
+    middle_slice,
+    pareto_table,
+    summary_table,
+    tests_table,
+)
 from frontrace.table import Table, as_html
 
 T = TypeVar("T")
@@ -74,8 +78,8 @@ class ShownRivals(RivalComparison):
     @checked
     def table(self, of: Literal["sides", "tests", "instances"] = "sides") -> Table:
         """Return a row for each side, for each pair of them, or for each instance."""
-        make = {"tests": tables.tests_table, "instances": tables.instances_table}
-        return make.get(of, tables.summary_table)(self)
+        make = {"tests": tests_table, "instances": instances_table}
+        return make.get(of, summary_table)(self)
 
     @checked
     def plot(self, *, greys: bool = False, width: Width = None) -> Any:
@@ -157,7 +161,10 @@ class ShownExplanation(Explanation):
 def figure_of(
     plot: Plot, greys: bool = False, viewport: Viewport | None = None, width: Width = None
 ) -> Any:
-    from frontrace.figures.render.figure import size_for, to_figure  # Importing matplotlib is slow.
+    from frontrace.figures import (
+        size_for,  # Importing matplotlib is slow.
+        to_figure,
+    )
 
     return to_figure(plot, viewport, palette=GREYS if greys else LIGHT, size=size_for(plot, width))
 

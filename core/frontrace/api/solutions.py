@@ -8,24 +8,25 @@ from typing import Any, Literal, Unpack, cast
 
 from frontrace.api.checking import checked
 from frontrace.api.handle import Handle, Runner, Running, step
-from frontrace.editing import keeping
+from frontrace.editing import decide, keep, unkeep
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Work
-from frontrace.reports.solution_files import Recipe, recipe_of, save_recipe, save_solutions
-from frontrace.results.solutions import (
+from frontrace.reports import Recipe, recipe_of, save_recipe, save_solutions
+from frontrace.results import (
     FoundSolution,
     SolutionSet,
     best_solutions,
     find_solution,
     kept_solutions,
+    side_by_side,
     solutions_at,
+    tidy_table,
 )
-from frontrace.results.solutions_tables import side_by_side, tidy_table
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 from frontrace.table import Table, as_html
-from frontrace.tuning.using import use
+from frontrace.tuning import use
 
-USUAL_RUNS, MOST_RUNS = 5, 10_000
+WINNER_RUNS, MOST_RUNS = 5, 10_000
 _MOST_SHOWN = 10
 _NONE = "No run found a feasible point within the limits. Loosen any limits, or tune for longer."
 
@@ -126,17 +127,17 @@ class Picking(Handle):
     @checked
     def keep(self, solution: FoundSolution | str, note: str | None = None) -> None:
         """Set a solution aside. Give one that `solutions` lists, its id, or its letter."""
-        keeping.keep(self.location, self._id(solution), note)
+        keep(self.location, self._id(solution), note)
 
     @checked
     def unkeep(self, solution: FoundSolution | str) -> None:
         """Stop keeping a solution. If it was the decision, there is none any more."""
-        keeping.unkeep(self.location, self._id(solution))
+        unkeep(self.location, self._id(solution))
 
     @checked
     def decide(self, solution: FoundSolution | str | None, note: str | None = None) -> None:
         """Keep a solution and mark it as the decision, in place of any other. None unmarks."""
-        keeping.decide(self.location, None if solution is None else self._id(solution), note)
+        decide(self.location, None if solution is None else self._id(solution), note)
 
     @checked
     def export_winner(
@@ -176,7 +177,7 @@ class UseSteps(Runner):
     def run_winner(
         self,
         instance: Any = None,
-        runs: int = USUAL_RUNS,
+        runs: int = WINNER_RUNS,
         *,
         configuration: str | None = None,
         on_change: Literal["accept"] | None = None,

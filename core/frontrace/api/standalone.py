@@ -1,15 +1,13 @@
 """The public names that need no archive, with their arguments checked."""
 
+from frontrace import attainment, preferences, spaces
 from frontrace.api.checking import checked
-from frontrace.attainment import pairs
-from frontrace.preferences import comparison, simulated
-from frontrace.spaces import parameter_file
 
-eaf_difference = checked(comparison.eaf_difference)
-rank_pairs = checked(pairs.rank_pairs)
-read_parameters = checked(parameter_file.read_parameters)
+eaf_difference = checked(preferences.eaf_difference)
+rank_pairs = checked(attainment.rank_pairs)
+read_parameters = checked(spaces.read_parameters)
 
 
-class SimulatedDM(simulated.SimulatedDM):
-    __doc__ = simulated.SimulatedDM.__doc__
-    __init__ = checked(simulated.SimulatedDM.__init__)
+class SimulatedDM(preferences.SimulatedDM):
+    __doc__ = preferences.SimulatedDM.__doc__
+    __init__ = checked(preferences.SimulatedDM.__init__)

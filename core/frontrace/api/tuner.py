@@ -10,31 +10,30 @@ from typing import Any, Self
 
 from msgspec import structs
 
+from frontrace import tuning
 from frontrace.api.archive import Archive
 from frontrace.api.showing import ShownTuning, shown
 from frontrace.errors import FrontraceError, InputError
 from frontrace.objectives import Objective
-from frontrace.running.calls import Calls
-from frontrace.running.function_target import crashed
-from frontrace.running.output import Expected
-from frontrace.running.reported import outcome_of
+from frontrace.running import Calls, Expected, crashed, outcome_of
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
-from frontrace.spaces.space import Space
-from frontrace.storage.access import Writer, edit_archive, read_archive
-from frontrace.storage.memory import Memory
-from frontrace.tuning import tuner
-from frontrace.tuning.attaching import attach, check_attachable, with_defaults, with_indicators
-from frontrace.tuning.fingerprints import Fingerprints
-from frontrace.tuning.numbering import Numbering
-from frontrace.tuning.preflight import with_output
-from frontrace.tuning.python_targets import (
+from frontrace.scenarios import Scenario
+from frontrace.spaces import Space
+from frontrace.storage import Memory, Writer, edit_archive, read_archive
+from frontrace.tuning import (
+    Fingerprints,
+    Numbering,
+    Ticket,
+    attach,
+    check_attachable,
     refuse_other_scenario,
     result_of_tuning,
     scenario_for,
+    update_stage,
+    with_defaults,
+    with_indicators,
+    with_output,
 )
-from frontrace.tuning.stages import update_stage
-from frontrace.tuning.tickets import Ticket
 
 _NEED_A_TARGET = ("test_instances", "trainings", "timeout", "retries")
 _open: "weakref.WeakValueDictionary[Path | Memory, Tuner]" = weakref.WeakValueDictionary()
@@ -197,7 +196,7 @@ class Tuner:
 
     def _replay(self) -> None:
         self._scenario = self._archive.contents.require_scenario()
-        self._tuner = tuner.Tuner(Numbering(self._archive, Calls(self._scenario)))
+        self._tuner = tuning.Tuner(Numbering(self._archive, Calls(self._scenario)))
 
     def _require_open(self) -> None:
         if not self._close.alive:

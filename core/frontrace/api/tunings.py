@@ -21,20 +21,30 @@ from frontrace.api.handle import (
     step,
 )
 from frontrace.api.showing import ShownTuning, shown
-from frontrace.editing.metric_choice import with_metric
+from frontrace.editing import with_metric
 from frontrace.errors import InputError, StrPath
-from frontrace.metrics.catalogue import describe_metric
+from frontrace.metrics import describe_metric
 from frontrace.progress import Progress, Work
-from frontrace.results.comparing import ENOUGH_RUNS, pick_instance
-from frontrace.running.binding import Binding
-from frontrace.scenarios.scenario import Scenario, TuningSettings
-from frontrace.spaces.space import Space
-from frontrace.storage.contents import Contents
-from frontrace.tuning import extra_runs, starting, validation
-from frontrace.tuning.changes import WayOn, go_on
-from frontrace.tuning.moving import located
-from frontrace.tuning.python_targets import rebind, refuse_other_scenario, scenario_for
-from frontrace.tuning.widening import widened
+from frontrace.results import ENOUGH_RUNS, pick_instance
+from frontrace.running import Binding
+from frontrace.scenarios import Scenario, TuningSettings
+from frontrace.spaces import Space
+from frontrace.storage import Contents
+from frontrace.tuning import (
+    MOST_RUNS,
+    WayOn,
+    go_on,
+    load_scenario,
+    located,
+    rebind,
+    refuse_other_scenario,
+    resume,
+    scenario_for,
+    top_up,
+    tune,
+    widened,
+    with_settings,
+)
 
 Target = Callable[..., object]
 
@@ -123,10 +133,10 @@ class TuningSteps(Runner):
                         max(total, self.contents.budget),
                         widened(self.contents, scenario),
                     )
-                    work = starting.resume(self.location, resources, total, wider=wider)
+                    work = resume(self.location, resources, total, wider=wider)
                 else:
                     source = earlier.location if isinstance(earlier, Handle) else earlier
-                    work = starting.tune(scenario, self.location, resources, source)
+                    work = tune(scenario, self.location, resources, source)
                 return shown(ShownTuning, (yield from work))
 
     @step
@@ -181,7 +191,7 @@ class TuningSteps(Runner):
                 if changes:
                     described = describe_metric(self._change_metric(changes))
                     yield Progress("Tuning", notice=f"Metric: {described}.")
-                work = starting.resume(self.location, resources, budget, retry=retry_failed)
+                work = resume(self.location, resources, budget, retry=retry_failed)
                 return shown(ShownTuning, (yield from work))
 
     @checked
@@ -238,12 +248,12 @@ class TuningSteps(Runner):
         Contents
             The archive with those runs, which are outside the budget.
         """
-        if not 1 <= runs <= validation.MOST_RUNS:
-            raise InputError(f"Cannot top up to {runs} runs. Give 1 to {validation.MOST_RUNS}.")
+        if not 1 <= runs <= MOST_RUNS:
+            raise InputError(f"Cannot top up to {runs} runs. Give 1 to {MOST_RUNS}.")
         contents, resources = self.contents, self._resources(options)
         numbers = list(dict.fromkeys(map(contents.find_configuration, configurations)))
         place = pick_instance(contents, instance)
-        return (yield from extra_runs.top_up(self.location, numbers, place, resources, runs))
+        return (yield from top_up(self.location, numbers, place, resources, runs))
 
     @step
     def ablate(self, runs: int | None = None, **options: Unpack[Running]) -> Work[Contents]:
@@ -254,7 +264,7 @@ class TuningSteps(Runner):
         Contents
             The archive with those runs, which are outside the budget.
         """
-        from frontrace.explanations.ablation import ablate
+        from frontrace.explanations import ablate
 
         yield from ablate(self.location, self._resources(options), runs)
         return self.contents
@@ -274,8 +284,8 @@ def scenario_of(
     for name in ["space"] if space else unknown:
         raise InputError(f"With a scenario, tune() has no argument {name!r}. Set it in the file.")
     if isinstance(target, Scenario):
-        return starting.with_settings(target, budget=budget, **settings), None
-    return starting.load_scenario(target, budget, **settings), None
+        return with_settings(target, budget=budget, **settings), None
+    return load_scenario(target, budget, **settings), None
 
 
 def _refuse_other_tuning(contents: Contents, given: Scenario) -> None:

@@ -9,11 +9,10 @@ from frontrace.api.showing import ShownRivals, ShownValidation, shown
 from frontrace.api.tunings import Target, TuningSteps, scenario_of
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Progress, Work
-from frontrace.running.binding import Binding
-from frontrace.scenarios.configurations import read_named_configurations
-from frontrace.scenarios.scenario import Scenario
-from frontrace.spaces.space import Space, Values
-from frontrace.tuning import starting, validation
+from frontrace.running import Binding
+from frontrace.scenarios import Scenario, read_named_configurations
+from frontrace.spaces import Space, Values
+from frontrace.tuning import prepare, validate, validate_against
 
 
 class ValidationSteps(TuningSteps):
@@ -37,7 +36,7 @@ class ValidationSteps(TuningSteps):
         placed: Running = {"workers": workers, "scheduler": scheduler}
         with self._bound(binding), self._editing(None, create=True):
             self._placed = placed
-            yield from starting.prepare(scenario, self.location, resources_of(placed, binding))
+            yield from prepare(scenario, self.location, resources_of(placed, binding))
 
     @step
     def validate(
@@ -80,7 +79,7 @@ class ValidationSteps(TuningSteps):
         resources = self._resources(options)
         if against is None:
             with self._editing(on_change):
-                work = validation.validate(self.location, resources, runs)
+                work = validate(self.location, resources, runs)
                 return shown(ShownValidation, (yield from work))
         scenario = self.contents.require_scenario()
         if isinstance(against, Mapping):
@@ -89,7 +88,7 @@ class ValidationSteps(TuningSteps):
             named, notes = read_named_configurations(Path(against), scenario.space)
             yield from (Progress("Validating", notice=note) for note in notes)
         with self._editing(on_change):
-            found = yield from validation.validate_against(self.location, resources, named, runs)
+            found = yield from validate_against(self.location, resources, named, runs)
         return shown(ShownRivals, found)
 
 

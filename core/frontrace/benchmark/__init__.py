@@ -1,1 +1,5 @@
 """Comparing the tuning methods on synthetic landscapes and real solvers."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from frontrace.benchmark.scores import Summary
-from frontrace.figures.palette import LIGHT
+from frontrace.figures import LIGHT
 from frontrace.outputs import write_file
 
 _COLUMNS = 4

@@ -11,8 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from frontrace.benchmark.task import Task
-from frontrace.spaces.parameter_file import parse_parameters
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values, parse_parameters
 
 _DOMAINS = {"r": (0, 1), "r,log": (0.001, 10), "i": (1, 100), "i,log": (1, 1000)}
 _MODULUS = 2**31 - 1

@@ -15,9 +15,7 @@ import numpy as np
 from frontrace.benchmark.solvers import knapsacks
 from frontrace.benchmark.task import Task
 from frontrace.errors import InputError
-from frontrace.spaces.parameter import Value
-from frontrace.spaces.parameter_file import parse_parameters
-from frontrace.spaces.space import Values
+from frontrace.spaces import Value, Values, parse_parameters
 
 _TEST_RUNS = 60
 

@@ -10,11 +10,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from frontrace.benchmark.catalogue import find_task
-from frontrace.configurators.methods import find_method
+from frontrace.configurators import find_method
 from frontrace.errors import InputError, checked_path
 from frontrace.outputs import make_folder_for, write_file
 from frontrace.progress import Progress, Work
-from frontrace.scenarios.scenario import TuningSettings
+from frontrace.scenarios import TuningSettings
 from frontrace.text import read_text
 
 _BASELINES = Path(__file__).with_name("baselines.csv")

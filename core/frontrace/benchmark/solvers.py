@@ -11,8 +11,7 @@ from random import Random
 
 from frontrace.benchmark.task import Task
 from frontrace.errors import InputError
-from frontrace.spaces.parameter_file import parse_parameters
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values, parse_parameters
 
 _INSTANCES = 200
 

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from math import isfinite
 from statistics import fmean
 
-from frontrace.configurators.methods import find_method
-from frontrace.configurators.protocol import Configurator, Problem, RaceEnded, RaceEvent, Request
-from frontrace.metrics.metric import ReportedCost
+from frontrace.configurators import (
+    Configurator,
+    Problem,
+    RaceEnded,
+    RaceEvent,
+    Request,
+    find_method,
+)
+from frontrace.metrics import ReportedCost
 from frontrace.runs import Outcome, Status
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.spaces.space import Space, Values
+from frontrace.scenarios import TuningSettings
+from frontrace.spaces import Space, Values
 
 
 @dataclass(frozen=True, slots=True)

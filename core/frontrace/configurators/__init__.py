@@ -1,1 +1,5 @@
 """Tuning methods. They decide what to run and run nothing themselves."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

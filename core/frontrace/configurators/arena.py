@@ -11,9 +11,9 @@ from frontrace.configurators.protocol import Eliminated, Entry, Problem, RaceBeg
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
 from frontrace.configurators.stream import Stream
-from frontrace.metrics.dominance import beats, nondominated
+from frontrace.metrics import beats, nondominated
 from frontrace.runs import Outcome
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 MOST_RUNS = 2000
 _RUNNERS_UP, _FEW_RUNS = 3, 5

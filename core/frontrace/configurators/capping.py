@@ -7,8 +7,8 @@ import numpy as np
 from frontrace.arrays import Flags, Floats
 from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard, round_up
-from frontrace.scenarios.scenario import Capping
-from frontrace.spaces.space import Values
+from frontrace.scenarios import Capping
+from frontrace.spaces import Values
 
 _AGGREGATES: dict[str, Callable[[Floats], np.floating]] = {
     "median": np.median,

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import chdtrc, stdtr, stdtrit
 
 from frontrace.arrays import Flags, Floats
-from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p
-from frontrace.scenarios.scenario import TestName, TuningSettings
+from frontrace.metrics import holm, rank_rows, signed_rank_p
+from frontrace.scenarios import TestName, TuningSettings
 
 _SAME_MEAN = 1.5e-8
 

@@ -7,8 +7,8 @@ from frontrace.configurators.grid import Grid
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.configurators.stepwise import Steps, Stepwise
 from frontrace.errors import InputError
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.spaces.space import Space, Values
+from frontrace.scenarios import TuningSettings
+from frontrace.spaces import Space, Values
 
 MOST_CONFIGURATIONS = 20_000
 

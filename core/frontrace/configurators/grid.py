@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from frontrace.errors import InputError
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 _DRAWS = 10_000
 _MOST_ATTEMPTS = 200_000

@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from frontrace.configurators.diversity import choose_elites
+from frontrace.configurators.diverse_elites import choose_elites
 from frontrace.configurators.protocol import Configurator, Entry, Problem
 from frontrace.configurators.race import Race, Rules
 from frontrace.configurators.sampling import Sampler
@@ -14,8 +14,8 @@ from frontrace.configurators.schedule import MOST_CANDIDATES, Allowance, Schedul
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps, Stepwise
 from frontrace.configurators.stream import Stream
-from frontrace.metrics.effects import outliers
-from frontrace.spaces.space import Values
+from frontrace.metrics import outliers
+from frontrace.spaces import Values
 
 _NO_BUDGET = "no budget"
 _FINALISTS, _DISASTERS = 16, 2

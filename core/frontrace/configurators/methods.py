@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from frontrace.configurators.grid import Grid
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.errors import InputError
-from frontrace.scenarios.scenario import Capping, Scenario, TuningSettings
+from frontrace.scenarios import Capping, Scenario, TuningSettings
 
 # Given as text, so that only the method in use is imported.
 METHODS = {

@@ -13,7 +13,7 @@ from frontrace.configurators.arena import Arena, BudgetSpent
 from frontrace.configurators.grid import Grid
 from frontrace.configurators.protocol import Configurator, Problem
 from frontrace.configurators.stepwise import Steps, Stepwise
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 _RANDOM_STARTS = 10
 _PERTURBATION = 3

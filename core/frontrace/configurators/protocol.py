@@ -9,12 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from frontrace.metrics.criteria import Criteria
-from frontrace.metrics.metric import Metric
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import Criteria, Metric, StopLine
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.spaces.space import Space, Values
+from frontrace.scenarios import TuningSettings
+from frontrace.spaces import Space, Values
 
 
 class Entry(NamedTuple):

@@ -12,7 +12,7 @@ from frontrace.configurators.elimination import after_runs, choose_test, judge, 
 from frontrace.configurators.protocol import Eliminated, Entry, RaceBegan, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,7 +12,7 @@ from scipy.special import ndtr, ndtri
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 _SPREAD = 0.5
 _ROUNDS = 30

@@ -3,7 +3,7 @@
 from math import ceil, log2
 from typing import NamedTuple
 
-from frontrace.scenarios.scenario import TuningSettings
+from frontrace.scenarios import TuningSettings
 
 MOST_CANDIDATES = 1024
 

@@ -10,10 +10,9 @@ from msgspec import structs
 from frontrace.arrays import Floats
 from frontrace.configurators.protocol import Entry, Problem, RaceBegan, RaceEnded, Request
 from frontrace.configurators.stepwise import Steps
-from frontrace.metrics.effects import adjusted_means
-from frontrace.metrics.run_costs import RunCosts, has_result
+from frontrace.metrics import RunCosts, adjusted_means, has_result
 from frontrace.runs import Outcome, time_taken
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 
 def round_up(time: float, digits: int) -> float:

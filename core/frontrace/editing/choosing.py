@@ -7,24 +7,23 @@ from msgspec import structs
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
-from frontrace.preferences.answers import (
+from frontrace.preferences import (
     DEFAULT_MEAN,
+    DEFAULT_MODEL,
     Area,
     Choice,
     Kind,
     Scoring,
     Side,
     Sight,
+    StatedPreference,
     Statement,
+    balanced_point,
+    box_of,
+    find_model,
 )
-from frontrace.preferences.boxes import box_of
-from frontrace.preferences.catalogue import DEFAULT_MODEL, find_model
-from frontrace.preferences.simulated import balanced_point
-from frontrace.preferences.weights.stated import StatedPreference
-from frontrace.results.comparing import Compared, require_fronts
-from frontrace.results.scoring import front_metric_of
-from frontrace.storage.access import Location, edit_archive
-from frontrace.storage.contents import Contents
+from frontrace.results import Compared, front_metric_of, require_fronts
+from frontrace.storage import Contents, Location, edit_archive
 
 
 def make_choice(

@@ -7,25 +7,32 @@ from pathlib import Path
 
 import numpy as np
 
-from frontrace.algorithms.bayesian.conditional import sample_fronts
-from frontrace.algorithms.bayesian.models import Model
-from frontrace.algorithms.settings import generator
+from frontrace.algorithms import Model, generator, sample_fronts
 from frontrace.arrays import Floats
-from frontrace.attainment.points import as_points, check_sizes, signs
+from frontrace.attainment import as_points, check_sizes, signs
 from frontrace.editing.importing import add_results, merge_objectives, results_of_arrays
 from frontrace.errors import InputError, StrPath, refusing_odd_paths
-from frontrace.formats.columns import find_column
-from frontrace.formats.files import open_file
-from frontrace.formats.grid import Grid
-from frontrace.formats.grouping import SUMMARY
-from frontrace.formats.interface import File
-from frontrace.formats.options import Column, ImportOptions
-from frontrace.formats.results import digests
+from frontrace.formats import (
+    SUMMARY,
+    Column,
+    File,
+    Grid,
+    ImportOptions,
+    digests,
+    find_column,
+    open_file,
+)
 from frontrace.objectives import Objective
 from frontrace.progress import Progress, Work
-from frontrace.storage.access import Location, Writer, edit_archive, one_edit, read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.memory import Memory
+from frontrace.storage import (
+    Contents,
+    Location,
+    Memory,
+    Writer,
+    edit_archive,
+    one_edit,
+    read_archive,
+)
 
 DESIGNS = range(3, 1001)
 VARIABLES, OBJECTIVES = range(1, 51), range(2, 11)

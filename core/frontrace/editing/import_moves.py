@@ -7,9 +7,8 @@ from pathlib import Path
 from msgspec import structs
 
 from frontrace.errors import InputError
-from frontrace.formats.results import Results
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Source
+from frontrace.formats import Results
+from frontrace.storage import Contents, Source
 
 
 def relocated(contents: Contents, results: Results) -> list[Source]:

@@ -8,12 +8,17 @@ from pathlib import Path
 
 from frontrace.editing.import_moves import relocated
 from frontrace.errors import InputError
-from frontrace.formats.naming import family, file_title, spells, without_number
-from frontrace.formats.results import ImportedRun, Results
-from frontrace.formats.sources import counted
+from frontrace.formats import (
+    ImportedRun,
+    Results,
+    counted,
+    family,
+    file_title,
+    spells,
+    without_number,
+)
 from frontrace.runs import Outcome
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Source
+from frontrace.storage import Contents, Purpose, Source
 
 Place = tuple[str, str]  # A configuration and an instance.
 Key = tuple[Place, bytes, bytes, bytes]
@@ -218,7 +223,7 @@ class _Stock:
     @cached_property
     def _variants(self) -> dict[Path, str]:
         """What the files, if still there, say of the algorithm in each."""
-        from frontrace.formats.catalogue import FORMATS
+        from frontrace.formats import FORMATS
 
         paths = [Path(source.path) for source in self.sources]
         return {path: v for kind in FORMATS.values() for path, v in kind.variants(paths).items()}

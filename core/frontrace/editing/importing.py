@@ -7,18 +7,13 @@ from pathlib import Path
 
 from msgspec import structs
 
-from frontrace.attainment.points import Runs, as_points, check_sizes, directions
+from frontrace.attainment import Runs, as_points, check_sizes, directions
 from frontrace.editing.import_origins import Plan, plan_import
 from frontrace.errors import InputError, StrPath
-from frontrace.formats.directions import doubt_directions
-from frontrace.formats.logs import outcome_of
-from frontrace.formats.options import ImportOptions
-from frontrace.formats.results import ImportedRun, Results
+from frontrace.formats import ImportedRun, ImportOptions, Results, doubt_directions, outcome_of
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
-from frontrace.storage.access import Location, Writer, edit_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run, Source
+from frontrace.storage import Contents, Location, Purpose, Run, Source, Writer, edit_archive
 
 
 def results_of_arrays(
@@ -46,7 +41,7 @@ def import_files(
     path: Location, files: Sequence[StrPath], options: ImportOptions
 ) -> tuple[Contents, list[str]]:
     """Read files and folders, and add their runs to an archive."""
-    from frontrace.formats.reading import read_results
+    from frontrace.formats import read_results
 
     results = read_results([Path(file) for file in files], options)
     contents, notes = add_results(path, results)

@@ -1,9 +1,7 @@
 """Setting solutions aside, and deciding on one."""
 
-from frontrace.results.solutions import find_solution
-from frontrace.storage.access import Location, Writer, edit_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import KeptSolution
+from frontrace.results import find_solution
+from frontrace.storage import Contents, KeptSolution, Location, Writer, edit_archive
 
 
 def keep(location: Location, name: str, note: str | None) -> Contents:

@@ -5,9 +5,9 @@ from msgspec import structs
 
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
-from frontrace.preferences.answers import Scoring
-from frontrace.scenarios.checks import explain
-from frontrace.storage.contents import Contents
+from frontrace.preferences import Scoring
+from frontrace.scenarios import explain
+from frontrace.storage import Contents
 
 
 def with_metric(contents: Contents, scoring: Scoring, /, **changes: object) -> Scoring:

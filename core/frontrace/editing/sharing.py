@@ -11,9 +11,7 @@ from msgspec import structs
 
 from frontrace.editing.importing import merge_objectives
 from frontrace.errors import InputError, StrPath, checked_path
-from frontrace.storage.access import Location, Writer, edit_archive, read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Contents, Location, Purpose, Run, Writer, edit_archive, read_archive
 
 
 def export_choices(contents: Contents, path: StrPath) -> None:

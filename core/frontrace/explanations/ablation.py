@@ -8,24 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from statistics import fmean
 
-from frontrace.configurators.protocol import Entry
+from frontrace.configurators import Entry
 from frontrace.errors import InputError
-from frontrace.metrics.mean_tests import Gain, paired_gain
+from frontrace.metrics import Gain, paired_gain
 from frontrace.progress import Work
-from frontrace.results.entries import fresh_entries
-from frontrace.results.evidence import tally, without_repeats
-from frontrace.results.scoring import costs_of
-from frontrace.results.validating import first_tried, rivals
-from frontrace.running.calls import Calls
-from frontrace.running.resources import Resources
-from frontrace.spaces.parameter import Value
-from frontrace.spaces.space import Space, Values
-from frontrace.storage.access import Location, edit_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
-from frontrace.tuning.driver import open_driver
-from frontrace.tuning.extra_runs import run_missing
-from frontrace.tuning.validation import MOST_RUNS
+from frontrace.results import costs_of, first_tried, fresh_entries, rivals, tally, without_repeats
+from frontrace.running import Calls, Resources
+from frontrace.spaces import Space, Value, Values
+from frontrace.storage import Contents, Location, Purpose, Run, edit_archive
+from frontrace.tuning import MOST_RUNS, open_driver, run_missing
 
 DEFAULT_RUNS = 10
 # These keep the runs linear in the number of parameters, rather than quadratic.

@@ -10,24 +10,36 @@ from statistics import median_low
 
 import numpy as np
 
-from frontrace.configurators.diversity import diversity
+from frontrace.configurators import diversity
 from frontrace.errors import InputError
 from frontrace.explanations.ablation import DEFAULT_RUNS, Step, ends, stored_ablation
 from frontrace.explanations.history import history_of
 from frontrace.explanations.importance import FEWEST_CONFIGURATIONS, Importance, importance
 from frontrace.explanations.observations import Observations
-from frontrace.figures.diagrams import Bars, Diagram, Dimension, Drift, Parallel, Trend, Waterfall
-from frontrace.figures.plot import Width
-from frontrace.figures.render.export import figure_format, save_figure
-from frontrace.figures.table import csv_bytes
+from frontrace.figures import (
+    Bars,
+    Diagram,
+    Dimension,
+    Drift,
+    Parallel,
+    Trend,
+    Waterfall,
+    Width,
+    csv_bytes,
+    figure_format,
+    save_figure,
+)
 from frontrace.outputs import write_file
-from frontrace.results.captions import describe_gain, on_instances
-from frontrace.results.measure import measure_of
-from frontrace.results.scoring import costs_of
-from frontrace.results.validation_result import NO_SETTINGS
-from frontrace.results.winners import own_settings
-from frontrace.spaces.parameter import Parameter, Value
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    NO_SETTINGS,
+    costs_of,
+    describe_gain,
+    measure_of,
+    on_instances,
+    own_settings,
+)
+from frontrace.spaces import Parameter, Value
+from frontrace.storage import Contents
 
 _MOST_BARS = 15
 _A_PAGE = 8

@@ -8,11 +8,9 @@ import numpy as np
 
 from frontrace.errors import InputError
 from frontrace.explanations.observations import Observations, observe, run_costs
-from frontrace.formats.trials import Domain, Trials
-from frontrace.spaces.parameter import Parameter
-from frontrace.spaces.space import Space, Values
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.formats import Domain, Trials
+from frontrace.spaces import Parameter, Space, Values
+from frontrace.storage import Contents, Purpose
 
 _DIGITS = 110  # An imported real is never rounded.
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.metrics.effects import adjusted_means
-from frontrace.metrics.run_costs import has_result
-from frontrace.results.scoring import costs_of
-from frontrace.spaces.space import Space, Values
-from frontrace.storage.contents import Contents
+from frontrace.metrics import adjusted_means, has_result
+from frontrace.results import costs_of
+from frontrace.spaces import Space, Values
+from frontrace.storage import Contents
 
 _ROUNDS = 4
 

@@ -1,1 +1,5 @@
 """What plots show, as values. `render` draws them with matplotlib."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -21,15 +21,12 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.attainment.difference import Difference
-from frontrace.attainment.eaf import Attainment
-from frontrace.attainment.vorobev import vorobev
+from frontrace.attainment import Attainment, Box, Difference, vorobev
 from frontrace.errors import InputError
+from frontrace.figures.axis_ticks import number
 from frontrace.figures.marks import Dots, Line, Staircase
 from frontrace.figures.palette import Role
 from frontrace.figures.picture import Key, Panel, Picture, Scale, Shading
-from frontrace.figures.ticks import number
 from frontrace.figures.viewport import Log, Range, Shape, View
 from frontrace.objectives import Objective
 

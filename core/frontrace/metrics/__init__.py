@@ -1,1 +1,5 @@
 """From a run's output to the cost that a configurator minimises."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

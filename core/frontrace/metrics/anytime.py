@@ -7,7 +7,7 @@ from math import expm1
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import MARGIN
+from frontrace.attainment import MARGIN
 
 STEEPNESS = 5.0
 TARGETS = 100

@@ -13,7 +13,7 @@ from frontrace.metrics.metric import Metric
 from frontrace.metrics.run_costs import RunCosts
 from frontrace.objectives import ByInstance, Objective
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import TuningSettings
+from frontrace.scenarios import TuningSettings
 
 
 def spread(front: Floats) -> float:

@@ -6,13 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.metrics.metric import Metric
 from frontrace.metrics.traces import improvements
 from frontrace.objectives import ByInstance, Objective
-from frontrace.preferences.boxes import Boxes
-from frontrace.preferences.hypervolume import hypervolume
-from frontrace.preferences.model import PreferenceModel
+from frontrace.preferences import Boxes, PreferenceModel, hypervolume
 from frontrace.runs import NO_POINTS, Outcome
 
 

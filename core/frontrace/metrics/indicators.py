@@ -7,9 +7,9 @@ import moocore
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.metrics.distances import shortfalls
-from frontrace.preferences.hypervolume import DIRECTIONS, are_exact, hypervolumes
+from frontrace.preferences import DIRECTIONS, are_exact, hypervolumes
 
 # Each indicator's name, and how to read it.
 INDICATORS = {

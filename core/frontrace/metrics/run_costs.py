@@ -4,7 +4,7 @@ from math import atan, inf, isfinite, log, pi
 
 from frontrace.metrics.metric import Metric, ReportedCost
 from frontrace.runs import LARGEST_COORDINATE, Outcome, Status
-from frontrace.scenarios.scenario import TuningSettings
+from frontrace.scenarios import TuningSettings
 
 _BEYOND = 9
 # The most that a violation adds to the cost of finding nothing, as a share of that.

@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import MARGIN, Box
-from frontrace.attainment.penalties import without_penalties
+from frontrace.attainment import MARGIN, Box, without_penalties
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.anytime import TARGETS, Trajectory
-from frontrace.metrics.growth import growth
+from frontrace.metrics.growth_curve import growth
 from frontrace.metrics.traces import improvements
 from frontrace.objectives import Objective
-from frontrace.preferences.boxes import box_of
+from frontrace.preferences import box_of
 
 # A trace often starts with a value that stands for "no solution yet", from 99999 up.
 _LEAST_PLACEHOLDER = 99_999

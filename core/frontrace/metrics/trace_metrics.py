@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import MARGIN
+from frontrace.attainment import MARGIN
 from frontrace.metric_settings import MetricSettings
 from frontrace.metrics.anytime import Trajectory, anytime_hypervolume, expected_running_time
 from frontrace.metrics.scales import Extent, Scale

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.points import signs
+from frontrace.attainment import signs
 
 
 def improvements(trace: Floats, maximise: Sequence[bool]) -> Floats:
@@ -20,7 +20,9 @@ def improvements(trace: Floats, maximise: Sequence[bool]) -> Floats:
         order = np.argsort(times)
         trace, points = trace.take(order, axis=0), points.take(order, axis=0)
     if len(maximise) > 1:
-        from frontrace.metrics.growth import entering  # Opening an archive must not load numba.
+        from frontrace.metrics.growth_curve import (
+            entering,  # Opening an archive must not load numba.
+        )
 
         return trace.compress(entering(trace[:, 0], points), axis=0)
     best = np.minimum.accumulate(points[:, 0])

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.metric_settings import MetricSettings
 
 Side = Literal["left", "right", "neither"]

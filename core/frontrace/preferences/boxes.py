@@ -7,8 +7,7 @@ import moocore
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box, Corner
-from frontrace.attainment.penalties import without_penalties
+from frontrace.attainment import Box, Corner, without_penalties
 from frontrace.objectives import ByInstance, Objective
 
 

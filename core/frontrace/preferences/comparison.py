@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-from frontrace.attainment.box import Corner
-from frontrace.attainment.difference import Difference
-from frontrace.attainment.eaf import Attainment
-from frontrace.attainment.points import Runs
+from frontrace.attainment import Attainment, Corner, Difference, Runs
 from frontrace.preferences.answers import Area
 from frontrace.preferences.weights.preference import DEFAULT_STRENGTH, Preference
 

@@ -8,9 +8,7 @@ from typing import NamedTuple, Protocol
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.attainment.cells import Progress
-from frontrace.attainment.raster import Range
+from frontrace.attainment import Box, Progress, Range
 from frontrace.preferences.answers import Choice, Scoring
 from frontrace.preferences.boxes import Boxes
 from frontrace.preferences.comparison import eaf_difference

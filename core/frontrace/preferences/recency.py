@@ -6,13 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.attainment.cells import Progress
-from frontrace.attainment.pairs import rank_pairs
+from frontrace.attainment import Box, Progress, rank_pairs
 from frontrace.preferences.answers import Scoring
 from frontrace.preferences.boxes import Boxes, box_of
-from frontrace.preferences.hypervolume import hypervolume
 from frontrace.preferences.model import Answer, Fronts, Question
+from frontrace.preferences.volumes import hypervolume
 from frontrace.preferences.weights.preference import Preference, published_score
 from frontrace.preferences.weights.stated import StatedPreference
 

@@ -7,8 +7,7 @@ import moocore
 import numpy as np
 from numpy.typing import ArrayLike
 
-from frontrace.attainment.box import Box, Corner
-from frontrace.attainment.points import Runs, pool
+from frontrace.attainment import Box, Corner, Runs, pool
 from frontrace.errors import InputError
 from frontrace.preferences.answers import DEFAULT_MEAN, Kind, Side
 from frontrace.preferences.weights.stated import StatedPreference

@@ -5,19 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from frontrace.editing.choosing import contradictions, describe_choice
-from frontrace.figures.marks import Dots
-from frontrace.figures.picture import Picture
-from frontrace.figures.render.figure import to_png
-from frontrace.figures.viewport import Viewport
-from frontrace.preferences.answers import Area, Choice, Sight
+from frontrace.editing import contradictions, describe_choice
+from frontrace.figures import Dots, Picture, Viewport, to_png
+from frontrace.preferences import Area, Choice, Sight
 from frontrace.quantities import readable
 from frontrace.reports.document import Block, Heading, Image, Text
-from frontrace.results.captions import describe_instance
-from frontrace.results.comparing import Compared, difference_of
-from frontrace.results.pictures import Slice, comparison_picture, middle_slice
-from frontrace.results.scoring import model_name
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    Compared,
+    Slice,
+    comparison_picture,
+    describe_instance,
+    difference_of,
+    middle_slice,
+    model_name,
+)
+from frontrace.storage import Contents
 
 _DOTS_A_SIDE = 40
 

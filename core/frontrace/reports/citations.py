@@ -5,10 +5,9 @@ from importlib.metadata import version
 from typing import NamedTuple
 from unicodedata import normalize
 
-from frontrace.editing.conditional import has_conditional_fronts
+from frontrace.editing import has_conditional_fronts
 from frontrace.reports.latex import latex_text
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.storage import Contents, Purpose
 
 
 class _Work(NamedTuple):

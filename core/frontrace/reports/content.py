@@ -9,36 +9,46 @@ from importlib.metadata import version
 import numpy as np
 from msgspec import structs
 
-from frontrace.attainment.box import Box
-from frontrace.editing.conditional import has_conditional_fronts
-from frontrace.explanations.contrasts import contrasts
-from frontrace.explanations.explainer import EXPLANATIONS, Explainer
-from frontrace.figures.render.figure import to_png
-from frontrace.metrics.catalogue import describe_metric
+from frontrace.attainment import Box
+from frontrace.editing import has_conditional_fronts
+from frontrace.explanations import EXPLANATIONS, Explainer, contrasts
+from frontrace.figures import to_png
+from frontrace.metrics import describe_metric
 from frontrace.quantities import readable
 from frontrace.reports.choice_picture import choices
 from frontrace.reports.citations import citations
 from frontrace.reports.document import DPI, Block, Code, Document, Heading, Image, Text, headed
 from frontrace.reports.first_page import first_page, kept_plans
 from frontrace.reports.record import record_table
-from frontrace.results.captions import boxes_of, corner, on_instances
-from frontrace.results.evidence import Tally, numbered, tally
-from frontrace.results.measure import REGRET, measure_of
-from frontrace.results.ranking import standings
-from frontrace.results.rivals.comparison import stored_comparison
-from frontrace.results.rivals.tables import instances_table, summary_table
-from frontrace.results.scoring import costs_of, metric_of
-from frontrace.results.trade_offs import describe_scales
-from frontrace.results.tuning_result import pareto_table, tuning_result
-from frontrace.results.validating import stored_validation
-from frontrace.results.validation_result import Validation
-from frontrace.results.verdicts.history import history_table, in_force
-from frontrace.results.verdicts.verdict import Verdict, verdict
-from frontrace.running.calls import Calls
-from frontrace.running.command_line import quote
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    REGRET,
+    Tally,
+    Validation,
+    Verdict,
+    boxes_of,
+    corner,
+    costs_of,
+    describe_scales,
+    history_table,
+    in_force,
+    instances_table,
+    measure_of,
+    metric_of,
+    numbered,
+    on_instances,
+    pareto_table,
+    standings,
+    stored_comparison,
+    stored_validation,
+    summary_table,
+    tally,
+    tuning_result,
+    verdict,
+)
+from frontrace.running import Calls, quote
+from frontrace.scenarios import TuningSettings
+from frontrace.spaces import Value
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 _MOST_ROWS = 25

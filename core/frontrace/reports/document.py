@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from struct import unpack
 
 from frontrace.quantities import readable
-from frontrace.spaces.parameter import Value
+from frontrace.spaces import Value
 from frontrace.table import Table
 
 DPI = 300

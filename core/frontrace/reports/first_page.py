@@ -6,17 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.figures.marks import Dots
-from frontrace.figures.picture import Key, Picture
-from frontrace.figures.render.figure import to_png
+from frontrace.figures import Dots, Key, Picture, to_png
 from frontrace.reports.document import DPI, Block, Code, Heading, Image, Lead, Text, headed
-from frontrace.results.questions import learned
-from frontrace.results.solutions import kept_solutions
-from frontrace.results.solutions_tables import decision_sentence, kept_table
-from frontrace.results.tuning_result import tuning_result
-from frontrace.results.verdicts.history import as_of, episode_in_force
-from frontrace.results.verdicts.verdict import Verdict
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    Verdict,
+    as_of,
+    decision_sentence,
+    episode_in_force,
+    kept_solutions,
+    kept_table,
+    learned,
+    tuning_result,
+)
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 _PICTURE, _STRIP = (480.0, 280.0), (480.0, 185.0)

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from frontrace.figures.palette import LIGHT
+from frontrace.figures import LIGHT
 from frontrace.reports.document import Document, cells
 
 

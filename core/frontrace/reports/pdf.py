@@ -20,7 +20,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from frontrace.figures.palette import LIGHT
+from frontrace.figures import LIGHT
 from frontrace.reports.document import Block, Code, Document, Heading, Image, Lead, Text, cells
 from frontrace.table import Table
 

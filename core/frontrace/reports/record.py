@@ -4,12 +4,11 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from frontrace.results.rivals.comparison import stored_comparison
-from frontrace.running.calls import Calls
-from frontrace.running.command_line import quote
-from frontrace.storage.contents import Contents
+from frontrace.results import stored_comparison
+from frontrace.running import Calls, quote
+from frontrace.storage import Contents
 from frontrace.table import Table
-from frontrace.tuning.fingerprints import WRITTEN
+from frontrace.tuning import WRITTEN
 
 
 def record_table(contents: Contents) -> Table:

@@ -6,12 +6,12 @@ from pathlib import Path
 import msgspec
 
 from frontrace.errors import InputError
-from frontrace.figures.table import csv_bytes
+from frontrace.figures import csv_bytes
 from frontrace.outputs import check_output, write_file
 from frontrace.reports.citations import bibtex_bytes
 from frontrace.reports.latex import latex_bytes
 from frontrace.reports.tables import FINDINGS, TABLES, make_table, rows_of
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 
 
 def save_report(contents: Contents, path: Path) -> None:

@@ -9,16 +9,13 @@ from typing import Any
 import msgspec
 
 from frontrace.errors import InputError
-from frontrace.figures.table import csv_bytes
+from frontrace.figures import csv_bytes
 from frontrace.outputs import check_output, write_file
-from frontrace.results.solutions import SolutionSet
-from frontrace.results.solutions_tables import origin, side_by_side, tidy_table, title
-from frontrace.running.binding import Binding
-from frontrace.running.calls import Calls
-from frontrace.running.command_line import fill, locate, quote
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
-from frontrace.tuning.moving import located
+from frontrace.results import SolutionSet, origin, side_by_side, tidy_table, title
+from frontrace.running import Binding, Calls, fill, locate, quote
+from frontrace.spaces import Value
+from frontrace.storage import Contents
+from frontrace.tuning import located
 
 SOLUTION_FORMATS = ("csv", "json", "txt")
 WINNER_FORMATS = ("json", "txt", "sh")

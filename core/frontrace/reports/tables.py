@@ -5,23 +5,28 @@ from dataclasses import replace
 from math import inf, isnan
 
 from frontrace.errors import InputError
-from frontrace.explanations.explainer import Explainer
-from frontrace.explanations.observations import run_costs
+from frontrace.explanations import Explainer, run_costs
 from frontrace.reports.record import record_table
-from frontrace.results.captions import boxes_of
-from frontrace.results.comparing import pick_instance
-from frontrace.results.evidence import Tally, numbered
-from frontrace.results.indicator_table import indicator_table
-from frontrace.results.rank_table import rank_table
-from frontrace.results.rivals import tables
-from frontrace.results.rivals.comparison import RivalComparison, stored_comparison
-from frontrace.results.scoring import metric_of
-from frontrace.results.solutions_tables import solutions_table
-from frontrace.results.verdicts.history import in_force
-from frontrace.running.binding import Binding
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.results import (
+    RivalComparison,
+    Tally,
+    boxes_of,
+    in_force,
+    indicator_table,
+    indicators_table,
+    instances_table,
+    metric_of,
+    numbered,
+    pick_instance,
+    rank_table,
+    solutions_table,
+    stored_comparison,
+    summary_table,
+    tests_table,
+)
+from frontrace.running import Binding
+from frontrace.spaces import Value
+from frontrace.storage import Contents, Purpose, Run
 from frontrace.table import Table
 
 Rows = Iterator[Sequence[Value]]
@@ -138,7 +143,7 @@ def _comparison(contents: Contents) -> RivalComparison:
 def _indicators(contents: Contents) -> Table:
     """Tabulate a validation's runs or, without any, all those on the busiest instance."""
     if found := stored_comparison(then := in_force(contents)):
-        return tables.indicators_table(then, found)
+        return indicators_table(then, found)
     return indicator_table(contents, pick_instance(contents, None)).table()
 
 
@@ -151,9 +156,9 @@ def _importance(contents: Contents) -> Table:
 
 
 FINDINGS: dict[str, Callable[[Contents], Table]] = {
-    "validation": lambda contents: tables.summary_table(_comparison(contents)),
-    "tests": lambda contents: tables.tests_table(_comparison(contents)),
-    "instances": lambda contents: tables.instances_table(_comparison(contents)),
+    "validation": lambda contents: summary_table(_comparison(contents)),
+    "tests": lambda contents: tests_table(_comparison(contents)),
+    "instances": lambda contents: instances_table(_comparison(contents)),
     "indicators": _indicators,
     "ranks": lambda contents: rank_table(contents).table(),
     "importance": _importance,

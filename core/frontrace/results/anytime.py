@@ -8,20 +8,18 @@ import moocore
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.errors import InputError
-from frontrace.figures.chart import Chart, Curve
+from frontrace.figures import Chart, Curve
 from frontrace.metric_settings import MetricSettings
-from frontrace.metrics.anytime import Trajectory, expected_running_time
-from frontrace.metrics.scales import Extent, Scale
-from frontrace.metrics.trace_metrics import TRACE_METRICS
-from frontrace.preferences.answers import Scoring
+from frontrace.metrics import TRACE_METRICS, Extent, Scale, Trajectory, expected_running_time
+from frontrace.preferences import Scoring
 from frontrace.quantities import readable
 from frontrace.results.captions import box_over_time
 from frontrace.results.curves import quality_name, time_name
 from frontrace.results.evidence import TALLY, Tally, numbered
 from frontrace.results.winners import labels
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 
 _TIMES = 400
 _COLUMNS = 5

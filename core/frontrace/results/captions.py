@@ -3,17 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import isinf
 
-from frontrace.attainment.box import Box
-from frontrace.metrics.front_metric import FrontMetric
-from frontrace.metrics.mean_tests import Gain
-from frontrace.metrics.metric import Metric
-from frontrace.metrics.run_costs import has_result
-from frontrace.metrics.scales import Scale
-from frontrace.metrics.trace_metrics import TraceMetric
+from frontrace.attainment import Box
+from frontrace.metrics import FrontMetric, Gain, Metric, Scale, TraceMetric, has_result
 from frontrace.quantities import readable
-from frontrace.running.calls import NO_INSTANCE
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.running import NO_INSTANCE
+from frontrace.storage import Contents, Run
 
 _MOST_NAMED = 3
 

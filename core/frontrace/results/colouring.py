@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from frontrace.spaces.parameter import Value
+from frontrace.spaces import Value
 
 MOST_GROUPS = 7
 _RANGES = 4

@@ -6,18 +6,14 @@ from functools import cached_property
 from typing import Literal
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box, Corner
-from frontrace.attainment.noise import NoiseTest
-from frontrace.attainment.pairs import Pair, rank_pairs
+from frontrace.attainment import Box, Corner, NoiseTest, Pair, rank_pairs
 from frontrace.errors import InputError
-from frontrace.metrics.rank_tests import LEVEL
-from frontrace.preferences.boxes import box_of
-from frontrace.preferences.comparison import Comparison, eaf_difference
+from frontrace.metrics import LEVEL
+from frontrace.preferences import Comparison, box_of, eaf_difference
 from frontrace.quantities import readable
 from frontrace.results.captions import describe_failures, describe_instance
 from frontrace.results.evidence import numbered, tally, without_repeats
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.storage import Contents, Purpose
 
 # Runs a side from which a difference can be trusted.
 ENOUGH_RUNS = 20

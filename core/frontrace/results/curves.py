@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.figures.chart import Chart, Curve
-from frontrace.metrics.scales import Extent, Scale
-from frontrace.storage.contents import Contents
+from frontrace.figures import Chart, Curve
+from frontrace.metrics import Extent, Scale
+from frontrace.storage import Contents
 
 
 def quality_name(contents: Contents) -> str:

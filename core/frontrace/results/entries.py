@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from frontrace.configurators.protocol import Entry
-from frontrace.configurators.stream import SEED_LIMIT
-from frontrace.storage.contents import Contents
+from frontrace.configurators import SEED_LIMIT, Entry
+from frontrace.storage import Contents
 
 
 def fresh_entries(

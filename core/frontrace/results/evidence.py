@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from frontrace.metrics.run_costs import timed_out
+from frontrace.metrics import timed_out
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.scenarios import TuningSettings
+from frontrace.storage import Contents, Purpose, Run
 
 TALLY = ("runs", "failed", "timed out")
 

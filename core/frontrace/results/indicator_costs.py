@@ -4,14 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from frontrace.attainment.box import Box
-from frontrace.metrics.criteria import WeightedSum
-from frontrace.metrics.run_costs import RunCosts, has_result
+from frontrace.attainment import Box
+from frontrace.metrics import RunCosts, WeightedSum, has_result
 from frontrace.results.captions import boxes_of
 from frontrace.results.scoring import costs_of, criteria_of
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.scenarios import TuningSettings
+from frontrace.storage import Contents, Run
 
 
 class IndicatorCosts:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from frontrace.metrics.catalogue import describe_metric
-from frontrace.preferences.hypervolume import MOST_EXACT_OBJECTIVES
+from frontrace.metrics import describe_metric
+from frontrace.preferences import MOST_EXACT_OBJECTIVES
 from frontrace.results.scoring import model_name
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 
 REGRET = "regret under your answers"
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
+from frontrace.spaces import Value
+from frontrace.storage import Contents
 
 _MOST_FRONTS, _MOST_LOGS = 10, 100
 

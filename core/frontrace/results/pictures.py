@@ -6,15 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from frontrace.attainment.box import Box
-from frontrace.attainment.difference import Difference
+from frontrace.attainment import Box, Difference
 from frontrace.errors import InputError
-from frontrace.figures.builders import PLOTS, weight_picture
-from frontrace.figures.picture import Picture
-from frontrace.preferences.answers import Area, Scoring
+from frontrace.figures import PLOTS, Picture, weight_picture
+from frontrace.preferences import Area, Scoring
 from frontrace.results.comparing import Compared
 from frontrace.results.scoring import front_metric_of
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.metrics.effects import scaled_means
-from frontrace.metrics.front_metric import PreferenceMetric
-from frontrace.metrics.run_costs import RunCosts, has_result
-from frontrace.preferences.answers import Scoring
+from frontrace.metrics import PreferenceMetric, RunCosts, has_result, scaled_means
+from frontrace.preferences import Scoring
 from frontrace.results.scoring import costs_of, model_name
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Contents, Purpose, Run
 
 _FEW_RUNS = 5
 

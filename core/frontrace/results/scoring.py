@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.metric_settings import MetricSettings
-from frontrace.metrics.catalogue import METRICS
-from frontrace.metrics.criteria import Criteria, WeightedSum
-from frontrace.metrics.front_metric import FrontMetric, PreferenceMetric
-from frontrace.metrics.metric import Metric
-from frontrace.metrics.run_costs import RunCosts
-from frontrace.preferences.answers import Choice, Scoring
-from frontrace.preferences.boxes import box_of
-from frontrace.preferences.catalogue import DEFAULT_MODEL, find_model
-from frontrace.preferences.model import Answer
-from frontrace.scenarios.scenario import TuningSettings
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.metrics import (
+    METRICS,
+    Criteria,
+    FrontMetric,
+    Metric,
+    PreferenceMetric,
+    RunCosts,
+    WeightedSum,
+)
+from frontrace.preferences import DEFAULT_MODEL, Answer, Choice, Scoring, box_of, find_model
+from frontrace.scenarios import TuningSettings
+from frontrace.storage import Contents, Run
 
 M = TypeVar("M", bound=Metric)
 

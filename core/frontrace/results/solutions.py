@@ -11,11 +11,10 @@ import numpy as np
 from frontrace.arrays import Flags, Floats, Integers
 from frontrace.errors import InputError
 from frontrace.objectives import Objective
-from frontrace.preferences.belief.belief_model import BeliefModel
+from frontrace.preferences import BeliefModel
 from frontrace.results.scoring import front_metric_of
 from frontrace.runs import Outcome, Solution
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.storage import Contents, Purpose
 
 MOST_SCORED = 20_000
 """Beyond this many nondominated points, the others take the score of the nearest scored one."""

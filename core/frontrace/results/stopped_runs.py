@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import fmean
 
 from frontrace.runs import Status
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 
 _LITTLE = 0.02
 

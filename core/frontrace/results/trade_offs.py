@@ -7,13 +7,12 @@ from typing import Literal
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.metrics.dominance import nondominated
+from frontrace.attainment import Box
+from frontrace.metrics import nondominated
 from frontrace.results.captions import describe_boxes
 from frontrace.results.evidence import Tally, count_feasible, stored_by, tally
 from frontrace.results.indicator_costs import IndicatorCosts
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Contents, Purpose, Run
 
 Phase = Literal["training", "validation", "test"]
 PURPOSES: dict[Phase, Purpose] = {

@@ -5,18 +5,24 @@ from statistics import fmean
 
 import numpy as np
 
-from frontrace.configurators.protocol import Entry
-from frontrace.metrics.catalogue import describe_metric
-from frontrace.metrics.front_metric import FrontMetric, PreferenceMetric
-from frontrace.metrics.mean_tests import Gain, paired_gain, unpaired_gain
-from frontrace.metrics.rank_tests import LEVEL
-from frontrace.metrics.ranks import rank_sum_p, signed_rank_p, signed_rank_sum, superiority
-from frontrace.metrics.run_costs import RunCosts
-from frontrace.metrics.trace_metrics import (
+from frontrace.configurators import Entry
+from frontrace.metrics import (
+    LEVEL,
     AnytimeHypervolume,
     ExpectedRunningTime,
+    FrontMetric,
+    Gain,
+    PreferenceMetric,
+    RunCosts,
     Runs,
     TraceMetric,
+    describe_metric,
+    paired_gain,
+    rank_sum_p,
+    signed_rank_p,
+    signed_rank_sum,
+    superiority,
+    unpaired_gain,
 )
 from frontrace.results.captions import boxes_of
 from frontrace.results.entries import fresh_entries
@@ -34,9 +40,8 @@ from frontrace.results.scoring import costs_of
 from frontrace.results.trade_offs import has_trade_off
 from frontrace.results.validation_result import Margin, Part, Performance, Validation
 from frontrace.results.winners import own_settings
-from frontrace.running.calls import Calls
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.running import Calls
+from frontrace.storage import Contents, Purpose, Run
 
 
 def stored_validation(contents: Contents, runs: int | None = None) -> Validation | None:

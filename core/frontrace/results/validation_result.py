@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from math import isinf
 from typing import Literal
 
-from frontrace.attainment.box import Box
-from frontrace.metrics.catalogue import written
-from frontrace.metrics.mean_tests import Gain
+from frontrace.attainment import Box
+from frontrace.metrics import Gain, written
 from frontrace.quantities import readable
 from frontrace.results.captions import (
     describe_boxes,
@@ -17,7 +16,7 @@ from frontrace.results.captions import (
 )
 from frontrace.results.evidence import TALLY
 from frontrace.results.measure import REGRET, Measure
-from frontrace.spaces.parameter import Value
+from frontrace.spaces import Value
 
 Part = Literal["own", "chosen", "before", "first"]
 TITLES: dict[Part, str] = {

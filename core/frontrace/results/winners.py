@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from frontrace.metrics.catalogue import describe_metric
-from frontrace.storage.contents import Contents
+from frontrace.metrics import describe_metric
+from frontrace.storage import Contents
 
 # How many are shown at first where no tuning singles any out.
 _SOME = 5

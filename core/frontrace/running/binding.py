@@ -13,8 +13,8 @@ from typing import Any
 from frontrace.errors import InputError
 from frontrace.running.object_digests import Digests
 from frontrace.running.target import Call
-from frontrace.scenarios.scenario import Scenario
-from frontrace.spaces.python_values import from_literals
+from frontrace.scenarios import Scenario
+from frontrace.spaces import from_literals
 
 
 @dataclass(frozen=True, slots=True, eq=False)

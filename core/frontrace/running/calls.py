@@ -5,10 +5,9 @@ from functools import lru_cache
 from frontrace.running.binding import Binding
 from frontrace.running.command_line import fill, quote
 from frontrace.running.target import Call
-from frontrace.scenarios.scenario import Instance, Scenario
-from frontrace.spaces.space import Values
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.scenarios import Instance, Scenario
+from frontrace.spaces import Values
+from frontrace.storage import Contents, Purpose, Run
 
 NO_INSTANCE = Instance(name="seeds only", words=())
 

@@ -8,7 +8,7 @@ from msgspec import structs
 from frontrace.arrays import Floats
 from frontrace.outcome_checks import with_solutions
 from frontrace.runs import LARGEST_COORDINATE, LARGEST_COST, Outcome, Status
-from frontrace.scenarios.scenario import Clock, OutputKind, Scenario
+from frontrace.scenarios import Clock, OutputKind, Scenario
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from frontrace.running.target import Call
 from frontrace.running.target_files import TargetFiles
 from frontrace.running.target_modules import forget_if_edited
 from frontrace.runs import NO_POINTS, Outcome
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 
 class InProcessExecutor:

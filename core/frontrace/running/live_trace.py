@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import StopLine
 from frontrace.running.expected import Expected
 from frontrace.running.output import read_output
 from frontrace.running.target import Send

@@ -23,7 +23,7 @@ from frontrace.running.process_tree import SUSPENDED, ProcessTree, describe_exit
 from frontrace.running.target import LOG_LIMIT, OVERFLOW, Call, Target
 from frontrace.running.threaded_executor import ThreadedExecutor
 from frontrace.runs import NO_POINTS, Outcome, Status
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 
 def make_target(scenario: Scenario, packed: bytes = b"") -> Target:

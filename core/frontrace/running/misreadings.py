@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.points import signs
+from frontrace.attainment import signs
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
 

@@ -14,7 +14,7 @@ from frontrace.running.expected import Expected as Expected
 from frontrace.running.expected import nothing_found, read_numbers, read_rows
 from frontrace.running.target import log_tail
 from frontrace.runs import Outcome, Solution, Status
-from frontrace.scenarios.scenario import OutputKind
+from frontrace.scenarios import OutputKind
 from frontrace.text import decode
 
 # Each text matches in one way only, so a mismatch is found quickly. Possessive and atomic groups

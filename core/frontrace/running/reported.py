@@ -9,7 +9,7 @@ from math import inf
 import numpy as np
 from msgspec import structs
 
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import StopLine
 from frontrace.running.expected import Expected
 from frontrace.running.live_trace import INTERVAL
 from frontrace.running.returned import measured, read_result

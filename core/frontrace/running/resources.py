@@ -8,12 +8,12 @@ from typing import Literal
 
 from frontrace.errors import InputError
 from frontrace.running.binding import Binding
-from frontrace.running.cluster_connection import connect
-from frontrace.running.cluster_jobs import BATCH_SYSTEMS
+from frontrace.running.cluster.connection import connect
+from frontrace.running.cluster.jobs import BATCH_SYSTEMS
 from frontrace.running.in_process import InProcessExecutor
 from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Executor
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 MOST_WORKERS = 1024
 # Runs kept waiting on a cluster, at least, since its workers may not all have joined yet.
@@ -89,6 +89,6 @@ class Resources:
         if not self.scheduler:
             return LocalExecutor(scenario, self.worker_count(scenario), packed)
         connection = connect(self.scheduler)
-        from frontrace.running.cluster_executor import ClusterExecutor  # Needs the extra.
+        from frontrace.running.cluster.executor import ClusterExecutor  # Needs the extra.
 
         return ClusterExecutor(scenario, self.worker_count(scenario), connection, packed)

@@ -11,7 +11,7 @@ from frontrace.running.expected import Expected, nothing_found, read_numbers, re
 from frontrace.running.process_tree import cpu_of_children
 from frontrace.running.target import OUTPUT_LIMIT, OVERFLOW
 from frontrace.runs import NO_POINTS, Outcome, Status
-from frontrace.scenarios.scenario import Clock, OutputKind
+from frontrace.scenarios import Clock, OutputKind
 
 _NUMBER = Expected("cost")
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from frontrace.arrays import Floats
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import StopLine
 from frontrace.runs import Outcome, Status
 
 LOG_BYTES = 4096

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from frontrace.running.command_line import locate
 from frontrace.running.target_modules import Modules, is_installed
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 TARGET = ""
 """The owner of the files that every run depends on. An instance's name owns its files."""

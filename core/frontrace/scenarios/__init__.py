@@ -1,1 +1,5 @@
 """What to tune, on which instances and with what budget."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -10,7 +10,7 @@ from msgspec import structs
 from frontrace.errors import InputError
 from frontrace.objectives import Objective
 from frontrace.scenarios.scenario import FixedBox, Scenario
-from frontrace.spaces.messages import quote, suggest
+from frontrace.spaces import quote, suggest
 from frontrace.text import MEGABYTE, read_text
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")

@@ -20,7 +20,7 @@ from frontrace.scenarios.scenario import (
     TargetSettings,
     TestName,
 )
-from frontrace.spaces.messages import closest, quote
+from frontrace.spaces import closest, quote
 
 # irace's placeholders, and ours.
 IRACE_PLACEHOLDERS = {

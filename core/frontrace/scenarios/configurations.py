@@ -6,9 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from frontrace.errors import InputError
-from frontrace.spaces.messages import closest, located, quote, suggest
-from frontrace.spaces.parameter import Parameter, Value
-from frontrace.spaces.space import ForbiddenError, Space, Values
+from frontrace.spaces import (
+    ForbiddenError,
+    Parameter,
+    Space,
+    Value,
+    Values,
+    closest,
+    located,
+    quote,
+    suggest,
+)
 from frontrace.text import MEGABYTE, read_text
 
 MAX_LINE = 100_000

@@ -27,10 +27,14 @@ from frontrace.scenarios.scenario import (
     implied_objectives,
     time_out_cost,
 )
-from frontrace.spaces.parameter import Value
-from frontrace.spaces.parameter_file import DEFAULT_DIGITS, format_parameters, parse_parameters
-from frontrace.spaces.space import ParameterRow
-from frontrace.spaces.words import shell_words
+from frontrace.spaces import (
+    DEFAULT_DIGITS,
+    ParameterRow,
+    Value,
+    format_parameters,
+    parse_parameters,
+    shell_words,
+)
 
 BUDGETS = ("budget", "min_budget", "time_budget")
 _LABELS = {

@@ -7,9 +7,7 @@ from pathlib import Path
 
 from frontrace.errors import InputError
 from frontrace.scenarios.scenario import Instance
-from frontrace.spaces.messages import quote
-from frontrace.spaces.r_functions import collation
-from frontrace.spaces.words import split_words
+from frontrace.spaces import collation, quote, split_words
 from frontrace.text import read_text
 
 MAX_INSTANCES = 200_000

@@ -8,10 +8,19 @@ from typing import Any
 
 from frontrace.errors import InputError
 from frontrace.scenarios import irace_options as options
-from frontrace.spaces.expressions import Allowance, Term, compile_node, constant
-from frontrace.spaces.messages import located, quote, suggest
-from frontrace.spaces.r_functions import as_text, flatten
-from frontrace.spaces.r_syntax import parse, statements
+from frontrace.spaces import (
+    Allowance,
+    Term,
+    as_text,
+    compile_node,
+    constant,
+    flatten,
+    located,
+    parse,
+    quote,
+    statements,
+    suggest,
+)
 from frontrace.text import MEGABYTE, read_text
 
 MAX_STATEMENTS = 1000

@@ -21,20 +21,23 @@ from frontrace.scenarios.instances import (
 from frontrace.scenarios.irace_assignments import Assignments
 from frontrace.scenarios.irace_paths import Places
 from frontrace.scenarios.scenario import Instance, Scenario, TargetSettings, TuningSettings
-from frontrace.spaces.expressions import compile_condition
-from frontrace.spaces.messages import located, quote, suggest
-from frontrace.spaces.parameter import Value
-from frontrace.spaces.parameter_file import (
+from frontrace.spaces import (
     DEFAULT_DIGITS,
     MAX_SIZE,
+    Value,
+    compile_condition,
+    flatten,
     format_parameters,
+    located,
     parse_parameters,
+    quote,
     read_parameter_text,
+    shell_words,
+    split_words,
+    statements,
+    suggest,
     variables,
 )
-from frontrace.spaces.r_functions import flatten
-from frontrace.spaces.r_syntax import statements
-from frontrace.spaces.words import shell_words, split_words
 from frontrace.text import read_text
 
 _TEMPLATE = "{configurationID} {instanceID} {seed} {instance} {bound} {targetRunnerArgs}"

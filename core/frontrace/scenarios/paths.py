@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from frontrace.errors import InputError
-from frontrace.spaces.messages import quote
+from frontrace.spaces import quote
 
 
 def resolve(text: str, base: Path) -> Path:

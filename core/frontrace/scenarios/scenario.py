@@ -8,7 +8,7 @@ from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
 
 if TYPE_CHECKING:
-    from frontrace.spaces.space import Space
+    from frontrace.spaces import Space
 
 LARGEST_INTEGER = 2**63 - 1  # What an archive can store.
 
@@ -198,7 +198,7 @@ class Scenario(Section, frozen=True, kw_only=True):
     @property
     def space(self) -> "Space":
         """The parameters, which are parsed once."""
-        from frontrace.spaces.parameter_file import parse_parameters  # Slow to import.
+        from frontrace.spaces import parse_parameters  # Slow to import.
 
         return parse_parameters(self.parameters)
 

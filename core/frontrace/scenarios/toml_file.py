@@ -33,10 +33,15 @@ from frontrace.scenarios.scenario import (
     TargetSettings,
     TuningSettings,
 )
-from frontrace.spaces.messages import closest, located, quote
-from frontrace.spaces.parameter import Value
-from frontrace.spaces.parameter_file import parse_parameters, read_parameter_text
-from frontrace.spaces.space import Space
+from frontrace.spaces import (
+    Space,
+    Value,
+    closest,
+    located,
+    parse_parameters,
+    quote,
+    read_parameter_text,
+)
 from frontrace.text import read_text
 
 Listing = str | tuple[str | int | list[str] | Instance, ...]

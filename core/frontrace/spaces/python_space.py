@@ -218,3 +218,7 @@ def _line(name: str, domain: Domain, condition: str) -> str:
     return (
         f'{name} "--{name} " {kind} ({", ".join(cells)}){condition and f" | {condition}"}{comment}'
     )
+
+
+PythonSpace = Space
+"""Its name among the other packages, where `Space` is the one that it extends."""

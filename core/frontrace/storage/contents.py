@@ -11,15 +11,14 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.box import MARGIN
+from frontrace.attainment import MARGIN
 from frontrace.errors import InputError
 from frontrace.metric_settings import METRICS_BY_OUTPUT, MetricName, MetricSettings
-from frontrace.metrics.traces import improvements
+from frontrace.metrics import improvements
 from frontrace.objectives import Objective
-from frontrace.preferences.answers import Scoring
+from frontrace.preferences import Scoring
 from frontrace.runs import find_rows, time_taken
-from frontrace.scenarios.boxes import within
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario, within
 from frontrace.storage.memory import Memory
 from frontrace.storage.records import (
     NO_WINNER,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from frontrace.formats.results import digests
+from frontrace.formats import digests
 from frontrace.outputs import protect, same_file
 from frontrace.storage.records import Header
 

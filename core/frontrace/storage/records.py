@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from frontrace.formats.trials import Trials
+from frontrace.formats import Trials
 from frontrace.objectives import Objective
-from frontrace.preferences.answers import Pending, Scoring
+from frontrace.preferences import Pending, Scoring
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 NO_WINNER = "There is no winner"
 """How the ending of a stage begins if all its configurations scored the same."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from frontrace.errors import InputError
-from frontrace.preferences.answers import Scoring
+from frontrace.preferences import Scoring
 from frontrace.storage.layout import Tables
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from frontrace.metrics.anytime import anytime_hypervolume
+from frontrace.metrics import anytime_hypervolume
 from frontrace.runs import Outcome
 from frontrace.studies.lab import Lab, example, fresh_seeds, setting
 from frontrace.studies.tables import Trial, averages, contrasts

@@ -11,8 +11,8 @@ import numpy as np
 
 import frontrace
 from frontrace.arrays import Floats
-from frontrace.preferences.simulated import SimulatedDM
-from frontrace.spaces.parameter import Value
+from frontrace.preferences import SimulatedDM
+from frontrace.spaces import Value
 from frontrace.studies.lab import Configuration, Lab, fresh_seeds
 from frontrace.studies.tables import Trial
 

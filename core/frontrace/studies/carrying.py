@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import fmean
 
 import frontrace
-from frontrace.algorithms.bqap import format_instance, uniform_instance
+from frontrace.algorithms import format_instance, uniform_instance
 from frontrace.outputs import write_file
 from frontrace.studies.approaches import CONTROL
 from frontrace.studies.lab import Lab, example, fresh_seeds

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import frontrace
-from frontrace.preferences.catalogue import DEFAULT_MODEL, MODELS
+from frontrace.preferences import DEFAULT_MODEL, MODELS
 from frontrace.studies.approaches import CONTROL, continued, person, satisfactions
 from frontrace.studies.lab import Lab, example
 from frontrace.studies.tables import Trial, averages, contrasts

@@ -7,9 +7,9 @@ from pathlib import Path
 import moocore
 import numpy as np
 
-from frontrace.algorithms.local_search.flow_shop import format_taillard, taillard_times
+from frontrace.algorithms import format_taillard, taillard_times
 from frontrace.arrays import Floats
-from frontrace.metrics.rank_tests import significant_ranks
+from frontrace.metrics import significant_ranks
 from frontrace.outputs import write_file
 from frontrace.studies.lab import Configuration, Lab, example
 from frontrace.studies.tables import Trial, averages

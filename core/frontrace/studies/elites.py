@@ -4,8 +4,8 @@ from pathlib import Path
 from statistics import fmean
 
 import frontrace
-from frontrace.configurators.diversity import diversity
-from frontrace.storage.access import read_archive
+from frontrace.configurators import diversity
+from frontrace.storage import read_archive
 from frontrace.studies.ert_auc import ert, scenario_of
 from frontrace.studies.lab import Lab
 from frontrace.studies.tables import Trial, averages, contrasts

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from frontrace.algorithms.ga import PROBLEMS
-from frontrace.metrics.anytime import expected_running_time
+from frontrace.algorithms import PROBLEMS
+from frontrace.metrics import expected_running_time
 from frontrace.studies.lab import Configuration, Lab, example, fresh_seeds
 from frontrace.studies.tables import Trial, averages, contrasts
 from frontrace.table import Table

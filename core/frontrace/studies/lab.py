@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 import tomli_w
 
 import frontrace
-from frontrace.api.handle import Observer, Workers
+from frontrace.api import Observer, Workers
 from frontrace.arrays import Floats
 from frontrace.errors import InputError, WorkError
 from frontrace.outputs import write_file
 from frontrace.progress import Progress
 from frontrace.runs import Outcome
-from frontrace.spaces.parameter import Value
+from frontrace.spaces import Value
 from frontrace.text import read_text
 
 T = TypeVar("T")

@@ -10,9 +10,9 @@ import numpy as np
 
 import frontrace
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.metrics.criteria import spread
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.attainment import Box
+from frontrace.metrics import spread
+from frontrace.preferences import hypervolume
 from frontrace.studies.lab import Configuration, Lab, example, fresh_seeds, setting
 from frontrace.studies.tables import Trial, averages, contrasts
 from frontrace.table import Table

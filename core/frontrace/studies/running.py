@@ -4,8 +4,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal
 
-from frontrace.api.checking import checked
-from frontrace.api.handle import Observer, Workers
+from frontrace.api import Observer, Workers, checked
 from frontrace.errors import InputError, StrPath, checked_path
 from frontrace.studies.catalogue import STUDIES
 from frontrace.studies.lab import Lab

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean, median
 
-from frontrace.metrics.ranks import paired_gaps, signed_rank_p
+from frontrace.metrics import paired_gaps, signed_rank_p
 from frontrace.table import Table
 
 Trial = Mapping[str, Mapping[str, float]]

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import frontrace
 from frontrace.arrays import Floats
-from frontrace.preferences.answers import Side
-from frontrace.preferences.simulated import SimulatedDM
-from frontrace.preferences.weights.stated import KINDS
+from frontrace.preferences import KINDS, Side, SimulatedDM
 from frontrace.studies.lab import Lab, example, fresh_seeds
 from frontrace.studies.tables import Trial, averages, contrasts
 from frontrace.table import Table

@@ -6,18 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import structs
 
-from frontrace.configurators.exhaustive import whole_space
-from frontrace.configurators.methods import default_method, find_method
-from frontrace.configurators.schedule import Schedule
-from frontrace.editing.importing import merge_objectives
+from frontrace.configurators import Schedule, default_method, find_method, whole_space
+from frontrace.editing import merge_objectives
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
-from frontrace.running.calls import Calls
+from frontrace.running import Calls
 from frontrace.runs import Outcome
-from frontrace.scenarios.boxes import box_problems
-from frontrace.scenarios.scenario import Scenario, time_out_cost
-from frontrace.storage.access import Writer
-from frontrace.storage.contents import Contents
+from frontrace.scenarios import Scenario, box_problems, time_out_cost
+from frontrace.storage import Contents, Writer
 
 # Runs asked ahead for each worker. Up to this many workers, every tuning is the same.
 _WIDTH_PER_WORKER, _USUAL_WORKERS = 4, 8

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from frontrace.configurators.guided.specialists import Specialists
-from frontrace.configurators.protocol import Entry
-from frontrace.preferences.belief.belief_model import BeliefModel
-from frontrace.preferences.belief.planning import Plan
-from frontrace.preferences.model import Question
+from frontrace.configurators import Entry, Specialists
+from frontrace.preferences import BeliefModel, Plan, Question
 from frontrace.progress import Progress, Work
-from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs
-from frontrace.results.entries import fresh_entries
-from frontrace.results.questions import answered_pairs, moment
-from frontrace.results.scoring import front_metric_of
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.results import (
+    ENOUGH_RUNS,
+    answered_pairs,
+    compare,
+    fresh_entries,
+    fresh_runs,
+    front_metric_of,
+    moment,
+)
+from frontrace.storage import Contents, Purpose, Run
 from frontrace.tuning.driver import Driver
 from frontrace.tuning.extra_runs import run_missing
 

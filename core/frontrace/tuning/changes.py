@@ -12,15 +12,19 @@ from msgspec import structs
 
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Progress, Work
-from frontrace.running.binding import Binding
-from frontrace.running.calls import Calls
-from frontrace.running.resources import Resources
+from frontrace.running import Binding, Calls, Resources
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.access import Location, Writer, edit_archive, read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.memory import Memory
-from frontrace.storage.records import Purpose, Run
+from frontrace.scenarios import Scenario
+from frontrace.storage import (
+    Contents,
+    Location,
+    Memory,
+    Purpose,
+    Run,
+    Writer,
+    edit_archive,
+    read_archive,
+)
 from frontrace.tuning.fingerprints import Fingerprints, TargetChanged, list_changes
 from frontrace.tuning.moving import follow_move, home_of, located
 from frontrace.tuning.stages import begin_stage

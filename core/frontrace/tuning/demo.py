@@ -6,12 +6,11 @@ from pathlib import Path
 
 import platformdirs
 
-from frontrace.algorithms.examples import write_example
+from frontrace.algorithms import write_example
 from frontrace.errors import InputError
 from frontrace.progress import Work
-from frontrace.running.resources import Resources
-from frontrace.storage.access import edit_archive
-from frontrace.storage.contents import Contents
+from frontrace.running import Resources
+from frontrace.storage import Contents, edit_archive
 from frontrace.tuning.attaching import attach, with_defaults
 from frontrace.tuning.driver import open_driver
 from frontrace.tuning.extra_runs import run_top_up

@@ -8,15 +8,12 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from frontrace.configurators.protocol import Request
+from frontrace.configurators import Request
 from frontrace.errors import FrontraceError, WorkError
 from frontrace.progress import Paused, Progress, Work
-from frontrace.running.calls import Calls
-from frontrace.running.resources import Resources
-from frontrace.running.target import Executor
+from frontrace.running import Calls, Executor, Resources
 from frontrace.runs import Outcome
-from frontrace.storage.access import Writer
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Purpose, Run, Writer
 from frontrace.tuning.fingerprints import Fingerprints, TargetChanged
 from frontrace.tuning.moving import follow_move
 from frontrace.tuning.numbering import Numbering

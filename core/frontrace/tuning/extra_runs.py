@@ -5,15 +5,11 @@ from functools import partial
 
 from msgspec import structs
 
-from frontrace.configurators.methods import SEVERAL_INDICATORS
-from frontrace.configurators.protocol import Entry, Request
+from frontrace.configurators import SEVERAL_INDICATORS, Entry, Request
 from frontrace.progress import Work
-from frontrace.results.comparing import ENOUGH_RUNS, fresh_runs
-from frontrace.results.entries import fresh_entries
-from frontrace.running.resources import Resources
-from frontrace.storage.access import Location, edit_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.results import ENOUGH_RUNS, fresh_entries, fresh_runs
+from frontrace.running import Resources
+from frontrace.storage import Contents, Location, Purpose, Run, edit_archive
 from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.stages import begin_stage, request_of
 

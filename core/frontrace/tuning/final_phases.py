@@ -5,14 +5,10 @@ from math import ceil
 
 from msgspec import structs
 
-from frontrace.configurators.methods import SEVERAL_INDICATORS
-from frontrace.configurators.protocol import Entry
+from frontrace.configurators import SEVERAL_INDICATORS, Entry
 from frontrace.progress import Work
-from frontrace.results.entries import fresh_entries
-from frontrace.results.scoring import criteria_of
-from frontrace.results.trade_offs import trade_off
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Race, Verdict
+from frontrace.results import criteria_of, fresh_entries, trade_off
+from frontrace.storage import Contents, Purpose, Race, Verdict
 from frontrace.tuning.driver import Driver
 from frontrace.tuning.extra_runs import run_missing
 

@@ -15,13 +15,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontrace.errors import InputError
-from frontrace.running.binding import Binding
-from frontrace.running.target_files import TARGET, TargetFiles, storable
-from frontrace.running.target_modules import version_of
-from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.access import Writer
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.running import TARGET, Binding, TargetFiles, storable, version_of
+from frontrace.scenarios import Scenario
+from frontrace.storage import Contents, Purpose, Writer
 
 Prints = dict[str, str]
 """The fingerprints of the target or of one instance, by label."""

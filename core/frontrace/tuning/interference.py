@@ -8,10 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from frontrace.progress import Work
-from frontrace.running.file_events import FileEvents
-from frontrace.running.target_files import TargetFiles
+from frontrace.running import FileEvents, TargetFiles
 from frontrace.runs import Outcome, Status
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 from frontrace.tuning.trials import is_fine, result_of
 
 _MOST_FOLDERS, _MOST_FILES = 50, 2000

@@ -8,10 +8,9 @@ from typing import Any
 from msgspec import structs
 
 from frontrace.errors import InputError
-from frontrace.running.target_files import TARGET, is_folder
-from frontrace.scenarios.scenario import Instance, Scenario
-from frontrace.storage.access import Writer
-from frontrace.storage.contents import Contents
+from frontrace.running import TARGET, is_folder
+from frontrace.scenarios import Instance, Scenario
+from frontrace.storage import Contents, Writer
 from frontrace.tuning.fingerprints import WRITTEN, Fingerprints, differences
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from frontrace.configurators.protocol import Request
-from frontrace.running.calls import Calls
-from frontrace.running.target import Call
-from frontrace.spaces.space import Values
-from frontrace.storage.access import Writer
+from frontrace.configurators import Request
+from frontrace.running import Call, Calls
+from frontrace.spaces import Values
+from frontrace.storage import Writer
 
 
 class Numbering:

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 
 from frontrace.errors import InputError
-from frontrace.running.calls import Calls
-from frontrace.running.resources import Resources
+from frontrace.running import Calls, Resources
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import Scenario
-from frontrace.spaces.parameter import Value
+from frontrace.scenarios import Scenario
+from frontrace.spaces import Value
 
 
 def run_configuration(

@@ -7,18 +7,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 from msgspec import structs
 
-from frontrace.configurators.sampling import Sampler
+from frontrace.configurators import Sampler
 from frontrace.errors import InputError, WorkError
 from frontrace.objectives import Objective
 from frontrace.progress import Work, describe_duration
-from frontrace.running.calls import Calls
-from frontrace.running.failures import commonest_failure
-from frontrace.running.misreadings import out_of_bounds, stray_line
-from frontrace.running.resources import Resources
-from frontrace.running.target import Call, Executor
+from frontrace.running import (
+    Call,
+    Calls,
+    Executor,
+    Resources,
+    commonest_failure,
+    out_of_bounds,
+    stray_line,
+)
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import OutputKind, Scenario, implied_objectives
-from frontrace.spaces.space import Values
+from frontrace.scenarios import OutputKind, Scenario, implied_objectives
+from frontrace.spaces import Values
 from frontrace.tuning.interference import ScratchWatch, interfere
 from frontrace.tuning.trials import Trial, attempt, awaited, result_of
 

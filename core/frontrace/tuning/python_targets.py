@@ -10,16 +10,11 @@ import msgspec
 
 from frontrace.errors import InputError
 from frontrace.objectives import Objective
-from frontrace.results.evidence import infeasible_winner
-from frontrace.results.tuning_result import TuningResult, tuning_result
-from frontrace.running.binding import Binding
-from frontrace.scenarios.checks import contradictions, explain
-from frontrace.scenarios.scenario import Instance, Scenario, TuningSettings
-from frontrace.spaces import python_space
-from frontrace.spaces.messages import suggest
-from frontrace.spaces.python_values import literals, named
-from frontrace.spaces.space import Space
-from frontrace.storage.contents import Contents
+from frontrace.results import TuningResult, infeasible_winner, tuning_result
+from frontrace.running import Binding
+from frontrace.scenarios import Instance, Scenario, TuningSettings, contradictions, explain
+from frontrace.spaces import PythonSpace, Space, literals, named, suggest
+from frontrace.storage import Contents
 
 Run = Callable[..., object]
 
@@ -192,7 +187,7 @@ def _read_space(space: object) -> tuple[str, Mapping[str, Mapping[str, Any]]]:
     if not isinstance(space, Space):
         remedy = "Give Space(rate=Real(0, 1), …), or read_parameters(file)."
         raise InputError(f"The space cannot be {space!r:.80}. {remedy}")
-    return space.text, space.levels if isinstance(space, python_space.Space) else {}
+    return space.text, space.levels if isinstance(space, PythonSpace) else {}
 
 
 def _level_literals(levels: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, str | None]]:

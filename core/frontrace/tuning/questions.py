@@ -2,14 +2,11 @@
 
 from itertools import islice
 
-from frontrace.preferences.answers import Pending
+from frontrace.preferences import Pending
 from frontrace.progress import Progress, Work
-from frontrace.results.comparing import ENOUGH_RUNS
-from frontrace.results.questions import moment, pending_question, questions
-from frontrace.results.scoring import model_name
-from frontrace.running.resources import Resources
-from frontrace.storage.access import Location, edit_archive
-from frontrace.storage.contents import Contents
+from frontrace.results import ENOUGH_RUNS, model_name, moment, pending_question, questions
+from frontrace.running import Resources
+from frontrace.storage import Contents, Location, edit_archive
 from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.extra_runs import run_top_up
 

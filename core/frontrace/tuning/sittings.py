@@ -9,9 +9,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from frontrace.storage.access import Writer
-from frontrace.storage.records import Sitting
-from frontrace.storage.store import software
+from frontrace.storage import Sitting, Writer, software
 
 
 def note_sitting(archive: Writer, scheduler: str | None) -> None:

@@ -3,7 +3,8 @@
 import numpy as np
 from msgspec import structs
 
-from frontrace.configurators.protocol import (
+from frontrace.configurators import (
+    SEED_LIMIT,
     Eliminated,
     Ended,
     Entry,
@@ -13,14 +14,10 @@ from frontrace.configurators.protocol import (
     RaceEvent,
     Request,
 )
-from frontrace.configurators.stream import SEED_LIMIT
 from frontrace.errors import InputError
-from frontrace.results.scoring import criteria_of, metric_of
-from frontrace.results.starting_points import prior_runs, starting_points
-from frontrace.scenarios.scenario import LARGEST_INTEGER
-from frontrace.storage.access import Writer
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Race, Run, Stage, Verdict
+from frontrace.results import criteria_of, metric_of, prior_runs, starting_points
+from frontrace.scenarios import LARGEST_INTEGER
+from frontrace.storage import Contents, Purpose, Race, Run, Stage, Verdict, Writer
 from frontrace.tuning.numbering import Numbering
 
 

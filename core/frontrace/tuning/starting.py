@@ -7,16 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from frontrace.configurators.methods import grid_note
+from frontrace.configurators import grid_note
 from frontrace.errors import InputError, StrPath
 from frontrace.progress import Progress, Work
-from frontrace.results.evidence import infeasible_winner
-from frontrace.results.tuning_result import TuningResult
-from frontrace.running.resources import Resources
-from frontrace.scenarios.reading import read_scenario
-from frontrace.scenarios.scenario import Scenario, TuningSettings
-from frontrace.storage.access import Location, Writer, edit_archive
-from frontrace.storage.contents import Contents
+from frontrace.results import TuningResult, infeasible_winner
+from frontrace.running import Resources
+from frontrace.scenarios import Scenario, TuningSettings, read_scenario
+from frontrace.storage import Contents, Location, Writer, edit_archive
 from frontrace.tuning.attaching import attach, check_attachable, with_defaults, with_indicators
 from frontrace.tuning.changes import accept_repair, refuse_other_target
 from frontrace.tuning.driver import open_driver

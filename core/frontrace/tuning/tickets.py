@@ -6,10 +6,10 @@ from typing import Protocol
 
 from msgspec import structs
 
-from frontrace.configurators.protocol import Request
-from frontrace.running.target import Call
+from frontrace.configurators import Request
+from frontrace.running import Call
 from frontrace.runs import Outcome, time_taken
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Purpose, Run
 from frontrace.tuning.numbering import Numbering
 
 

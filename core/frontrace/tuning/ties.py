@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import isclose
 
-from frontrace.configurators.protocol import (
+from frontrace.configurators import (
     Configurator,
     Ended,
     Entry,
@@ -14,13 +14,12 @@ from frontrace.configurators.protocol import (
     RaceEvent,
     Request,
 )
-from frontrace.metrics.run_costs import has_result
-from frontrace.results.scoring import costs_of, criteria_of
-from frontrace.running.misreadings import masking_line, out_of_bounds
+from frontrace.metrics import has_result
+from frontrace.results import costs_of, criteria_of
+from frontrace.running import masking_line, out_of_bounds
 from frontrace.runs import Outcome, time_taken
-from frontrace.spaces.space import Values
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import NO_WINNER
+from frontrace.spaces import Values
+from frontrace.storage import NO_WINNER, Contents
 
 # A tie may be a plateau with a few good configurations still to be found. So a stage stops early
 # only once it has tried this many: before half its budget is spent, and after.

@@ -9,10 +9,9 @@ from msgspec import structs
 
 from frontrace.progress import Progress, Work
 from frontrace.quantities import readable
-from frontrace.running.calls import Calls
-from frontrace.running.target import Call, Executor
+from frontrace.running import Call, Calls, Executor
 from frontrace.runs import Outcome
-from frontrace.scenarios.scenario import implied_objectives
+from frontrace.scenarios import implied_objectives
 
 # Results with fewer significant digits, such as counts and rounded times, can be equal by chance.
 _FINE_DIGITS = 5

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 
-from frontrace.configurators.methods import find_method
-from frontrace.configurators.protocol import RaceEvent, Request
-from frontrace.running.failures import commonest_failure
+from frontrace.configurators import RaceEvent, Request, find_method
+from frontrace.running import commonest_failure
 from frontrace.runs import Outcome
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Purpose, Run
 from frontrace.tuning.numbering import Numbering
 from frontrace.tuning.stages import Recorder, begin_stage, problem_of
 from frontrace.tuning.tickets import Meter, Ticket

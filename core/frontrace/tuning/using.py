@@ -9,18 +9,14 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from frontrace.configurators.protocol import Request
+from frontrace.configurators import Request
 from frontrace.errors import InputError, WorkError
 from frontrace.progress import Work
-from frontrace.results.entries import fresh_entries
-from frontrace.running.calls import NO_INSTANCE, Calls
-from frontrace.running.resources import Resources
-from frontrace.scenarios.scenario import Instance, Scenario
-from frontrace.spaces.python_values import named
-from frontrace.spaces.words import split_words
-from frontrace.storage.access import Location, edit_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.results import fresh_entries
+from frontrace.running import NO_INSTANCE, Calls, Resources
+from frontrace.scenarios import Instance, Scenario
+from frontrace.spaces import named, split_words
+from frontrace.storage import Contents, Location, Purpose, Run, edit_archive
 from frontrace.tuning.driver import Driver
 from frontrace.tuning.fingerprints import Fingerprints
 from frontrace.tuning.moving import follow_move

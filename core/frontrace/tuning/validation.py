@@ -6,14 +6,19 @@ from math import ceil
 
 from frontrace.errors import InputError
 from frontrace.progress import Work
-from frontrace.results.rank_table import MOST_RANKED
-from frontrace.results.rivals.comparison import RivalComparison, entrants, stored_comparison
-from frontrace.results.validating import rivals, stored_validation, validation_entries
-from frontrace.results.validation_result import Validation
-from frontrace.running.resources import Resources
-from frontrace.spaces.space import Values
-from frontrace.storage.access import Location, edit_archive
-from frontrace.storage.records import Purpose, Rival
+from frontrace.results import (
+    MOST_RANKED,
+    RivalComparison,
+    Validation,
+    entrants,
+    rivals,
+    stored_comparison,
+    stored_validation,
+    validation_entries,
+)
+from frontrace.running import Resources
+from frontrace.spaces import Values
+from frontrace.storage import Location, Purpose, Rival, edit_archive
 from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.extra_runs import run_missing
 

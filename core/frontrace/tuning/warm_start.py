@@ -8,17 +8,13 @@ from pathlib import Path
 
 from msgspec import structs
 
-from frontrace.editing.importing import import_files
+from frontrace.editing import import_files
 from frontrace.errors import InputError
-from frontrace.formats.options import NO_OPTIONS
-from frontrace.running.calls import Calls
-from frontrace.running.target_files import TARGET
-from frontrace.scenarios.scenario import Scenario
-from frontrace.spaces.space import Values
-from frontrace.storage.access import Location, Writer, read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.memory import Memory
-from frontrace.storage.records import Purpose
+from frontrace.formats import NO_OPTIONS
+from frontrace.running import TARGET, Calls
+from frontrace.scenarios import Scenario
+from frontrace.spaces import Values
+from frontrace.storage import Contents, Location, Memory, Purpose, Writer, read_archive
 from frontrace.tuning.fingerprints import Content, Fingerprints, differences, list_changes
 from frontrace.tuning.moving import located
 

@@ -4,11 +4,10 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from frontrace.configurators.exhaustive import whole_space
+from frontrace.configurators import whole_space
 from frontrace.errors import InputError
-from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.access import Writer
-from frontrace.storage.contents import Contents
+from frontrace.scenarios import Scenario
+from frontrace.storage import Contents, Writer
 from frontrace.tuning.stages import begin_stage, checked_budget
 
 

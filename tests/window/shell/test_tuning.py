@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButto
 import frontrace
 from clusters import loopback_cluster
 from frontrace.algorithms.examples import write_example
-from frontrace.running.cluster_connection import connect
+from frontrace.running.cluster.connection import connect
 from frontrace.storage.access import read_archive
 from frontrace.studies.approaches import person
 from frontrace.studies.planning import GOALS
@@ -109,7 +109,7 @@ def test_the_guided_procedure_asks_about_a_topped_up_pair(user, tmp_path, monkey
     best = contents.configurations[contents.elites[0]].values[0]
     assert abs(best - aims[0]) < abs(best - aims[1])
 
-    monkeypatch.setattr("frontrace.results.questions._WORTHWHILE", 1.0)
+    monkeypatch.setattr("frontrace.results.asking._WORTHWHILE", 1.0)
     user.click(user.workspace.race.ask)
     decide = user.workspace.views["decide"]
     assert decide.isVisible() and "No more questions" in decide.wishes.text()

@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from frontrace.configurators.methods import METHODS
-from frontrace.scenarios.drafting import BUDGETS, Draft
+from frontrace.configurators import METHODS
+from frontrace.scenarios import BUDGETS, Draft
 from frontrace_app.window.dialogs.fields import form, line
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from frontrace.api.drafts import WayOn, list_changes
+from frontrace.api import WayOn, list_changes
 
 
 def ask_way_on(changes: tuple[str, ...], parent: QWidget) -> WayOn | None:

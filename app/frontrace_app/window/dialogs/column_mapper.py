@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from frontrace.formats.options import Column
-from frontrace.formats.reading import ImportOptions, Preview, Role
+from frontrace.formats import Column, ImportOptions, Preview, Role
 from frontrace_app.window.dialogs.fields import tab_through
 from frontrace_app.window.widgets import column, combo, fill_combo, fill_table, label, table
 

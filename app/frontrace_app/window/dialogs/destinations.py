@@ -4,11 +4,11 @@ import os
 from itertools import count
 from pathlib import Path
 
-from frontrace.api.drafts import check_attachable, merge_objectives
-from frontrace.errors import InputError, checked_path
-from frontrace.scenarios.drafting import BUDGETS
-from frontrace.scenarios.scenario import Scenario
-from frontrace.storage.access import read_archive
+from frontrace import InputError
+from frontrace.api import check_attachable, merge_objectives
+from frontrace.errors import checked_path
+from frontrace.scenarios import BUDGETS, Scenario
+from frontrace.storage import read_archive
 
 
 def free_path(path: Path) -> Path:

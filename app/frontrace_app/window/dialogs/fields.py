@@ -20,8 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from frontrace.errors import FrontraceError
-from frontrace.objectives import Objective
+from frontrace import FrontraceError, Objective
 from frontrace_app.window.icons import icon
 from frontrace_app.window.widgets import button, column, combo, fill_combo, holder, label, row
 

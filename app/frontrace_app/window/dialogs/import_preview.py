@@ -6,12 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from frontrace.api.drafts import Plan, check_results, column_order, prepare, with_objectives
-from frontrace.errors import InputError
-from frontrace.formats.directions import doubt_directions
-from frontrace.formats.reading import ImportOptions, Preview, preview_table, read_results
-from frontrace.formats.results import ImportedRun, Results
-from frontrace.storage.access import read_archive
+from frontrace import InputError
+from frontrace.api import Plan, check_results, column_order, prepare, with_objectives
+from frontrace.formats import (
+    ImportedRun,
+    ImportOptions,
+    Preview,
+    Results,
+    doubt_directions,
+    preview_table,
+    read_results,
+)
+from frontrace.storage import read_archive
 
 # The readers' remedies name command-line options. These name the dialog's controls instead.
 _REMEDIES = (

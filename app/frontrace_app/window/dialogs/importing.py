@@ -9,10 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QProgressBar, QRadioButton, QWidget
 
-from frontrace.errors import InputError
-from frontrace.formats.reading import ImportOptions
-from frontrace.formats.results import Results
-from frontrace.objectives import Objective
+from frontrace import InputError, Objective
+from frontrace.formats import ImportOptions, Results
 from frontrace_app.window.dialogs.column_mapper import ColumnMapper
 from frontrace_app.window.dialogs.destinations import check_writable, free_path
 from frontrace_app.window.dialogs.fields import (

@@ -8,9 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QListWidget, QWidget
 
-from frontrace.scenarios.drafting import Draft
-from frontrace.scenarios.instances import distinct, list_instances, read_instance_list
-from frontrace.scenarios.scenario import Instance
+from frontrace.scenarios import Draft, Instance, distinct, list_instances, read_instance_list
 from frontrace_app.window.dialogs.fields import named
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import button, column, label, row

@@ -12,15 +12,11 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QMenu, QTabWidget, QWidget
 
-from frontrace.algorithms.examples import EXAMPLES, write_example
-from frontrace.api.drafts import first_command
-from frontrace.runs import Outcome
-from frontrace.scenarios.drafting import Draft
-from frontrace.scenarios.reading import read_scenario, scenario_file
-from frontrace.scenarios.scenario import Clock, Scenario
-from frontrace.scenarios.writing import write_scenario
-from frontrace.spaces.parameter_file import read_parameter_text
-from frontrace.spaces.words import split_words
+from frontrace import Outcome
+from frontrace.algorithms import EXAMPLES, write_example
+from frontrace.api import first_command
+from frontrace.scenarios import Clock, Draft, Scenario, read_scenario, scenario_file, write_scenario
+from frontrace.spaces import read_parameter_text, split_words
 from frontrace_app.window.dialogs.budget_page import BudgetPage
 from frontrace_app.window.dialogs.destinations import check_scenario_file, check_tunable, free_path
 from frontrace_app.window.dialogs.fields import (

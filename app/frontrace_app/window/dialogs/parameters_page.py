@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from frontrace.scenarios.drafting import Draft
-from frontrace.spaces.space import ParameterRow
+from frontrace.scenarios import Draft
+from frontrace.spaces import ParameterRow
 from frontrace_app.window.dialogs.fields import named
 from frontrace_app.window.widgets import button, code_box, column, label, row, table
 

@@ -7,11 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QSpinBox, QWidget
 
-from frontrace.objectives import Objective
-from frontrace.scenarios.checks import PLACEHOLDER
-from frontrace.scenarios.drafting import Draft, command_text
-from frontrace.scenarios.scenario import TargetSettings, implied_objectives
-from frontrace.spaces.words import shell_words
+from frontrace import Objective
+from frontrace.scenarios import PLACEHOLDER, Draft, TargetSettings, command_text, implied_objectives
+from frontrace.spaces import shell_words
 from frontrace_app.window.dialogs.fields import ObjectiveList, form, line, named
 from frontrace_app.window.widgets import button, column, combo, fill_combo, label, row
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 
-from frontrace.api.drafts import USUAL_RUNS, USUAL_TRAININGS, with_settings
-from frontrace.scenarios.scenario import Scenario
+from frontrace.api import USUAL_RUNS, USUAL_TRAININGS, with_settings
+from frontrace.scenarios import Scenario
 from frontrace_app.window.dialogs.fields import form, named
 from frontrace_app.window.widgets import button, column, label, row
 

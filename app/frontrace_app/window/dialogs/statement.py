@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSpinBox, QWidget
 
-from frontrace.api.drafts import make_statement, suggested_goal
-from frontrace.errors import InputError
-from frontrace.formats.numerals import fitting_marks, parse_number
-from frontrace.preferences.answers import DEFAULT_MEAN, Statement
-from frontrace.storage.contents import Contents
+from frontrace import InputError
+from frontrace.api import make_statement, suggested_goal
+from frontrace.formats import fitting_marks, parse_number
+from frontrace.preferences import DEFAULT_MEAN, Statement
+from frontrace.storage import Contents
 from frontrace_app.window.dialogs.fields import Notice, form, line, named
 from frontrace_app.window.widgets import column, combo, fill_combo, holder, label, row
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
-from frontrace.api.drafts import Trial, try_once
+from frontrace import Outcome, Status
+from frontrace.api import Trial, try_once
 from frontrace.progress import Work
 from frontrace.quantities import readable
-from frontrace.running.output import cost_markers
-from frontrace.runs import Outcome, Status
-from frontrace.scenarios.scenario import Scenario, TargetSettings
+from frontrace.running import cost_markers
+from frontrace.scenarios import Scenario, TargetSettings
 from frontrace_app.window.dialogs.fields import Notice, form, named
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import (

@@ -6,8 +6,8 @@ import msgspec
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from frontrace.api.drafts import first_command
-from frontrace.scenarios.scenario import Scenario
+from frontrace.api import first_command
+from frontrace.scenarios import Scenario
 from frontrace_app.window.state.remembered import texts
 
 _MOST_REMEMBERED = 500

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox, QWidget
 
-from frontrace.running.resources import MOST_WORKERS
+from frontrace.running import MOST_WORKERS
 from frontrace_app.window.dialogs.fields import form, named
 from frontrace_app.window.widgets import button, column, label, row
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from frontrace.api.solutions import MOST_RUNS, USUAL_RUNS
-from frontrace.reports.solution_files import Recipe, recipe_json
-from frontrace.scenarios.scenario import Scenario
+from frontrace.api import MOST_RUNS, WINNER_RUNS
+from frontrace.reports import Recipe, recipe_json
+from frontrace.scenarios import Scenario
 from frontrace_app.window.widgets import button, code_box, column, copy_button, label, row
 
 
@@ -23,7 +23,7 @@ class NewInstanceDialog(QDialog):
         self._folder = scenario.folder
         self.path = QLineEdit()
         self.path.setAccessibleName("Instance")
-        self.runs = QSpinBox(minimum=1, maximum=MOST_RUNS, value=USUAL_RUNS)
+        self.runs = QSpinBox(minimum=1, maximum=MOST_RUNS, value=WINNER_RUNS)
         self.runs.setAccessibleName("Runs")
         self.start = button("Run", self.accept, icon="mdi6.play", primary=True)
         self.start.setDefault(True)

@@ -5,9 +5,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from frontrace.figures.palette import Role
-from frontrace.figures.ticks import level_ticks, ticks
-from frontrace.figures.viewport import Span
+from frontrace.figures import Role, Span, level_ticks, ticks
 from frontrace_app.window.plots.legend import Legend
 from frontrace_app.window.theme import colours, restyles
 

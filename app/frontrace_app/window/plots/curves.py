@@ -9,9 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from frontrace.arrays import Floats
-from frontrace.figures.chart import Chart, Curve
-from frontrace.figures.picture import Key
-from frontrace.figures.viewport import Span, Viewport
+from frontrace.figures import Chart, Curve, Key, Span, Viewport
 from frontrace_app.window.plots.graph import Graph
 from frontrace_app.window.plots.painting import translucent
 from frontrace_app.window.theme import colours

@@ -5,8 +5,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from frontrace.figures.boxes import BoxPlot
-from frontrace.figures.plot import Plot
+from frontrace.figures import BoxPlot, Plot
 from frontrace.quantities import readable
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.theme import colours, restyles
@@ -62,7 +61,7 @@ class FigureView(QWidget):
             return
 
         def draw() -> QImage:
-            from frontrace.figures.render.figure import to_png  # Importing matplotlib is slow.
+            from frontrace.figures import to_png  # Importing matplotlib is slow.
 
             dpi = 72 * scale * ratio
             image = QImage.fromData(to_png(figure, palette=palette, size=size, dpi=dpi))

@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from frontrace.figures.viewport import Span, Viewport
+from frontrace.figures import Span, Viewport
 from frontrace_app.window.plots.canvas import Axis, Caption, Plot
 
 

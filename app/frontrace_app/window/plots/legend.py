@@ -7,8 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from frontrace.figures.palette import BINS
-from frontrace.figures.picture import Key, Scale
+from frontrace.figures import BINS, Key, Scale
 from frontrace_app.window.plots.painting import pen
 from frontrace_app.window.theme import colours
 

@@ -7,10 +7,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from frontrace.arrays import Flags, Floats
-from frontrace.figures.marks import DASHES, FEW_DOTS, Line, Staircase
-from frontrace.figures.palette import BINS, Palette
-from frontrace.figures.picture import Panel, Picture, Shaded
-from frontrace.figures.viewport import Shape, View, Viewport
+from frontrace.figures import (
+    BINS,
+    DASHES,
+    FEW_DOTS,
+    Line,
+    Palette,
+    Panel,
+    Picture,
+    Shaded,
+    Shape,
+    Staircase,
+    View,
+    Viewport,
+)
 
 _OUTLINE = BINS  # The colour index after those of the bins.
 

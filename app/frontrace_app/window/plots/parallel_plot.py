@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, Q
 from PySide6.QtWidgets import QWidget
 
 from frontrace.arrays import Floats
-from frontrace.figures.diagrams import Parallel
+from frontrace.figures import Parallel
 from frontrace_app.window.plots.painting import pen, translucent
 from frontrace_app.window.theme import colours, restyles
 

@@ -6,8 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QImage, QKeyEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from frontrace.figures.picture import Picture
-from frontrace.figures.viewport import Log, Span, View, Viewport
+from frontrace.figures import Log, Picture, Span, View, Viewport
 from frontrace_app.window.plots.canvas import Axis, Caption, Plot
 from frontrace_app.window.plots.painting import panel_images, pen, position, rectangle, translucent
 from frontrace_app.window.plots.panel import PanelItem, Place, inside

@@ -8,8 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 
 from frontrace.arrays import Floats
-from frontrace.figures.picture import Key
-from frontrace.figures.viewport import Span, Viewport
+from frontrace.figures import Key, Span, Viewport
 from frontrace_app.window.plots.graph import Graph
 from frontrace_app.window.plots.painting import translucent
 from frontrace_app.window.theme import colours

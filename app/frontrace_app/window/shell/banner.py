@@ -6,7 +6,7 @@ from textwrap import shorten
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from frontrace.errors import FrontraceError
+from frontrace import FrontraceError
 from frontrace_app.window.theme import colours
 from frontrace_app.window.widgets import button, code_box, column, label, row
 

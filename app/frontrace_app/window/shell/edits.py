@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from frontrace.errors import InputError
+from frontrace import InputError
 from frontrace_app.window.dialogs.statement import StatementDialog
 from frontrace_app.window.shell.workspace import Workspace
 

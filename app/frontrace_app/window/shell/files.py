@@ -9,12 +9,9 @@ from typing import cast
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
-from frontrace.api.archive import Archive
-from frontrace.reports.saving import save_report, save_tables
-from frontrace.reports.tables import TABLES
-from frontrace.storage.access import read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.file_kinds import kind_of
+from frontrace.api import Archive
+from frontrace.reports import TABLES, save_report, save_tables
+from frontrace.storage import Contents, kind_of, read_archive
 from frontrace_app.diagnostics.versions import diagnostics
 from frontrace_app.window.dialogs.importing import ImportDialog
 from frontrace_app.window.dialogs.saving import ask_to_save_figure, ask_where_to_save

@@ -9,11 +9,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from frontrace.api.archive import Archive, Steps
-from frontrace.api.drafts import DEFAULT_RUNS, TargetChanged, located
-from frontrace.api.handle import Running
-from frontrace.progress import Progress, Work
-from frontrace.results.trade_offs import has_trade_off
+from frontrace import Progress
+from frontrace.api import DEFAULT_RUNS, Archive, Running, Steps, TargetChanged, located
+from frontrace.progress import Work
+from frontrace.results import has_trade_off
 from frontrace_app.window.dialogs import trust
 from frontrace_app.window.dialogs.changed_target import ask_way_on
 from frontrace_app.window.state.actions import Actions

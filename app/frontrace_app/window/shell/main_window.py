@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
-from frontrace.progress import Progress
+from frontrace import Progress
 from frontrace_app.window.shell.banner import Banner
 from frontrace_app.window.shell.menus import HIDDEN, START_PAGE, TOOLBAR, menus
 from frontrace_app.window.shell.start_page import StartPage

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from frontrace.api.solutions import ShownSolutions
-from frontrace.results.solutions import SolutionSet
+from frontrace.api import ShownSolutions
+from frontrace.results import SolutionSet
 from frontrace_app.window.dialogs.saving import ask_where_to_save
 from frontrace_app.window.dialogs.winner import NewInstanceDialog, WinnerDialog
 from frontrace_app.window.shell.workspace import Workspace
@@ -42,7 +42,7 @@ def run_winner(workspace: Workspace) -> None:
 
 
 def export_winner(workspace: Workspace) -> None:
-    from frontrace.reports.solution_files import recipe_of, save_recipe
+    from frontrace.reports import recipe_of, save_recipe
 
     contents = workspace.session.opened
     recipe = recipe_of(contents, contents.elites[0])

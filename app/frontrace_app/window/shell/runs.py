@@ -7,13 +7,11 @@ from typing import cast
 
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
-from frontrace.api.archive import Steps
-from frontrace.api.demo import MORE_RUNS, STORY, VALIDATION_RUNS, demo_steps
-from frontrace.api.drafts import located
-from frontrace.api.handle import Running
-from frontrace.progress import Progress, Work
-from frontrace.results.questions import caveat, questions
-from frontrace.storage.contents import Contents
+from frontrace import Progress
+from frontrace.api import MORE_RUNS, STORY, VALIDATION_RUNS, Running, Steps, demo_steps, located
+from frontrace.progress import Work
+from frontrace.results import caveat, questions
+from frontrace.storage import Contents
 from frontrace_app.window.dialogs import trust
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
 from frontrace_app.window.dialogs.protocol import ProtocolDialog

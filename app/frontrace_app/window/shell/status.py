@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
-from frontrace.progress import Progress
+from frontrace import Progress
 from frontrace_app.window.widgets import holder, label, row, show_on_bar
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 from frontrace_app.window.icons import icon
 from frontrace_app.window.widgets import label, row
 

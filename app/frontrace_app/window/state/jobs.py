@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from frontrace.errors import FrontraceError
-from frontrace.progress import Progress, Work, finish
+from frontrace import FrontraceError, Progress
+from frontrace.progress import Work, finish
 
 T = TypeVar("T")
 

@@ -12,16 +12,12 @@ from msgspec import structs
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from frontrace.api.archive import Archive
-from frontrace.api.handle import Running
-from frontrace.preferences.answers import Scoring
-from frontrace.preferences.belief.planning import USUAL_ANSWERS
-from frontrace.preferences.catalogue import DEFAULT_MODEL
-from frontrace.progress import Paused, Progress, Work
-from frontrace.results.winners import own_settings
-from frontrace.storage.access import read_archive
-from frontrace.storage.contents import Contents
-from frontrace.storage.watching import last_written
+from frontrace import Paused, Progress
+from frontrace.api import Archive, Running
+from frontrace.preferences import DEFAULT_MODEL, USUAL_ANSWERS, Scoring
+from frontrace.progress import Work
+from frontrace.results import own_settings
+from frontrace.storage import Contents, last_written, read_archive
 from frontrace_app.window.state.jobs import Job, Latest
 from frontrace_app.window.state.undoing import Done
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
-from frontrace.results.roster import parameters_of, record_of, titles, written
-from frontrace.storage.contents import Contents
+from frontrace.results import parameters_of, record_of, titles, written
+from frontrace.storage import Contents
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.widgets import column, fill_table, label, table

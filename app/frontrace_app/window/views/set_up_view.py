@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHeaderView
 
 from frontrace.quantities import readable
-from frontrace.running.calls import NO_INSTANCE
-from frontrace.spaces.parameter import Parameter
-from frontrace.storage.contents import Contents
+from frontrace.running import NO_INSTANCE
+from frontrace.spaces import Parameter
+from frontrace.storage import Contents
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.view import View

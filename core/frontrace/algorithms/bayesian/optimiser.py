@@ -14,7 +14,7 @@ from frontrace.algorithms.bayesian.models import KERNELS, interpolate
 from frontrace.algorithms.evolution.problems import PROBLEMS
 from frontrace.algorithms.settings import Settings, generator, sized_problem
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.runs import Outcome
 
 Merit = Callable[[Floats], Floats]

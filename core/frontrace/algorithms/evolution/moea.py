@@ -31,9 +31,9 @@ from frontrace.algorithms.evolution.variation import polynomial_mutation, simula
 from frontrace.algorithms.finds import Finds
 from frontrace.algorithms.settings import Settings, generator, sized_problem
 from frontrace.arrays import Floats
-from frontrace.attainment.box import MARGIN, Box
-from frontrace.formats.logs import front_and_trace
-from frontrace.metrics.growth import growth
+from frontrace.attainment import MARGIN, Box
+from frontrace.formats import front_and_trace
+from frontrace.metrics import growth
 from frontrace.runs import Outcome
 
 EVALUATIONS_PER_VARIABLE = 100

@@ -7,7 +7,7 @@ import numpy as np
 from frontrace.algorithms.local_search.arm_use import read_arm_use
 from frontrace.algorithms.local_search.schedules import timeline
 from frontrace.errors import InputError
-from frontrace.figures.diagrams import Lane, Period, Timeline
+from frontrace.figures import Lane, Period, Timeline
 
 Shown = Mapping[str, tuple[Mapping[str, object], Sequence[str]]]
 """The parameter values of configurations and the logs of their runs, by name."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
-from frontrace.formats.numerals import parse_number
+from frontrace.formats import parse_number
 from frontrace.text import read_text
 
 MAX_CITIES = 5000

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.spaces.space import Space
+from frontrace.spaces import Space
 
 _WAVES = 8
 _DECAY = 1.5

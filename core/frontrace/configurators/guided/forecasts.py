@@ -11,10 +11,9 @@ from msgspec import structs
 from frontrace.arrays import Floats
 from frontrace.configurators.protocol import Entry, Problem
 from frontrace.configurators.scoreboard import Scoreboard
-from frontrace.metrics.ranks import rank_rows
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import StopLine, rank_rows
 from frontrace.runs import Outcome
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 MOMENTS = (0.05, 0.1, 0.2, 0.4, 0.7, 1.2)
 """When a scout is judged, as shares of the length of the leader's trace."""

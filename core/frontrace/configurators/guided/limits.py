@@ -5,7 +5,7 @@ from statistics import median
 
 from frontrace.configurators.protocol import Entry, Problem, Request
 from frontrace.configurators.scoreboard import Scoreboard, round_up
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 # How many times as long as a good run on its entry each may take.
 _SCOUT, _CHALLENGER, _FINALIST = 2.0, 5.0, 15.0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 # The mean share of parameters changed, the range of steps, and the shares of children that have two
 # parents or none.

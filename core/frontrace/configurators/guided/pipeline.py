@@ -9,9 +9,9 @@ from frontrace.configurators.guided.limits import Limits
 from frontrace.configurators.protocol import Entry, Problem, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import StopLine
 from frontrace.runs import Outcome, time_taken
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 _USUAL_WIDTH = 32
 # A small budget is asked less far ahead, so that results can come back this many times.

@@ -8,7 +8,7 @@ from frontrace.arrays import Floats, Integers
 from frontrace.configurators.guided.mutation import Mutation
 from frontrace.configurators.guided.star import Star
 from frontrace.configurators.guided.surrogate import Surrogate, one_thread
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 _PARENTS, _LENDERS = 12, 60
 _CLIMBS, _CLIMBERS = 2, 100

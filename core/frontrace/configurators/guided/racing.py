@@ -24,7 +24,7 @@ from frontrace.configurators.sampling import Sampler
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps, Stepwise
 from frontrace.configurators.stream import Stream
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 # A race's members and entries, and the teams of scouts that go out with it.
 _MEMBERS, _LENGTH, _TEAMS = 2, 5, 8

@@ -11,7 +11,7 @@ from frontrace.arrays import Floats
 from frontrace.configurators.guided.edges import Edge
 from frontrace.configurators.guided.evidence import Evidence, medians
 from frontrace.configurators.guided.steps import Step, frequent_steps, rare_steps
-from frontrace.metrics.effects import outliers
+from frontrace.metrics import outliers
 
 # A disaster lies above its entry's usual cost by this many standard deviations on the model's
 # scale, this many median deviations in plain cost, and this share of what the worst one does.

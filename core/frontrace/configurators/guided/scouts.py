@@ -10,7 +10,7 @@ from frontrace.configurators.protocol import Entry, Problem
 from frontrace.configurators.sampling import Sampler
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 TEAM = 10
 """Scouts that share an entry."""

@@ -11,7 +11,7 @@ from frontrace.configurators.guided.features import Encoder
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.mutation import Mutation
 from frontrace.configurators.guided.surrogate import one_thread
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 _MOST_CONFIGURATIONS, _MOST_RUNS_EACH = 320, 20
 # Regrets are modelled on a log scale, on which those below this are much alike.

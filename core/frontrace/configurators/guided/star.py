@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 _MOST_PARAMETERS, _MOST_LEVELS = 32, 12
 _STEPS = np.array([0.04, 0.12, 0.3, 0.6])

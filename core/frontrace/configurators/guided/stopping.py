@@ -11,9 +11,9 @@ from frontrace.configurators.guided.pipeline import Pipeline
 from frontrace.configurators.protocol import Entry, Problem, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.metrics.stop_line import StopLine
+from frontrace.metrics import StopLine
 from frontrace.runs import Outcome
-from frontrace.spaces.space import Values
+from frontrace.spaces import Values
 
 # One scout in so many runs on whatever its curve, to check the forecasts.
 _RUN_ON_EVERY = 8

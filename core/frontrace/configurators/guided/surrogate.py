@@ -20,7 +20,7 @@ from frontrace.configurators.guided.risks import Risks
 from frontrace.configurators.guided.spread import Spread
 from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard
-from frontrace.spaces.space import Space, Values
+from frontrace.spaces import Space, Values
 
 _MOST_CONFIGURATIONS = 600
 _MOST_RUNS_EACH = 200

@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import Formatter, MaxNLocator, NullLocator
 
+from frontrace.figures.axis_ticks import number
 from frontrace.figures.palette import LIGHT, Palette
-from frontrace.figures.ticks import number
 from frontrace.figures.viewport import Span
 from frontrace.quantities import readable
 

@@ -194,7 +194,7 @@ def _beside(path: Path, name: str) -> dict[str, Any]:
 def _domains(space: dict[str, Any], path: Path) -> Iterator[Domain]:
     if not space:
         return
-    from frontrace.spaces.config_space import parse_config_space  # Slow to import.
+    from frontrace.spaces import parse_config_space  # Slow to import.
 
     for each in parse_config_space(json.dumps(space), path.with_name(_BESIDE[0])).hyperparameters:
         if each.levels:

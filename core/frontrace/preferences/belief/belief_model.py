@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from frontrace.arrays import Flags, Floats
-from frontrace.attainment.cells import Progress
+from frontrace.attainment import Progress
 from frontrace.preferences.answers import Scoring, Statement
 from frontrace.preferences.belief.criteria import NOTHING, Criteria, Yardstick, regrets
 from frontrace.preferences.belief.evidence import likelihood, marked

@@ -12,7 +12,7 @@ import moocore
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.compiled import kernel
 
 WORST = 1.2

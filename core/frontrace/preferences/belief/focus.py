@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.attainment.raster import Range, pixel_centres
+from frontrace.attainment import Box, Range, pixel_centres
 
 _BLUR = 0.06
 _END = 0.06

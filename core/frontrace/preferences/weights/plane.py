@@ -14,8 +14,7 @@ the sweep line that is kept at intervals, and corrects it by the edges since.
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.areas import ROUNDING, is_distant
-from frontrace.attainment.difference import Difference
+from frontrace.attainment import ROUNDING, Difference, is_distant
 from frontrace.compiled import kernel
 
 _LINES = 256

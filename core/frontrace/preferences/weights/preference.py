@@ -7,14 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Flags, Floats
-from frontrace.attainment.areas import VISIBLE, least_visible
-from frontrace.attainment.box import Box
-from frontrace.attainment.difference import Difference
-from frontrace.attainment.points import as_point, as_points
-from frontrace.attainment.raster import Range, pixel_centres
+from frontrace.attainment import (
+    VISIBLE,
+    Box,
+    Difference,
+    Range,
+    as_point,
+    as_points,
+    least_visible,
+    pixel_centres,
+)
 from frontrace.errors import InputError
 from frontrace.preferences.answers import Area
-from frontrace.preferences.hypervolume import hypervolume
+from frontrace.preferences.volumes import hypervolume
 from frontrace.preferences.weights.plane import PlaneWeights
 from frontrace.preferences.weights.sampled import SampledWeights
 from frontrace.preferences.weights.solid import SolidWeights

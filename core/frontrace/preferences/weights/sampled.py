@@ -3,8 +3,7 @@
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.difference import Difference
-from frontrace.attainment.sampling import counts
+from frontrace.attainment import Difference, counts
 
 _BATCH = 2**15
 _MOST_BATCHES = 32

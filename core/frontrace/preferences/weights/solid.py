@@ -10,8 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.attainment.difference import Difference
-from frontrace.attainment.solid import Corners, Solid
+from frontrace.attainment import Corners, Difference, Solid
 from frontrace.compiled import kernel
 from frontrace.preferences.weights.sampled import SampledWeights
 

@@ -11,12 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.attainment.points import as_point
-from frontrace.attainment.raster import Range, pixel_centres
+from frontrace.attainment import Box, Range, as_point, pixel_centres
 from frontrace.errors import InputError
 from frontrace.preferences.answers import DEFAULT_MEAN, Kind, Statement
-from frontrace.preferences.hypervolume import volume
+from frontrace.preferences.volumes import volume
 
 KINDS: tuple[Kind, ...] = ("goal", "exponential", "uniform")
 

@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from frontrace.attainment.eaf import Attainment
-from frontrace.figures.marks import Line, Staircase
-from frontrace.figures.palette import Role
-from frontrace.figures.picture import Key, Panel, Picture
+from frontrace.attainment import Attainment
+from frontrace.figures import Key, Line, Panel, Picture, Role, Staircase
 from frontrace.quantities import readable
 from frontrace.results.evidence import numbered
 from frontrace.results.pictures import Slice, weight_map

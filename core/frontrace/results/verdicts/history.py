@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from frontrace.metrics.catalogue import describe_metric
-from frontrace.preferences.answers import Choice, Scoring, Statement
-from frontrace.storage.contents import Contents
+from frontrace.metrics import describe_metric
+from frontrace.preferences import Choice, Scoring, Statement
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 

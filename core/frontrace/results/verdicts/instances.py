@@ -5,9 +5,8 @@ from statistics import fmean
 
 import numpy as np
 
-from frontrace.figures.diagrams import Leads
-from frontrace.metrics.rank_tests import LEVEL
-from frontrace.metrics.ranks import holm
+from frontrace.figures import Leads
+from frontrace.metrics import LEVEL, holm
 from frontrace.results.measure import measure_of
 from frontrace.results.verdicts.sides import Field, Side
 from frontrace.table import Table

@@ -7,14 +7,13 @@ from math import floor, inf, log10
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.points import signs
-from frontrace.metrics.front_metric import FrontMetric, PreferenceMetric
-from frontrace.metrics.trace_metrics import TraceMetric
+from frontrace.attainment import signs
+from frontrace.metrics import FrontMetric, PreferenceMetric, TraceMetric
 from frontrace.objectives import Objective
-from frontrace.preferences.belief.focus import Focus
+from frontrace.preferences import Focus
 from frontrace.results.evidence import numbered
 from frontrace.results.verdicts.sides import Field, Side
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Purpose, Run
 
 _MOMENTS = (0.5, 0.25, 0.1, 1.0)
 MOST_RUNS = 1000

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr, betaincinv, ndtri
 
 from frontrace.arrays import Floats
-from frontrace.metrics.rank_tests import LEVEL
+from frontrace.metrics import LEVEL
 from frontrace.results.verdicts.places import MOST_RUNS, Gauge, Place, typical
 from frontrace.results.verdicts.sides import Side
 

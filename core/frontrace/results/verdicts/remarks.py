@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from frontrace.attainment.points import signs
+from frontrace.attainment import signs
 from frontrace.results.captions import describe_failures, on_instances
 from frontrace.results.evidence import tally
 from frontrace.results.measure import measure_of
-from frontrace.results.rivals.comparison import stored_comparison
+from frontrace.results.named_rivals.comparison import stored_comparison
 from frontrace.results.validation_result import NO_SETTINGS
 from frontrace.results.verdicts.history import history
 from frontrace.results.verdicts.places import MOST_RUNS
 from frontrace.results.verdicts.sides import MOST_COMPARED, Field
 from frontrace.results.winners import own_settings
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 
 _MOST_NAMED = 5
 

@@ -6,8 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from frontrace.metrics.mean_tests import paired_gain
-from frontrace.metrics.rank_tests import LEVEL
+from frontrace.metrics import LEVEL, paired_gain
 from frontrace.quantities import readable
 from frontrace.results.indicator_costs import IndicatorCosts
 from frontrace.results.measure import REGRET, measure_of
@@ -15,7 +14,7 @@ from frontrace.results.trade_offs import has_trade_off
 from frontrace.results.verdicts.places import Gauge, Place
 from frontrace.results.verdicts.readings import Reading, reading, share_interval
 from frontrace.results.verdicts.sides import Field, Side
-from frontrace.storage.records import Run
+from frontrace.storage import Run
 
 _SURE = f"{1 - LEVEL:.0%} interval"
 _EXTREME = "at the extreme"

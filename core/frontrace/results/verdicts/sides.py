@@ -8,17 +8,13 @@ from math import comb
 
 import numpy as np
 
-from frontrace.metrics.mean_tests import Gain, paired_gain, unpaired_gain
-from frontrace.metrics.rank_tests import LEVEL
-from frontrace.metrics.ranks import holm
-from frontrace.metrics.run_costs import RunCosts
+from frontrace.metrics import LEVEL, Gain, RunCosts, holm, paired_gain, unpaired_gain
 from frontrace.results.evidence import numbered, validated_by, without_repeats
 from frontrace.results.ranking import standings
 from frontrace.results.scoring import costs_of
 from frontrace.results.validating import validation_runs
 from frontrace.results.validation_result import Part
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.storage import Contents, Run
 
 MOST_COMPARED = 30
 _TITLES: dict[Part, str] = {

@@ -6,9 +6,7 @@ from functools import partial
 from statistics import fmean
 from typing import Literal
 
-from frontrace.figures.boxes import BoxPlot
-from frontrace.figures.picture import Picture
-from frontrace.figures.plot import Plot
+from frontrace.figures import BoxPlot, Picture, Plot
 from frontrace.results.evidence import infeasible_winner, tally
 from frontrace.results.measure import measure_of
 from frontrace.results.verdicts import remarks
@@ -29,7 +27,7 @@ from frontrace.results.verdicts.sides import (
     imported_field,
     validated_field,
 )
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 Need = Literal["", "runs", "tuning", "validation"]
@@ -147,7 +145,7 @@ def verdict(contents: Contents, episode: Episode | None = None) -> Verdict:
     if notice := remarks.unmet_limits(then, episode.winner):
         found = _warned(found, notice)
     if episode.scoring != contents.scoring.in_force():
-        said = f"This was tuned for other answers than those in force ({episode.answers})."
+        said = f"This was tuned for other answers than those in force. Then: {episode.answers}."
         if episode == episode_in_force(contents):
             return _warned(replace(found, needs="tuning"), f"{said} Tune again to act on yours.")
         return _warned(found, said)

@@ -7,17 +7,25 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
 
+from frontrace import Progress
 from frontrace.arrays import Floats
-from frontrace.figures.chart import Chart
-from frontrace.figures.render.export import save_figure
-from frontrace.preferences.answers import Scoring
-from frontrace.progress import Progress
-from frontrace.results import winners
-from frontrace.results.anytime import CHARTS, TABLES, Study, Table, study, tables
-from frontrace.results.captions import describe_boxes
-from frontrace.results.comparing import ENOUGH_RUNS
-from frontrace.results.winners import common_ground
-from frontrace.storage.contents import Contents
+from frontrace.figures import Chart, save_figure
+from frontrace.preferences import Scoring
+from frontrace.results import (
+    CHARTS,
+    ENOUGH_RUNS,
+    TABLES,
+    Study,
+    Table,
+    common_ground,
+    describe_boxes,
+    labels,
+    notable,
+    ranked,
+    study,
+    tables,
+)
+from frontrace.storage import Contents
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
@@ -63,11 +71,11 @@ def _coloured(chart: Chart, names: list[str]) -> Chart:
 def _take_snapshot(
     contents: Contents, scoring: Scoring, instance: int, picked: list[int] | None, log: bool
 ) -> _Snapshot:
-    shown = winners.notable(contents, common_ground(contents) or 0) if picked is None else picked
+    shown = notable(contents, common_ground(contents) or 0) if picked is None else picked
     if picked is None:
         shown.sort(key=lambda member: member not in contents.elites[:1])
-    listed = winners.labels(
-        contents, [*contents.elites[:1], *winners.ranked(contents, instance)[:_MOST_LISTED], *shown]
+    listed = labels(
+        contents, [*contents.elites[:1], *ranked(contents, instance)[:_MOST_LISTED], *shown]
     )
     found = study(contents, shown, instance, scoring)
     charts = {

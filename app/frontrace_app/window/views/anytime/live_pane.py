@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from frontrace.figures.chart import Chart
-from frontrace.progress import Progress
-from frontrace.results.curves import live_chart
+from frontrace import Progress
+from frontrace.figures import Chart
+from frontrace.results import live_chart
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session

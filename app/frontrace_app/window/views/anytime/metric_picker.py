@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from frontrace.api.drafts import with_metric
-from frontrace.errors import InputError
-from frontrace.metrics.scales import Scale
-from frontrace.metrics.trace_metrics import TRACE_METRICS
+from frontrace import InputError
+from frontrace.api import with_metric
+from frontrace.metrics import TRACE_METRICS, Scale
 from frontrace.quantities import readable
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row, tip

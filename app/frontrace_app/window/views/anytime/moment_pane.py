@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from frontrace.arrays import Floats
-from frontrace.figures.chart import Chart
-from frontrace.metrics.catalogue import written
-from frontrace.results.anytime import Study
+from frontrace.figures import Chart
+from frontrace.metrics import written
+from frontrace.results import Study
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row

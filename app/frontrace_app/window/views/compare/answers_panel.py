@@ -8,12 +8,10 @@ from msgspec import structs
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider, QSpinBox
 
-from frontrace.api.drafts import contradictions, describe_choice
-from frontrace.figures.picture import Picture
-from frontrace.results.pictures import Slice, weight_map
-from frontrace.results.questions import advice, learned, pending_question
-from frontrace.results.scoring import model_name
-from frontrace.storage.contents import Contents
+from frontrace.api import contradictions, describe_choice
+from frontrace.figures import Picture
+from frontrace.results import Slice, advice, learned, model_name, pending_question, weight_map
+from frontrace.storage import Contents
 from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

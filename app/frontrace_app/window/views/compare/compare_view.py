@@ -6,12 +6,10 @@ import numpy as np
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QStackedWidget
 
-from frontrace.api.drafts import describe_choice, make_choice
-from frontrace.errors import FrontraceError
-from frontrace.preferences.answers import Area, Choice, Side
-from frontrace.results.comparing import ENOUGH_RUNS, Compared, compare
-from frontrace.results.questions import can_top_up, questions
-from frontrace.results.roster import differences
+from frontrace import FrontraceError
+from frontrace.api import describe_choice, make_choice
+from frontrace.preferences import Area, Choice, Side
+from frontrace.results import ENOUGH_RUNS, Compared, can_top_up, compare, differences, questions
 from frontrace_app.window.icons import icon
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest, counter

@@ -7,13 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from frontrace.attainment.noise import NoiseTest
-from frontrace.figures.builders import PLOTS
-from frontrace.figures.picture import Picture
-from frontrace.figures.render.export import save_figure
-from frontrace.preferences.answers import Area, Sight
-from frontrace.results.comparing import Compared
-from frontrace.results.pictures import comparison_picture
+from frontrace.attainment import NoiseTest
+from frontrace.figures import PLOTS, Picture, save_figure
+from frontrace.preferences import Area, Sight
+from frontrace.results import Compared, comparison_picture
 from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.state.jobs import Latest, counter
 from frontrace_app.window.views.compare.slices import SliceControls

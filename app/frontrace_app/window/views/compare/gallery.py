@@ -6,9 +6,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
-from frontrace.results.comparing import compare
-from frontrace.results.pictures import comparison_picture, middle_slice
-from frontrace.storage.contents import Contents
+from frontrace.results import compare, comparison_picture, middle_slice
+from frontrace.storage import Contents
 from frontrace_app.window.plots.picture_view import thumbnail
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.widgets import tip

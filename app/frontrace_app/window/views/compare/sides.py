@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from frontrace.results.comparing import Lead
+from frontrace.results import Lead
 from frontrace_app.window.widgets import button, column, combo, label, row, tip
 
 _CAVEATS: dict[Lead | None, tuple[str, str]] = {

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
-from frontrace.attainment.box import Box
-from frontrace.objectives import Objective
+from frontrace import Objective
+from frontrace.attainment import Box
 from frontrace.quantities import readable
-from frontrace.results.pictures import Slice
+from frontrace.results import Slice
 from frontrace_app.window.widgets import column, combo, fill_combo, label, row
 
 _STEPS = 200

@@ -12,13 +12,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from frontrace.figures.picture import Picture
-from frontrace.figures.render.export import save_figure
-from frontrace.reports.document import headed
-from frontrace.results.questions import advice, learned
-from frontrace.results.verdicts.history import Episode, history
-from frontrace.results.verdicts.verdict import Verdict, verdict
-from frontrace.storage.contents import Contents
+from frontrace.figures import Picture, save_figure
+from frontrace.reports import headed
+from frontrace.results import Episode, Verdict, advice, history, learned, verdict
+from frontrace.storage import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.state.actions import Actions

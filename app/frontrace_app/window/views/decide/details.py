@@ -5,13 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from frontrace.figures.render.export import save_figure
-from frontrace.reports.document import headed
-from frontrace.results.tuning_result import tuning_result
-from frontrace.results.validating import stored_validation
-from frontrace.results.verdicts.history import as_of, episode_in_force
-from frontrace.results.verdicts.verdict import Verdict
-from frontrace.storage.contents import Contents
+from frontrace.figures import save_figure
+from frontrace.reports import headed
+from frontrace.results import Verdict, as_of, episode_in_force, stored_validation, tuning_result
+from frontrace.storage import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

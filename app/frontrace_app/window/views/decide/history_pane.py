@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView
 
-from frontrace.results.verdicts.history import Episode, restored
-from frontrace.results.verdicts.verdict import verdict
-from frontrace.storage.contents import Contents
+from frontrace.results import Episode, restored, verdict
+from frontrace.storage import Contents
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session

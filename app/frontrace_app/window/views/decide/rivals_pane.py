@@ -2,12 +2,16 @@
 
 from functools import partial
 
-from frontrace.figures.render.export import save_figure
-from frontrace.reports.document import headed
-from frontrace.results.rivals.comparison import RivalComparison, stored_comparison
-from frontrace.results.rivals.tables import instances_table, summary_table
-from frontrace.results.verdicts.history import in_force
-from frontrace.storage.contents import Contents
+from frontrace.figures import save_figure
+from frontrace.reports import headed
+from frontrace.results import (
+    RivalComparison,
+    in_force,
+    instances_table,
+    stored_comparison,
+    summary_table,
+)
+from frontrace.storage import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

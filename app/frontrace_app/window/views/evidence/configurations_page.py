@@ -9,11 +9,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QSplitter, QTableWidgetItem
 
-from frontrace.figures.diagrams import Dimension, Parallel
-from frontrace.figures.render.export import save_figure
-from frontrace.results.evidence import Tally, numbered
-from frontrace.results.roster import FEW_RUNS, Roster, roster, titles, written
-from frontrace.storage.contents import Contents
+from frontrace.figures import Dimension, Parallel, save_figure
+from frontrace.results import FEW_RUNS, Roster, Tally, numbered, roster, titles, written
+from frontrace.storage import Contents
 from frontrace_app.window.plots.parallel_plot import ParallelPlot
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

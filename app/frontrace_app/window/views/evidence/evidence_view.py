@@ -6,8 +6,8 @@ from typing import NamedTuple, cast
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
 
-from frontrace.results.trade_offs import has_trade_off
-from frontrace.storage.contents import Contents
+from frontrace.results import has_trade_off
+from frontrace.storage import Contents
 from frontrace_app.window.icons import icon
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.session import Session

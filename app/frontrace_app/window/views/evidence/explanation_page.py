@@ -5,9 +5,9 @@ from functools import cache, partial
 
 from PySide6.QtCore import Qt
 
-from frontrace.explanations.explainer import EXPLANATIONS, Explainer, Explanation
-from frontrace.figures.diagrams import Drift
-from frontrace.storage.contents import Contents
+from frontrace.explanations import EXPLANATIONS, Explainer, Explanation
+from frontrace.figures import Drift
+from frontrace.storage import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

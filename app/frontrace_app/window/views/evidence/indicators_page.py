@@ -5,10 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSplitter
 
-from frontrace.metrics.indicators import INDICATORS
-from frontrace.results.evidence import TALLY, Tally, count_feasible, numbered
-from frontrace.results.indicator_table import IndicatorTable, indicator_table
-from frontrace.storage.contents import Contents
+from frontrace.metrics import INDICATORS
+from frontrace.results import (
+    TALLY,
+    IndicatorTable,
+    Tally,
+    count_feasible,
+    indicator_table,
+    numbered,
+)
+from frontrace.storage import Contents
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

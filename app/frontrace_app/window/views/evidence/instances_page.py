@@ -5,11 +5,9 @@ from functools import partial
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSplitter
 
-from frontrace.figures.chart import Chart
-from frontrace.figures.render.export import save_figure
-from frontrace.results.across import Across, across, common_runs, pooled_chart, sharing
-from frontrace.results.roster import leaders, roster
-from frontrace.storage.contents import Contents
+from frontrace.figures import Chart, save_figure
+from frontrace.results import Across, across, common_runs, leaders, pooled_chart, roster, sharing
+from frontrace.storage import Contents
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

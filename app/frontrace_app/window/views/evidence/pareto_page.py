@@ -6,23 +6,23 @@ from functools import partial
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox
 
-from frontrace.algorithms.extra_figures import extra_figure
-from frontrace.figures.chart import Chart, Curve
-from frontrace.figures.diagrams import Diagram
-from frontrace.figures.render.export import save_figure
-from frontrace.results.captions import describe_boxes, on_instances
-from frontrace.results.colouring import value_groups
-from frontrace.results.evidence import TALLY
-from frontrace.results.overview import Overview, overview_of
-from frontrace.results.trade_offs import (
+from frontrace.algorithms import extra_figure
+from frontrace.figures import Chart, Curve, Diagram, save_figure
+from frontrace.results import (
+    TALLY,
+    Overview,
     Phase,
     TradeOff,
     deciding_phase,
+    describe_boxes,
     has_trade_off,
+    on_instances,
+    overview_of,
     phases,
     trade_off,
+    value_groups,
 )
-from frontrace.storage.contents import Contents
+from frontrace.storage import Contents
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.plots.figure_view import FigureView
 from frontrace_app.window.plots.trade_off_plot import TradeOffPlot

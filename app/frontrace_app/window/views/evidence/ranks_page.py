@@ -1,8 +1,8 @@
 """The rank table of an archive."""
 
-from frontrace.figures.table import spreadsheet_text
-from frontrace.results.rank_table import RankTable, rank_indicators, rank_table
-from frontrace.storage.contents import Contents
+from frontrace.figures import spreadsheet_text
+from frontrace.results import RankTable, rank_indicators, rank_table
+from frontrace.storage import Contents
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QWidget
 
-from frontrace.objectives import Objective
-from frontrace.results.solutions import FoundSolution
-from frontrace.results.solutions_tables import as_text, origin
+from frontrace import Objective
+from frontrace.results import FoundSolution, as_text, origin
 from frontrace_app.window.views.plans.rows import Rows
 from frontrace_app.window.widgets import code_box, column, label, row, tip
 

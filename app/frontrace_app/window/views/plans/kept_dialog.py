@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from frontrace.results.solutions_tables import as_text
-from frontrace.table import Table
+from frontrace import Table
+from frontrace.results import as_text
 from frontrace_app.window.views.plans.rows import Rows
 from frontrace_app.window.widgets import button, column, combo, fill_combo, label, row
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 
 from frontrace.quantities import readable
-from frontrace.results.solutions import SolutionSet
+from frontrace.results import SolutionSet
 from frontrace_app.window.widgets import label, tip
 
 _STEPS = 200

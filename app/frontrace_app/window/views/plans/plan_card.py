@@ -5,11 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton
 
-from frontrace.api.archive import Archive
-from frontrace.results.solutions import FoundSolution, SolutionSet, kept_solutions
-from frontrace.results.solutions_tables import side_by_side
-from frontrace.storage.contents import Contents
-from frontrace.table import Table
+from frontrace import Table
+from frontrace.api import Archive
+from frontrace.results import FoundSolution, SolutionSet, kept_solutions, side_by_side
+from frontrace.storage import Contents
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session

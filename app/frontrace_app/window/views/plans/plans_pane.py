@@ -7,16 +7,18 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
-from frontrace.figures.picture import Picture
-from frontrace.results.solutions import (
+from frontrace.figures import Picture
+from frontrace.results import (
+    UNNAMED,
     SolutionSet,
+    as_text,
     best_solutions,
     instances_with_solutions,
     kept_solutions,
     letter,
+    order_sentence,
 )
-from frontrace.results.solutions_tables import UNNAMED, as_text, order_sentence
-from frontrace.storage.records import Purpose
+from frontrace.storage import Purpose
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
@@ -84,7 +86,7 @@ class PlansPane(View):
         self._stage()
 
     def figures(self) -> Figures:
-        from frontrace.figures.render.export import save_figure
+        from frontrace.figures import save_figure
 
         if not self.plot.isVisible() or not (picture := self.plot.figure()):
             return {}

@@ -6,13 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
-from frontrace.results.solutions import (
-    FoundSolution,
-    all_points,
-    nearest,
-    objectives_of,
-)
-from frontrace.storage.contents import Contents
+from frontrace.results import FoundSolution, all_points, nearest, objectives_of
+from frontrace.storage import Contents
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.plans.details import Details

@@ -8,10 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from frontrace.arrays import Flags, Floats
-from frontrace.attainment.penalties import without_penalties
-from frontrace.figures.marks import Dots
-from frontrace.figures.picture import Key, Panel, Picture
-from frontrace.results.solutions import SolutionSet, nearest
+from frontrace.attainment import without_penalties
+from frontrace.figures import Dots, Key, Panel, Picture
+from frontrace.results import SolutionSet, nearest
 from frontrace_app.window.plots.painting import pen, polyline, translucent
 from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.theme import colours

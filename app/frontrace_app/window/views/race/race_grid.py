@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from frontrace.results.race_table import RaceTable
+from frontrace.results import RaceTable
 from frontrace_app.window.theme import colours
 
 _NAME_WIDTH, _REMARK_WIDTH = 116, 380

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QSplitter
 
-from frontrace.progress import Progress
-from frontrace.results.race_table import RaceTable, race_table
-from frontrace.storage.contents import Contents
+from frontrace import Progress
+from frontrace.results import RaceTable, race_table
+from frontrace.storage import Contents
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session

@@ -6,14 +6,20 @@ from math import isfinite
 
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
-from frontrace.figures.chart import Chart
-from frontrace.figures.render.export import save_figure
-from frontrace.progress import Progress, describe_duration
+from frontrace import Progress
+from frontrace.figures import Chart, save_figure
+from frontrace.progress import describe_duration
 from frontrace.quantities import readable
-from frontrace.results.across import common_runs, pooled_chart
-from frontrace.results.roster import Roster, best_so_far, leaders, roster
-from frontrace.results.winners import own_settings
-from frontrace.storage.contents import Contents
+from frontrace.results import (
+    Roster,
+    best_so_far,
+    common_runs,
+    leaders,
+    own_settings,
+    pooled_chart,
+    roster,
+)
+from frontrace.storage import Contents
 from frontrace_app.window.plots.curves import CurvePlot
 from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.jobs import Latest

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QListWidget, QTabWidget
 
 from frontrace.quantities import readable
-from frontrace.results.measure import measure_of
-from frontrace.running.calls import NO_INSTANCE, Calls
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Run
+from frontrace.results import measure_of
+from frontrace.running import NO_INSTANCE, Calls
+from frontrace.storage import Contents, Run
 from frontrace_app.window.widgets import code_box, column, copy_button, holder, label, row
 
 MOST_FAILURES = 200

@@ -3,15 +3,11 @@
 from collections import Counter
 from itertools import islice
 
-from frontrace.attainment.cells import Progress
-from frontrace.preferences.answers import Pending
-from frontrace.preferences.belief.belief_model import BeliefModel
-from frontrace.preferences.belief.planning import USUAL_ANSWERS
-from frontrace.preferences.model import PreferenceModel, Question
+from frontrace.attainment import Progress
+from frontrace.preferences import USUAL_ANSWERS, BeliefModel, Pending, PreferenceModel, Question
 from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs, fronts_to_pair
 from frontrace.results.scoring import front_metric_of
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.storage import Contents, Purpose
 
 _MOST_TESTED = 8
 # Answers that are expected to remove less regret than this are not worth a person's time.

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from frontrace.arrays import Floats
-from frontrace.figures.chart import Chart, Curve
+from frontrace.figures import Chart, Curve
 from frontrace.quantities import readable
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.ranking import standings
 from frontrace.results.winners import own_settings
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.spaces import Value
+from frontrace.storage import Contents, Purpose
 
 FEW_RUNS = 5
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
-from frontrace.metrics.ranks import rank_rows
+from frontrace.metrics import rank_rows
 from frontrace.results.scoring import costs_of
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.storage import Contents, Purpose
 
 MOST_COLUMNS, MOST_SCOUTS = 400, 200
 _SCOUTED = "Tried briefly, to learn where to look."

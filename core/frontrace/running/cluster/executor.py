@@ -18,14 +18,14 @@ from msgspec import structs
 
 from frontrace.arrays import Floats
 from frontrace.errors import WorkError
-from frontrace.running.cluster_checks import Needs, Reference
-from frontrace.running.cluster_connection import Connection
-from frontrace.running.cluster_roster import LOOK_SECONDS, Fits, Member, Roster, describe_failure
+from frontrace.running.cluster.checks import Needs, Reference
+from frontrace.running.cluster.connection import Connection
+from frontrace.running.cluster.roster import LOOK_SECONDS, Fits, Member, Roster, describe_failure
 from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Call
 from frontrace.running.threaded_executor import ThreadedExecutor
 from frontrace.runs import NO_POINTS, Outcome, Status
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 _GREETING = f"{Needs.__module__}:__name__"
 _MOST_LOSSES = 6

@@ -9,12 +9,18 @@ from math import inf
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
-from frontrace.figures.boxes import BoxPlot
-from frontrace.figures.diagrams import MeanRanks
-from frontrace.metrics.mean_tests import mean_interval, paired_gain
-from frontrace.metrics.rank_tests import LEVEL, critical_difference, friedman_p
-from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p
+from frontrace.attainment import Box
+from frontrace.figures import BoxPlot, MeanRanks
+from frontrace.metrics import (
+    LEVEL,
+    critical_difference,
+    friedman_p,
+    holm,
+    mean_interval,
+    paired_gain,
+    rank_rows,
+    signed_rank_p,
+)
 from frontrace.quantities import readable
 from frontrace.results.captions import boxes_of, describe_boxes, describe_failures, on_instances
 from frontrace.results.evidence import tally, validated_by, without_repeats
@@ -22,8 +28,7 @@ from frontrace.results.measure import Measure, measure_of
 from frontrace.results.scoring import costs_of
 from frontrace.results.validating import validation_entries
 from frontrace.results.winners import own_settings
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Contents, Purpose, Run
 
 Interval = tuple[float, float]
 _MOST_BOXES = 3

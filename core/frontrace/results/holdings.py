@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from frontrace.objectives import Objective
 from frontrace.results.evidence import numbered, tally
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
+from frontrace.spaces import Value
+from frontrace.storage import Contents
 
 
 @dataclass(frozen=True, slots=True)

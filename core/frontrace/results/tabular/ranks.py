@@ -9,11 +9,10 @@ import numpy as np
 
 from frontrace.errors import InputError
 from frontrace.metric_settings import INDICATORS_BY_OUTPUT, MetricSettings
-from frontrace.metrics.rank_tests import LEVEL, significant_ranks
+from frontrace.metrics import LEVEL, significant_ranks
 from frontrace.results.evidence import tally
 from frontrace.results.indicator_costs import IndicatorCosts
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.storage import Contents, Purpose, Run
 from frontrace.table import Table
 
 MOST_RANKED = 60

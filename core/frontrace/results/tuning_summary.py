@@ -5,18 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from frontrace.configurators.methods import grid_note
+from frontrace.configurators import grid_note
 from frontrace.errors import WorkError
 from frontrace.results.evidence import stored_by
 from frontrace.results.scoring import costs_of
 from frontrace.results.stopped_runs import describe_stops, saved_share
 from frontrace.results.trade_offs import TradeOff, deciding_phase, has_trade_off, trade_off
-from frontrace.running.calls import Calls
-from frontrace.running.command_line import quote
-from frontrace.running.failures import commonest_failure
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import NO_WINNER, Purpose
+from frontrace.running import Calls, commonest_failure, quote
+from frontrace.spaces import Value
+from frontrace.storage import NO_WINNER, Contents, Purpose
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from math import comb
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.scenarios.scenario import EliteRule
-from frontrace.spaces.space import Space, Values
+from frontrace.scenarios import EliteRule
+from frontrace.spaces import Space, Values
 
 _MOST_SUBSETS = 10_000
 

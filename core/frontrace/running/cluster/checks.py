@@ -12,7 +12,7 @@ from pathlib import Path
 from frontrace.running.command_line import locate
 from frontrace.running.target_files import TARGET, TargetFiles, is_file, is_folder
 from frontrace.running.target_modules import version_of
-from frontrace.scenarios.scenario import Scenario
+from frontrace.scenarios import Scenario
 
 # The system's own programs, such as interpreters, need only be there: updates reach nodes in turn.
 _SYSTEM_FOLDERS = ("/bin", "/usr/bin")

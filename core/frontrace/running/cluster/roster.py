@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from frontrace.errors import WorkError
-from frontrace.running.cluster_connection import Connection
+from frontrace.running.cluster.connection import Connection
 
 LOOK_SECONDS = 0.5
 # Without a usable worker for this long, say so; and stop, if some have been dropped.

@@ -8,7 +8,7 @@ import numpy as np
 
 from frontrace.arrays import Flags, Floats, Integers
 from frontrace.compiled import kernel
-from frontrace.preferences.hypervolume import MOST_EXACT_OBJECTIVES
+from frontrace.preferences import MOST_EXACT_OBJECTIVES
 
 # Past this many points of three objectives, and with four or five, the hypervolume is measured
 # at checkpoints: this many evenly spaced in time, and as many on a log scale.

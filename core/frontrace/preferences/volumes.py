@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 
 MOST_EXACT_OBJECTIVES = 5
 DIRECTIONS = 2**16

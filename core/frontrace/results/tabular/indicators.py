@@ -8,19 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.attainment.box import Box
+from frontrace.attainment import Box
 from frontrace.errors import InputError
-from frontrace.figures.boxes import BoxPlot
-from frontrace.figures.plot import Width
-from frontrace.metrics.distances import shortfalls
-from frontrace.metrics.indicators import INDICATORS, Measured, measure
-from frontrace.preferences.boxes import box_of
+from frontrace.figures import BoxPlot, Width
+from frontrace.metrics import INDICATORS, Measured, measure, shortfalls
+from frontrace.preferences import box_of
 from frontrace.results.captions import describe_boxes, describe_instance
 from frontrace.results.comparing import require_fronts
 from frontrace.results.evidence import TALLY, numbered, tally
-from frontrace.results.roster import FEW_RUNS, titles
-from frontrace.spaces.parameter import Value
-from frontrace.storage.contents import Contents
+from frontrace.results.tabular.configurations import FEW_RUNS, titles
+from frontrace.spaces import Value
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 MOST_PLOTTED = 15
@@ -80,7 +78,7 @@ class IndicatorTable:
 
     def save(self, indicator: str, path: Path, greys: bool = False, width: Width = None) -> None:
         """Save the leaders' box plot, or as `.csv`, every run's value."""
-        from frontrace.figures.render.export import figure_format, save_figure
+        from frontrace.figures import figure_format, save_figure
 
         samples = (
             self.values[indicator] if figure_format(path) == "csv" else self.leaders(indicator)

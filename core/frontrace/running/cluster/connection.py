@@ -6,7 +6,7 @@ import threading
 from typing import Any
 
 from frontrace.errors import InputError
-from frontrace.running.cluster_jobs import BATCH_SYSTEMS, BatchJobs
+from frontrace.running.cluster.jobs import BATCH_SYSTEMS, BatchJobs
 
 _CONNECT_SECONDS = 10
 # Batch jobs are kept this long after use, so that tuning does not queue again after pre-flight.

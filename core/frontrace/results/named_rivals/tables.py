@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from frontrace.metrics.indicators import INDICATORS
-from frontrace.preferences.boxes import box_of
+from frontrace.metrics import INDICATORS
+from frontrace.preferences import box_of
 from frontrace.results.captions import corner, describe_boxes
 from frontrace.results.comparing import require_fronts
-from frontrace.results.indicator_table import measure_to
-from frontrace.results.rivals.comparison import RivalComparison
-from frontrace.storage.contents import Contents
+from frontrace.results.named_rivals.comparison import RivalComparison
+from frontrace.results.tabular.indicators import measure_to
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 

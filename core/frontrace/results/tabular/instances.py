@@ -7,16 +7,14 @@ import numpy as np
 from scipy.special import bdtr
 
 from frontrace.arrays import Floats
-from frontrace.figures.chart import Chart, Curve
-from frontrace.metrics.run_costs import has_result
-from frontrace.metrics.scales import Extent
-from frontrace.preferences.boxes import box_of
+from frontrace.figures import Chart, Curve
+from frontrace.metrics import Extent, has_result
+from frontrace.preferences import box_of
 from frontrace.results.comparing import fresh_runs
 from frontrace.results.curves import quality_name, time_name
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.scoring import costs_of
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose
+from frontrace.storage import Contents, Purpose
 
 _STEPS, _MOST_RUNS = 240, 40
 

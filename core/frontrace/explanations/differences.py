@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontrace.arrays import Floats
-from frontrace.figures.boxes import BoxPlot
-from frontrace.figures.palette import Role
-from frontrace.metrics.ranks import superiority
-from frontrace.results.measure import REGRET
-from frontrace.results.validation_result import TITLES, Validation
+from frontrace.figures import BoxPlot, Role
+from frontrace.metrics import superiority
+from frontrace.results import REGRET, TITLES, Validation
 
 ROLES: dict[str, Role] = {TITLES["own"]: "left", TITLES["chosen"]: "left", "Winner": "right"}
 _MEASURES = {

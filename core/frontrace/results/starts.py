@@ -1,9 +1,8 @@
 """What an archive's last stage starts from, besides the earlier stages' runs."""
 
 from frontrace.results.scoring import model_name
-from frontrace.spaces.space import Values
-from frontrace.storage.contents import Contents
-from frontrace.storage.records import Purpose, Run
+from frontrace.spaces import Values
+from frontrace.storage import Contents, Purpose, Run
 
 
 def prior_runs(contents: Contents) -> list[Run]:

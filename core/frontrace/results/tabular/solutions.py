@@ -13,8 +13,8 @@ from frontrace.results.solutions import (
     kept_solutions,
     objectives_of,
 )
-from frontrace.running.calls import NO_INSTANCE
-from frontrace.storage.contents import Contents
+from frontrace.running import NO_INSTANCE
+from frontrace.storage import Contents
 from frontrace.table import Table
 
 UNNAMED = ("", NO_INSTANCE.name)

@@ -1,0 +1,12 @@
+from .bayesian.conditional import sample_fronts as sample_fronts
+from .bayesian.models import Model as Model
+from .bqap import format_instance as format_instance
+from .bqap import uniform_instance as uniform_instance
+from .catalogue import ALGORITHMS as ALGORITHMS
+from .examples import EXAMPLES as EXAMPLES
+from .examples import write_example as write_example
+from .extra_figures import extra_figure as extra_figure
+from .ga import PROBLEMS as PROBLEMS
+from .local_search.flow_shop import format_taillard as format_taillard
+from .local_search.flow_shop import taillard_times as taillard_times
+from .settings import generator as generator

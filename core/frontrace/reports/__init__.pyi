@@ -1,0 +1,13 @@
+from .document import headed as headed
+from .saving import save_report as save_report
+from .saving import save_tables as save_tables
+from .solution_files import SOLUTION_FORMATS as SOLUTION_FORMATS
+from .solution_files import Recipe as Recipe
+from .solution_files import as_json as as_json
+from .solution_files import format_of as format_of
+from .solution_files import recipe_json as recipe_json
+from .solution_files import recipe_of as recipe_of
+from .solution_files import save_recipe as save_recipe
+from .solution_files import save_solutions as save_solutions
+from .tables import TABLES as TABLES
+from .tables import make_table as make_table

@@ -1,0 +1,1 @@
+"""An archive's runs, set out in rows."""

@@ -1,0 +1,1 @@
+"""Running on Dask, and on batch systems through it."""
