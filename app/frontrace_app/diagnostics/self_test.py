@@ -4,7 +4,7 @@ import io
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
@@ -196,6 +196,8 @@ def _run_example(name: str, folder: Path) -> str:
         instance = " ".join(call.instance) or None
         with chdir(folder), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             outcome = function(call.parameters, instance, call.seed, **target.options)
+            if isinstance(outcome, Generator):  # It reports as it runs.
+                outcome = finish(outcome)
         if outcome.failed:
             raise WorkError(outcome.problem)
         seconds.append(time.process_time() - start)
