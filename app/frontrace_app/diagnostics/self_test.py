@@ -4,7 +4,7 @@ import io
 import json
 import sys
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
@@ -179,7 +179,7 @@ def _estimate() -> str:
 def _run_example(name: str, folder: Path) -> str:
     from frontrace.algorithms import write_example
     from frontrace.progress import finish
-    from frontrace.running import Calls
+    from frontrace.running import Calls, Expected, outcome_of
     from frontrace.tuning import first_configurations, load_scenario, try_once
 
     scenario = load_scenario(write_example(name, folder))
@@ -195,9 +195,8 @@ def _run_example(name: str, folder: Path) -> str:
         call, start = calls.call(values, 0, calls.training[0], seed=1), time.process_time()
         instance = " ".join(call.instance) or None
         with chdir(folder), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            outcome = function(call.parameters, instance, call.seed, **target.options)
-            if isinstance(outcome, Generator):  # It reports as it runs.
-                outcome = finish(outcome)
+            run = partial(function, call.parameters, instance, call.seed, **target.options)
+            outcome = outcome_of(run, Expected.of(scenario))
         if outcome.failed:
             raise WorkError(outcome.problem)
         seconds.append(time.process_time() - start)
