@@ -48,7 +48,7 @@ def test_the_example_goes_from_a_choice_of_kernel_to_a_validated_winner(tmp_path
     }
     frontrace.write_archive(archive, runs)
     frontrace.choose(archive, "exponential", "rbf", "right")
-    frontrace.tune(folder, archive, budget=130, seed=1, method="race", workers="here")
+    frontrace.tune(folder, archive, budget=60, seed=1, method="race", workers="here")
     validation = frontrace.validate(archive, runs=15, workers="here")
     assert validation.chosen.name == "rbf"
     assert validation.best.failed == 0

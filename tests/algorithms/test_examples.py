@@ -1,3 +1,4 @@
+import inspect
 import pkgutil
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def test_an_example_is_a_scenario_whose_function_runs(tmp_path, monkeypatch, nam
     if target.function and scenario.initial:
         monkeypatch.chdir(path.parent)
         instance = scenario.instances[0].words[0] if scenario.instances else None
-        run = pkgutil.resolve_name(target.function)
+        run = pkgutil.resolve_name(target.function.replace(":report", ":run"))
         outcome = run(scenario.initial[0], instance, 1, **target.options)
         width = len(scenario.objectives) + (target.output == "trace")
         assert getattr(outcome, target.output).shape[1] == width
@@ -52,7 +53,8 @@ def test_an_unknown_name_lists_the_known_ones(tmp_path):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS.values(), ids=ALGORITHMS)
 def test_catalogued_options_are_those_of_the_function(algorithm):
-    assert set(pkgutil.resolve_name(algorithm.function).__kwdefaults__) == set(algorithm.options)
+    given = inspect.signature(pkgutil.resolve_name(algorithm.function)).parameters.values()
+    assert {each.name for each in given if each.kind == each.KEYWORD_ONLY} == set(algorithm.options)
 
 
 def test_the_script_prints_a_repeatable_front_that_tuning_can_improve(tmp_path):

@@ -1,6 +1,7 @@
 """Each example's stored solutions, evaluated again, give exactly its stored objective values."""
 
 import pkgutil
+from collections.abc import Generator
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from frontrace.algorithms.evolution.problems import PROBLEMS
 from frontrace.algorithms.examples import EXAMPLES, write_example
 from frontrace.algorithms.local_search.problems import load_problem
 from frontrace.algorithms.plant import synthetic_plant
+from frontrace.progress import finish
 from frontrace.scenarios.toml_file import read_toml_scenario
 from frontrace.storage.access import edit_archive, read_archive
 from frontrace.storage.records import Purpose, Run
@@ -78,6 +80,8 @@ def test_solutions_give_their_objective_values(tmp_path, monkeypatch, name, opti
     instance = options.pop("instance", instance)
     parameters = scenario.initial[0] if scenario.initial else {"length": 3}
     outcome = pkgutil.resolve_name(scenario.target.function)(parameters, instance, 1, **options)
+    if isinstance(outcome, Generator):
+        outcome = finish(outcome)
     if options.get("improvements"):
         outcome = outcome.without_front()
     with edit_archive("runs.h5", create=True) as archive:

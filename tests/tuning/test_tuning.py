@@ -25,8 +25,7 @@ def test_a_function_is_tuned_and_its_budget_extended(tmp_path):
     assert first.runs <= 150 < extended.runs <= 400
     assert abs(extended.best["x"] - 300) < 30
     saved = archive.read_bytes()
-    with pytest.raises(InputError, match="resume"):
-        frontrace.tune(path, archive)
+    assert frontrace.tune(path, archive).elites == extended.elites
     with pytest.raises(InputError, match="new total"):
         frontrace.resume(archive, budget=100)
     assert archive.read_bytes() == saved

@@ -201,9 +201,9 @@ def _demo_in_terminal(arguments: Namespace) -> None:
 
     side: Any = arguments.choose or "right"
     where = resources(arguments)
-    say(STORY)
     contents = follow(demo_steps(arguments.output, arguments.seed, **where))
     archive, left, right = archive_of(contents.path), contents.name(0), contents.name(1)
+    say(STORY)
     say(f"Left: {left}, many short searches. Right: {right}, a few long ones.")
     say(
         f"Preferring the {side} side"

@@ -13,6 +13,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from frontrace.algorithms.extras import optional_package
+from frontrace.algorithms.reporting import to_its_end
 from frontrace.algorithms.settings import Settings, generator, sized_problem
 from frontrace.arrays import Floats, Integers
 from frontrace.compiled import kernel
@@ -55,13 +56,7 @@ def run(
         Its `trace` has a row for each improvement: evaluations so far, then the fitness. Only
         the last has a solution, its bits.
     """
-    steps = report(parameters, instance, seed, evaluations=evaluations)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            outcome: Outcome = end.value
-            return outcome
+    return to_its_end(report)(parameters, instance, seed, evaluations=evaluations)
 
 
 def report(

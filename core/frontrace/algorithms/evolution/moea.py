@@ -13,12 +13,13 @@ improvements
 The archive is unbounded, sees every evaluation, and does not influence the search. It is the
 front, and each point's solution is its decision vector, scaled to the unit cube.
 
-Each `run_` function returns all that. Each `report_` function yields the checkpoints as it goes, so
-that a tuning can stop it.
+Each `run_` function returns all that. Each `report_` function also yields the checkpoints as it
+goes, so that a tuning can stop it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import tee
 
 import moocore
 import numpy as np
@@ -29,6 +30,7 @@ from frontrace.algorithms.evolution.problems import PROBLEMS
 from frontrace.algorithms.evolution.selection import binary_tournament
 from frontrace.algorithms.evolution.variation import polynomial_mutation, simulated_binary_crossover
 from frontrace.algorithms.finds import Finds
+from frontrace.algorithms.reporting import to_its_end
 from frontrace.algorithms.settings import Settings, generator, sized_problem
 from frontrace.arrays import Floats
 from frontrace.attainment import MARGIN, Box
@@ -111,28 +113,6 @@ def _start(
     return (values for _, values in generations), budget, bounds(name, size), finds
 
 
-def _run(
-    title: str,
-    survival: Callable[[Settings], Survival],
-    parameters: Mapping[str, object],
-    instance: str,
-    seed: int,
-    *,
-    evaluations: int | None = None,
-    improvements: bool = False,
-) -> Outcome:
-    settings = Settings(title, parameters)
-    generations, budget, box, finds = _start(settings, survival, instance, seed, evaluations)
-    log = np.concatenate(list(generations))
-    if improvements:
-        rows = np.column_stack((np.arange(1, budget + 1, dtype=float), log))
-        front, trace = front_and_trace(rows, [False] * log.shape[1])
-    else:
-        front, trace = moocore.filter_dominated(log), np.array(list(_quality([log], budget, box)))
-    front = front[np.argsort(front[:, 0])]
-    return Outcome(front=front, trace=trace, solutions=finds.behind(front))
-
-
 def _report(
     title: str,
     survival: Callable[[Settings], Survival],
@@ -141,9 +121,22 @@ def _report(
     seed: int,
     *,
     evaluations: int | None = None,
-) -> Iterator[tuple[float, float]]:
+    improvements: bool = False,
+) -> Generator[tuple[float, float], None, Outcome]:
     settings = Settings(title, parameters)
-    return _quality(*_start(settings, survival, instance, seed, evaluations)[:3])
+    generations, budget, box, finds = _start(settings, survival, instance, seed, evaluations)
+    (measured, kept), checkpoints = tee(generations), []
+    for checkpoint in () if improvements else _quality(measured, budget, box):
+        checkpoints.append(checkpoint)
+        yield checkpoint
+    log = np.concatenate(list(kept))
+    if improvements:
+        rows = np.column_stack((np.arange(1, budget + 1, dtype=float), log))
+        front, trace = front_and_trace(rows, [False] * log.shape[1])
+    else:
+        front, trace = moocore.filter_dominated(log), np.array(checkpoints)
+    front = front[np.argsort(front[:, 0])]
+    return Outcome(front=front, trace=trace, solutions=finds.behind(front))
 
 
 def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[tuple[float, float]]:
@@ -166,6 +159,7 @@ def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[t
             archive = moocore.filter_dominated(archive)
 
 
-run_nsga2, report_nsga2 = partial(_run, "NSGA-II", _nsga2), partial(_report, "NSGA-II", _nsga2)
-run_spea2, report_spea2 = partial(_run, "SPEA2", _spea2), partial(_report, "SPEA2", _spea2)
-run_ibea, report_ibea = partial(_run, "IBEA", _ibea), partial(_report, "IBEA", _ibea)
+report_nsga2 = partial(_report, "NSGA-II", _nsga2)
+report_spea2 = partial(_report, "SPEA2", _spea2)
+report_ibea = partial(_report, "IBEA", _ibea)
+run_nsga2, run_spea2, run_ibea = map(to_its_end, (report_nsga2, report_spea2, report_ibea))

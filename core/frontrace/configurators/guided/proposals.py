@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from frontrace.arrays import Floats, Integers
+from frontrace.blas import one_thread
 from frontrace.configurators.guided.mutation import Mutation
 from frontrace.configurators.guided.star import Star
-from frontrace.configurators.guided.surrogate import Surrogate, one_thread
+from frontrace.configurators.guided.surrogate import Surrogate
 from frontrace.spaces import Space, Values
 
 _PARENTS, _LENDERS = 12, 60

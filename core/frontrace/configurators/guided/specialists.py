@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from frontrace.arrays import Floats, Integers
+from frontrace.blas import one_thread
 from frontrace.configurators.guided.evidence import Estimates
 from frontrace.configurators.guided.features import Encoder
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.mutation import Mutation
-from frontrace.configurators.guided.surrogate import one_thread
 from frontrace.spaces import Space, Values
 
 _MOST_CONFIGURATIONS, _MOST_RUNS_EACH = 320, 20

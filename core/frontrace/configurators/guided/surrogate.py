@@ -1,17 +1,14 @@
 """A model of a tuning's runs, whose cost stays bounded however many there are."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 from math import isfinite
-from threading import RLock
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from frontrace.arrays import Floats
+from frontrace.blas import one_thread
 from frontrace.configurators.guided.edges import Edge, find_edges
 from frontrace.configurators.guided.evidence import Evidence
 from frontrace.configurators.guided.features import Encoder, Features
@@ -31,15 +28,6 @@ _GROWTH = 1.4
 _TOBIT_STEPS, _SETTLED = 3, 200
 
 _Group = tuple[int, Entry]
-_controller = cache(ThreadpoolController)
-_lock = RLock()
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Keep linear algebra to one thread, since its rounding depends on how many it uses."""
-    with _lock, _controller().limit(limits=1, user_api="blas"):
-        yield
 
 
 class _Run(NamedTuple):

@@ -10,6 +10,7 @@ from scipy.special import softmax
 
 from frontrace.arrays import Flags, Floats
 from frontrace.attainment import Progress
+from frontrace.blas import one_thread
 from frontrace.preferences.answers import Scoring, Statement
 from frontrace.preferences.belief.criteria import NOTHING, Criteria, Yardstick, regrets
 from frontrace.preferences.belief.evidence import likelihood, marked
@@ -88,6 +89,7 @@ class BeliefModel:
         regret = -self.utility(instance, fronts)
         return {"regret": regret, "share": np.clip(1 - regret, 0, 1)}
 
+    @one_thread()
     def regrets(self, instance: int, fronts: Fronts) -> Floats:
         """Return each front's regret under each hypothesis, shape (fronts, hypotheses)."""
         if not self._boxes.has_points(instance):
@@ -111,6 +113,7 @@ class BeliefModel:
         found = (Question(a, b, v) for (a, b), v in zip(plan.pairs, values.tolist(), strict=True))
         return sorted(found, key=lambda question: -question.value)
 
+    @one_thread()
     def plan(self, instance: int, runs: Mapping[int, Fronts], barred: Pairs = ()) -> Plan:
         by_criterion = [self._regrets(instance, fronts).mean(axis=0) for fronts in runs.values()]
         means = np.array(by_criterion) @ self.hypotheses.mixtures

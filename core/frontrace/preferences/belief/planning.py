@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from frontrace.arrays import Flags, Floats
+from frontrace.blas import one_thread
 from frontrace.preferences.belief.evidence import SLIP, chance_of_left
 
 Pairs = Collection[frozenset[int]]
@@ -47,6 +48,7 @@ class Plan:
         self._chances = chance_of_left(regrets[left], regrets[right], _PLANNED_SLIP)
         self._noise = _entropy(self._chances)
 
+    @one_thread()
     def gain(self, belief: Floats, answers: int) -> float:
         """Return the regret that the next few answers are expected to remove.
 
@@ -59,6 +61,7 @@ class Plan:
         left = min(regret.min(), self._played_out(belief, first, steps - 1))
         return max(0.0, float((self._regrets @ belief).min() - left))
 
+    @one_thread()
     def values(self, belief: Floats, answers: int, allowed: Flags) -> Floats:
         """Return the regret that each allowed question removes, with those that would follow it.
 
