@@ -63,7 +63,9 @@ class _Theme(QObject):
         dark = system_dark if self.scheme == "system" else self.scheme == "dark"
         _colours = DARK if dark else LIGHT
         self._app.setPalette(_qt_palette(_colours))
-        self._app.setStyleSheet(_style_sheet(_colours, self._app.font().pointSizeF()))
+        sheet = _style_sheet(_colours, self._app.font().pointSizeF())
+        if sheet != self._app.styleSheet():  # Setting it restyles every widget.
+            self._app.setStyleSheet(sheet)
 
 
 def _qt_palette(c: Palette) -> QPalette:
