@@ -61,7 +61,14 @@ class Breeding:
             yield Progress("Preparing a question")
             contents, model = self._learn()
             taken = {contents.values_of(run.configuration) for run in self._runnable(contents)}
-            bred = self._specialists.breed(model.belief, _BROOD, taken)
+            bred = []
+            if entry == self._rounds[0] and contents.elites:
+                count = _BROOD // 3 if contents.scoring.steers else _BROOD
+                bred = self._specialists.extremes(
+                    contents.values_of(contents.elites[0]), count, taken
+                )
+            if more := _BROOD - len(bred):
+                bred += self._specialists.breed(model.belief, more, {*taken, *bred})
             brood = list(map(self._driver.configuration, bred))
             yield from self._make(brood, [entry], Purpose.BREEDING, "Preparing a question")
         doubtful: set[frozenset[int]] = set()

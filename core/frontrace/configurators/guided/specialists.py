@@ -95,6 +95,18 @@ class Specialists:
             chosen.append(int(column.argmin()))
         return [pool[k] for k in chosen]
 
+    def extremes(self, values: Values, count: int, taken: Collection[Values]) -> list[Values]:
+        """Return some untried copies of a configuration, each with one number at a bound.
+
+        A specialist is often an all-rounder with one knob turned right down or up. No model
+        expects that, since the knob has only been seen to hurt.
+        """
+        unit, parameters = self._space.to_unit(values), self._space.parameters
+        numeric = (k for k, parameter in enumerate(parameters) if parameter.kind != "c")
+        rows = ([*unit[:k], end, *unit[k + 1 :]] for k in numeric for end in (0.0, 1.0))
+        new = [v for v in dict.fromkeys(map(self._space.from_unit, rows)) if v and v not in taken]
+        return [new[k] for k in self._random.permutation(len(new))[:count]]
+
     def _sample(self, belief: Floats, count: int) -> Integers:
         """Draw hypotheses at evenly spaced quantiles, so that few draws cover the belief."""
         levels = (np.arange(count) + self._random.random()) / count
