@@ -1,6 +1,7 @@
 import pytest
 
-from frontrace.formats.reading import ImportOptions, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import read_results
 
 
 @pytest.fixture

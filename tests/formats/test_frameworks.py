@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from frontrace.errors import InputError
-from frontrace.formats.reading import ImportOptions, preview_table, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import preview_table, read_results
 
 HEADER = "evaluations raw_y F2 x0\n"
 LOG = f"{HEADER}1 9 4 0\n2 3 5 0\n3 9 9 0\n4 2 5 0\n{HEADER}1 7 5 0\n"

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from frontrace.errors import InputError
-from frontrace.formats.reading import ImportOptions, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import read_results
 
 F = [[1.5, 8.5], [2.5, 6.5], [4.5, 3.5]]
 X = [[0.1, 0.9], [0.4, 0.6], [0.7, 0.3]]

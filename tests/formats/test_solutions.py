@@ -6,7 +6,8 @@ import pytest
 from frontrace import outcome_checks
 from frontrace.editing.importing import import_files
 from frontrace.errors import InputError
-from frontrace.formats.reading import ImportOptions, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import read_results
 from frontrace.storage.access import read_archive
 
 F, X = np.array([[1.5, 9], [0.5, 0.5], [4.5, 3]]), np.array([[0.1, 0.2], [0.3, 0.4], [0.5, 0.6]])

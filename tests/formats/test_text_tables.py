@@ -5,7 +5,9 @@ import pytest
 
 from frontrace.errors import InputError
 from frontrace.formats import delimited
-from frontrace.formats.reading import ImportOptions, Role, preview_table, read_results
+from frontrace.formats.headings import Role
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import preview_table, read_results
 
 TWO_RUNS = [[[1, 9], [4, 3]], [[2, 7]]]
 CLEAN = (

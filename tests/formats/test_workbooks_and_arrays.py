@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from frontrace.errors import InputError
-from frontrace.formats.reading import ImportOptions, preview_table, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import preview_table, read_results
 
 RNG = np.random.default_rng(1)
 RUNS = [(1e3 * RNG.random((n, 2))).round(9) for n in (3, 1, 4, 2, 2, 5, 3, 1, 2, 2, 3)]

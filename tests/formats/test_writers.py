@@ -9,7 +9,8 @@ import pytest
 
 from frontrace.editing.importing import import_files
 from frontrace.errors import InputError
-from frontrace.formats.reading import ImportOptions, preview_table, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import preview_table, read_results
 from frontrace.storage.memory import Memory
 
 TWO = "1 9\n4 3\n"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from frontrace.metrics.ranks import failures_last, holm, rank_rows, rank_sum_p, signed_rank_p
+from frontrace.metrics.ranks import holm, rank_rows, rank_sum_p, signed_rank_p
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -23,10 +23,3 @@ def test_no_difference_is_no_evidence():
 
 def test_holm():
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
-
-
-@pytest.mark.parametrize("level", [-5.0, 0.0, 1e18])
-def test_failures_are_finite_and_last(level):
-    costs = failures_last(np.array([[level, np.inf, level], [np.inf, np.inf, np.inf]]))
-    assert np.isfinite(costs).all() and costs[0, 1] > costs[0, 0] == level
-    assert len(set(costs[1])) == 1

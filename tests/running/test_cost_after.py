@@ -1,6 +1,7 @@
 import pytest
 
-from frontrace.running.output import Expected, cost_markers, read_output
+from frontrace.running.expected import Expected
+from frontrace.running.output import cost_markers, read_output
 from frontrace.runs import Status
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from frontrace.running.command_target import CommandTarget
-from frontrace.running.output import Expected
+from frontrace.running.expected import Expected
 from frontrace.running.target import Call
 
 

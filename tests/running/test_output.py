@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from frontrace.running.output import Expected, read_output
+from frontrace.running.expected import Expected
+from frontrace.running.output import read_output
 from frontrace.runs import Status
 
 FRONT = [[1.5, 20.0], [3.0, -4.25]]

@@ -5,7 +5,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Unpack
 
-from frontrace import tuning
 from frontrace.api.checking import checked
 from frontrace.api.handle import Running, Workers, resources_of, step
 from frontrace.errors import InputError, StrPath, checked_path
@@ -13,23 +12,11 @@ from frontrace.outputs import holds, make_folder_for, write_file
 from frontrace.progress import Work
 from frontrace.runs import Outcome
 from frontrace.scenarios import Scenario
-from frontrace.storage import Contents
-from frontrace.tuning import DEFAULT_RUNS, Checked, check, run_configuration
+from frontrace.tuning import Checked, check, run_configuration
 from frontrace.tuning import load_scenario as load_scenario
 
-VALIDATION_RUNS = DEFAULT_RUNS
-DEMO_VALIDATION_RUNS = tuning.VALIDATION_RUNS
 _CHECKED_CONFIGURATIONS = 3
 _NOTEBOOK = "nsga2.ipynb"
-
-
-@step
-def prepare_demo(
-    path: StrPath | None = None, seed: int | None = None, **options: Unpack[Running]
-) -> Work[Contents]:
-    """Write the demo's scenario and archive, with runs of its two sides."""
-    file = None if path is None else Path(path)
-    return (yield from tuning.prepare_demo(file, seed, resources_of(options)))
 
 
 @step

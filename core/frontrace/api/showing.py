@@ -161,10 +161,8 @@ class ShownExplanation(Explanation):
 def figure_of(
     plot: Plot, greys: bool = False, viewport: Viewport | None = None, width: Width = None
 ) -> Any:
-    from frontrace.figures import (
-        size_for,  # Importing matplotlib is slow.
-        to_figure,
-    )
+    # Importing matplotlib is slow.
+    from frontrace.figures import size_for, to_figure
 
     return to_figure(plot, viewport, palette=GREYS if greys else LIGHT, size=size_for(plot, width))
 

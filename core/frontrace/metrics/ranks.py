@@ -71,18 +71,6 @@ def holm(p_values: Floats) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def failures_last(costs: Floats) -> Floats:
-    """Replace each failure (infinity) by a finite cost that is clearly the worst in its row."""
-    succeeded = np.isfinite(costs)
-    if succeeded.all():
-        return costs
-    if not succeeded.any():
-        return np.zeros(costs.shape)
-    good = costs[succeeded]
-    worst = np.where(succeeded, costs, good.min()).max(axis=1, keepdims=True)
-    return np.where(succeeded, costs, worst + (np.ptp(good) or max(1, abs(good[0]))))
-
-
 def rank_sum_p(first: Floats, second: Floats) -> float:
     """Return the two-sided p-value of Wilcoxon's rank-sum test, by the normal approximation."""
     m, n = len(first), len(second)

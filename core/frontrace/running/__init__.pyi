@@ -4,13 +4,13 @@ from .calls import Calls as Calls
 from .command_line import fill as fill
 from .command_line import locate as locate
 from .command_line import quote as quote
+from .expected import Expected as Expected
 from .failures import commonest_failure as commonest_failure
 from .file_events import FileEvents as FileEvents
 from .function_target import crashed as crashed
 from .misreadings import masking_line as masking_line
 from .misreadings import out_of_bounds as out_of_bounds
 from .misreadings import stray_line as stray_line
-from .output import Expected as Expected
 from .output import cost_markers as cost_markers
 from .reported import outcome_of as outcome_of
 from .resources import MOST_WORKERS as MOST_WORKERS

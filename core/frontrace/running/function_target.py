@@ -16,7 +16,6 @@ from msgspec import structs
 from frontrace.running.binding import Binding, unpack
 from frontrace.running.expected import Expected
 from frontrace.running.reported import outcome_of
-from frontrace.running.returned import read_result as read_result
 from frontrace.running.target import LOG_BYTES, Call, Send, log_tail
 from frontrace.runs import Outcome, Status
 

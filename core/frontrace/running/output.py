@@ -10,8 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from frontrace.arrays import Floats
-from frontrace.running.expected import Expected as Expected
-from frontrace.running.expected import nothing_found, read_numbers, read_rows
+from frontrace.running.expected import Expected, nothing_found, read_numbers, read_rows
 from frontrace.running.target import log_tail
 from frontrace.runs import Outcome, Solution, Status
 from frontrace.scenarios import OutputKind

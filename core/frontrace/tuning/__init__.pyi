@@ -25,7 +25,6 @@ from .moving import located as located
 from .numbering import Numbering as Numbering
 from .plain_runs import run_configuration as run_configuration
 from .preflight import Checked as Checked
-from .preflight import Trial as Trial
 from .preflight import check as check
 from .preflight import first_command as first_command
 from .preflight import first_configurations as first_configurations
@@ -43,6 +42,7 @@ from .starting import resume as resume
 from .starting import tune as tune
 from .starting import with_settings as with_settings
 from .tickets import Ticket as Ticket
+from .trials import Trial as Trial
 from .tuner import Tuner as Tuner
 from .using import use as use
 from .validation import DEFAULT_RUNS as DEFAULT_RUNS

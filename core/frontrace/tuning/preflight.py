@@ -26,16 +26,6 @@ from frontrace.spaces import Values
 from frontrace.tuning.interference import ScratchWatch, interfere
 from frontrace.tuning.trials import Trial, attempt, awaited, result_of
 
-__all__ = [
-    "Checked",
-    "Trial",
-    "check",
-    "first_command",
-    "first_configurations",
-    "try_once",
-    "with_output",
-]
-
 # Pre-flight gives up once this many configurations have failed.
 _ATTEMPTS = 10
 # Configurations that must agree before a doubtful line is taken for a cost and a time, or a header.

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from frontrace.editing.importing import add_results
-from frontrace.formats.reading import ImportOptions, read_results
+from frontrace.formats.options import ImportOptions
+from frontrace.formats.reading import read_results
 from frontrace.objectives import Objective
 from frontrace_app.window.dialogs.importing import ImportDialog
 

@@ -162,4 +162,5 @@ def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[t
 report_nsga2 = partial(_report, "NSGA-II", _nsga2)
 report_spea2 = partial(_report, "SPEA2", _spea2)
 report_ibea = partial(_report, "IBEA", _ibea)
+# Scenarios and archives name these as their function.
 run_nsga2, run_spea2, run_ibea = map(to_its_end, (report_nsga2, report_spea2, report_ibea))
