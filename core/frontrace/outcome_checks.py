@@ -8,6 +8,7 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from frontrace.arrays import Floats
+from frontrace.quantities import counted
 from frontrace.runs import DeferredSolutions, Outcome, Solution, Solutions, Status
 
 SOLUTIONS_LIMIT = 64 * 2**20
@@ -63,11 +64,8 @@ def with_solutions(
 
 def _check_count(count: int, noun: str, rows: int) -> None:
     if count != rows:
-        given, points = f"{count:,} {noun}", f"{rows:,} point"
-        raise _UnusableError(
-            f"It gave {given if count == 1 else given + 's'} for "
-            f"{points if rows == 1 else points + 's'}. Give one for each."
-        )
+        given, points = counted(count, noun), counted(rows, "point")
+        raise _UnusableError(f"It gave {given} for {points}. Give one for each.")
 
 
 def _check_size(size: int) -> None:

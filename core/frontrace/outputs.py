@@ -6,7 +6,7 @@ import secrets
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -30,6 +30,15 @@ def check_output(path: StrPath) -> Path:
         if problem := _objection(Path(path), file):
             raise InputError.at(path, None, f"{problem}. Choose another folder or name.")
     return file
+
+
+def format_of(path: StrPath, kinds: Collection[str], noun: str = "format") -> str:
+    """Return the format that an output's name asks for, or refuse the output."""
+    if (kind := Path(path).suffix.lower().removeprefix(".")) not in kinds:
+        endings = ", ".join(f".{each}" for each in kinds)
+        raise InputError.at(path, None, f"unknown {noun}. End the name in one of {endings}.")
+    check_output(path)
+    return kind
 
 
 def write_file(path: StrPath, content: bytes) -> None:

@@ -27,3 +27,14 @@ def readable(value: float, resolution: float = 0) -> str:
         return f"{value:.{min(max(size - last + 1, 1), 15) if resolution else 4}g}"
     text = f"{round(value, -max(min(last, size), size - 14)):,.{max(-min(last, size), 0)}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, whose plural must end in a plain "s".
+
+    Examples
+    --------
+    >>> counted(1, "run"), counted(1200, "fresh run")
+    ('1 run', '1,200 fresh runs')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -69,7 +69,8 @@ def _add_listing(command: ArgumentParser) -> None:
 
 def _prepared(arguments: Namespace) -> tuple["Archive", dict[str, float]]:
     """Refuse a limit, or the output file, before anything changes."""
-    from frontrace.reports import SOLUTION_FORMATS, format_of
+    from frontrace.outputs import format_of
+    from frontrace.reports import SOLUTION_FORMATS
 
     archive, limits = archive_of(arguments.archive), limits_of(arguments.limit)
     archive.kept().within(limits)

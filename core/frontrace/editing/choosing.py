@@ -14,8 +14,8 @@ from frontrace.preferences import (
     Choice,
     Kind,
     Scoring,
+    ShownPlot,
     Side,
-    Sight,
     StatedPreference,
     Statement,
     balanced_point,
@@ -27,7 +27,7 @@ from frontrace.storage import Contents, Location, edit_archive
 
 
 def make_choice(
-    compared: Compared, side: Side, area: Area | None = None, sight: Sight | None = None
+    compared: Compared, side: Side, area: Area | None = None, shown_plot: ShownPlot | None = None
 ) -> Choice:
     """Return the choice of one side, or say why that side cannot be chosen."""
     box = compared.box
@@ -42,7 +42,7 @@ def make_choice(
         compared.right_runs,
         box,
         area,
-        sight=sight,
+        sight=shown_plot,
     )
 
 

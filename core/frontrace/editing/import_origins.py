@@ -11,12 +11,12 @@ from frontrace.errors import InputError
 from frontrace.formats import (
     ImportedRun,
     Results,
-    counted,
     family,
     file_title,
     spells,
     without_number,
 )
+from frontrace.quantities import counted
 from frontrace.runs import Outcome
 from frontrace.storage import Contents, Purpose, Source
 

@@ -53,10 +53,13 @@ def _copy_choices(source: Contents, archive: Writer) -> None:
         name = source.name(configuration)
         return archive.configuration(f"{name} ({source.path.stem})" if before.runs else name)
 
+    def instance(number: int) -> int:
+        return archive.instance(source.instances[number])
+
     def copy(number: int) -> int:
         if number not in copies:
             run = source.runs[number]
-            place = side(run.configuration), archive.instance(source.instances[run.instance])
+            place = side(run.configuration), instance(run.instance)
             copies[number] = archive.add(
                 "runs", Run(*place, run.seed, Purpose.IMPORTED, run.outcome)
             )
@@ -66,13 +69,5 @@ def _copy_choices(source: Contents, archive: Writer) -> None:
     if not before.runs:
         scoring = structs.replace(source.scoring, choices=(), statement=None)
     for choice in choices:
-        copied = structs.replace(
-            choice,
-            left=side(choice.left),
-            right=side(choice.right),
-            instance=archive.instance(source.instances[choice.instance]),
-            left_runs=tuple(map(copy, choice.left_runs)),
-            right_runs=tuple(map(copy, choice.right_runs)),
-        )
-        scoring = scoring.with_choice(copied)
+        scoring = scoring.with_choice(choice.renumbered(side, instance, copy))
     archive.update_header(objectives=objectives, scoring=scoring)

@@ -4,6 +4,7 @@ from .directions import doubt_directions as doubt_directions
 from .files import open_file as open_file
 from .grid import Grid as Grid
 from .grouping import SUMMARY as SUMMARY
+from .headings import Role as Role
 from .interface import File as File
 from .logs import front_and_trace as front_and_trace
 from .logs import outcome_of as outcome_of
@@ -17,12 +18,10 @@ from .options import NO_OPTIONS as NO_OPTIONS
 from .options import Column as Column
 from .options import ImportOptions as ImportOptions
 from .reading import Preview as Preview
-from .reading import Role as Role
 from .reading import preview_table as preview_table
 from .reading import read_results as read_results
 from .results import ImportedRun as ImportedRun
 from .results import Results as Results
 from .results import digests as digests
-from .sources import counted as counted
 from .trials import Domain as Domain
 from .trials import Trials as Trials

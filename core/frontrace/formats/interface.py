@@ -8,7 +8,8 @@ from pathlib import Path
 from frontrace.formats.delimited import first_lines
 from frontrace.formats.grid import Grid
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import SIZE_LIMIT, Source, counted
+from frontrace.formats.sources import SIZE_LIMIT, Source
+from frontrace.quantities import counted
 from frontrace.text import read_text
 
 

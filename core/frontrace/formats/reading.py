@@ -17,12 +17,11 @@ from frontrace.formats.logs import outcome_of
 from frontrace.formats.naming import configuration_names, first_spellings
 from frontrace.formats.options import NO_OPTIONS, ImportOptions
 from frontrace.formats.results import ImportedRun, Results, digests
-from frontrace.formats.sources import NoResultsError, Source, counted, describe
+from frontrace.formats.sources import NoResultsError, Source, describe
 from frontrace.objectives import Objective
 from frontrace.outcome_checks import SOLUTIONS_LIMIT
+from frontrace.quantities import counted
 from frontrace.text import MEGABYTE, NotTextError
-
-__all__ = ["ImportOptions", "Preview", "Role", "preview_table", "read_results"]
 
 _MOST_NOTES = 20
 

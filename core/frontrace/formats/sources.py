@@ -106,10 +106,6 @@ def trial_run(configuration: str, instance: str, seed: int, costs: Sequence[floa
     return RawRun(configuration, instance, values[failed:], seed=seed, failed=failed)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def describe(path: Path, parts: tuple[str, ...]) -> str:
     """Name a file, and the sheet or dataset within it, for a message."""
     return f"{path} [{'/'.join(parts)}]" if parts else str(path)

@@ -4,8 +4,8 @@ from .answers import Choice as Choice
 from .answers import Kind as Kind
 from .answers import Pending as Pending
 from .answers import Scoring as Scoring
+from .answers import ShownPlot as ShownPlot
 from .answers import Side as Side
-from .answers import Sight as Sight
 from .answers import Statement as Statement
 from .belief.belief_model import BeliefModel as BeliefModel
 from .belief.focus import Focus as Focus

@@ -1,5 +1,6 @@
 """A decision maker's choices, as values that can be stored and replayed."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -14,7 +15,7 @@ Kind = Literal["goal", "exponential", "uniform", "limit"]
 DEFAULT_MEAN = 0.02
 
 
-class Sight(Struct, frozen=True):
+class ShownPlot(Struct, frozen=True):
     """The plot that was on screen when a side was chosen. It has no effect on scores.
 
     Attributes
@@ -44,6 +45,8 @@ class Choice(Struct, frozen=True):
         The runs that the decision maker saw. Later runs do not change the choice.
     area
         The marked area as (low, high) per objective, or None for the whole box.
+    sight
+        The plot that was on screen, if any. Archives store it under this name.
     """
 
     left: int
@@ -55,12 +58,25 @@ class Choice(Struct, frozen=True):
     box: Box
     area: Area | None = None
     enabled: bool = True
-    sight: Sight | None = None
+    sight: ShownPlot | None = None
 
     @property
     def unseen(self) -> "Choice":
-        """This without its sight, so that choices with the same effect are equal."""
+        """This without the shown plot, so that choices with the same effect are equal."""
         return structs.replace(self, sight=None)
+
+    def renumbered(
+        self, side: Callable[[int], int], instance: Callable[[int], int], run: Callable[[int], int]
+    ) -> "Choice":
+        """Return this for another archive, given the number there of each thing that it names."""
+        return structs.replace(
+            self,
+            left=side(self.left),
+            right=side(self.right),
+            instance=instance(self.instance),
+            left_runs=tuple(map(run, self.left_runs)),
+            right_runs=tuple(map(run, self.right_runs)),
+        )
 
     @property
     def chosen(self) -> int | None:

@@ -4,7 +4,6 @@ from .saving import save_tables as save_tables
 from .solution_files import SOLUTION_FORMATS as SOLUTION_FORMATS
 from .solution_files import Recipe as Recipe
 from .solution_files import as_json as as_json
-from .solution_files import format_of as format_of
 from .solution_files import recipe_json as recipe_json
 from .solution_files import recipe_of as recipe_of
 from .solution_files import save_recipe as save_recipe

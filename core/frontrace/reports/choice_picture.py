@@ -7,7 +7,7 @@ import numpy as np
 
 from frontrace.editing import contradictions, describe_choice
 from frontrace.figures import Dots, Picture, Viewport, to_png
-from frontrace.preferences import Area, Choice, Sight
+from frontrace.preferences import Area, Choice, ShownPlot
 from frontrace.quantities import readable
 from frontrace.reports.document import Block, Heading, Image, Text
 from frontrace.results import (
@@ -58,21 +58,21 @@ def choice_pictures(contents: Contents, choice: Choice) -> Iterator[tuple[Pictur
     compared = Compared(
         contents, choice.left, choice.right, choice.instance, *runs, difference, choice.box
     )
-    sight = choice.sight or Sight("difference", (0, 1), middle_slice(choice.box).at)
-    cut = Slice(sight.axes, sight.at)
+    shown = choice.sight or ShownPlot("difference", (0, 1), middle_slice(choice.box).at)
+    cut = Slice(shown.axes, shown.at)
 
     def drawn(plot: str) -> Picture:
-        picture = comparison_picture(compared, plot, cut, sight.critical)
+        picture = comparison_picture(compared, plot, cut, shown.critical)
         return _outlined(picture, choice.area, cut) if choice.area else picture
 
     whole = drawn("difference")
-    yield whole, whole.home(sight.log), _caption(compared, choice, cut)
-    if sight.zoom or sight.plot != "difference":
-        seen = whole if sight.plot == "difference" else drawn(sight.plot)
+    yield whole, whole.home(shown.log), _caption(compared, choice, cut)
+    if shown.zoom or shown.plot != "difference":
+        seen = whole if shown.plot == "difference" else drawn(shown.plot)
         caption = "What was on screen at the moment of choosing."
-        if sight.zoom and not choice.area:
+        if shown.zoom and not choice.area:
             caption += " Zooming does not limit where a choice counts."
-        yield seen, seen.viewport(sight.zoom, sight.log), caption
+        yield seen, seen.viewport(shown.zoom, shown.log), caption
 
 
 def _caption(compared: Compared, choice: Choice, cut: Slice) -> str:

@@ -1,16 +1,15 @@
 """Writing solutions, and the winning configuration, for people and for other programs."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from frontrace.errors import InputError
 from frontrace.figures import csv_bytes
-from frontrace.outputs import check_output, write_file
+from frontrace.outputs import format_of, write_file
 from frontrace.results import SolutionSet, origin, side_by_side, tidy_table, title
 from frontrace.running import Binding, Calls, fill, locate, quote
 from frontrace.spaces import Value
@@ -44,15 +43,6 @@ class Recipe:
     folder: str
     irace: str
     script: str
-
-
-def format_of(path: Path, kinds: Sequence[str]) -> str:
-    """Return the format that a file's name asks for, or refuse the file."""
-    if (kind := path.suffix.lower().removeprefix(".")) not in kinds:
-        endings = ", ".join(f".{each}" for each in kinds)
-        raise InputError.at(path, None, f"unknown format. End the name in one of {endings}.")
-    check_output(path)
-    return kind
 
 
 def as_json(solutions: SolutionSet) -> dict[str, Any]:

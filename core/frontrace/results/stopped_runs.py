@@ -3,6 +3,7 @@
 from collections import defaultdict
 from statistics import fmean
 
+from frontrace.quantities import counted
 from frontrace.runs import Status
 from frontrace.storage import Contents
 
@@ -35,7 +36,7 @@ def describe_stops(stopped: int, saved: float) -> str:
     """
     if not stopped:
         return ""
-    what = f"Stopped {stopped:,} hopeless run{'s' * (stopped != 1)} early"
+    what = f"Stopped {counted(stopped, 'hopeless run')} early"
     if saved < _LITTLE:
         return f"{what}, but no saving was measured."
     return f"{what}, which saved about {saved:.0%} of the target's time."

@@ -197,33 +197,25 @@ def _carry_over(old: Contents, scenario: Scenario, archive: Writer) -> None:
     def side(number: int) -> int:
         return archive.configuration(old.name(number), old.configurations[number].values)
 
+    def instance(number: int) -> int:
+        return archive.instance(old.instances[number])
+
     def copy(number: int) -> int:
         if number not in copies:
             run = old.runs[number]
             mark = "" if old.configurations[run.configuration].values is None else " (before)"
             configuration = archive.configuration(old.name(run.configuration) + mark)
-            instance = archive.instance(old.instances[run.instance])
-            copied = Run(configuration, instance, run.seed, Purpose.IMPORTED, run.outcome)
+            place = configuration, instance(run.instance)
+            copied = Run(*place, run.seed, Purpose.IMPORTED, run.outcome)
             copies[number] = archive.add("runs", copied)
         return copies[number]
 
     for number, run in enumerate(old.runs):
         if run.purpose is Purpose.IMPORTED:
             copy(number)
-    choices = tuple(
-        structs.replace(
-            choice,
-            left=side(choice.left),
-            right=side(choice.right),
-            instance=archive.instance(old.instances[choice.instance]),
-            left_runs=tuple(map(copy, choice.left_runs)),
-            right_runs=tuple(map(copy, choice.right_runs)),
-        )
-        for choice in old.scoring.choices
-    )
+    choices = tuple(choice.renumbered(side, instance, copy) for choice in old.scoring.choices)
     if statement := old.scoring.statement:
-        instance = archive.instance(old.instances[statement.instance])
-        statement = structs.replace(statement, instance=instance)
+        statement = structs.replace(statement, instance=instance(statement.instance))
     header = structs.replace(
         old.header,
         home=home_of(archive.path),

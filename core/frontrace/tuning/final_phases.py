@@ -7,6 +7,7 @@ from msgspec import structs
 
 from frontrace.configurators import SEVERAL_INDICATORS, Entry
 from frontrace.progress import Work
+from frontrace.quantities import counted
 from frontrace.results import criteria_of, fresh_entries, trade_off
 from frontrace.storage import Contents, Purpose, Race, Verdict
 from frontrace.tuning.driver import Driver
@@ -46,7 +47,7 @@ def run_final_phases(driver: Driver) -> Work[None]:
             yield from run_missing(driver, chosen, entries, Purpose.TEST, "Testing")
             where = "the test instances" if calls.testing else "fresh seeds, lacking test instances"
             ending = (
-                f"Training gave {len(members)} configuration{'s' * (len(members) > 1)}. "
+                f"Training gave {counted(len(members), 'configuration')}. "
                 f"Validation kept {len(chosen)}, then tested on {where}."
             )
     archive.put("stages", number, structs.replace(stage, ending=ending))

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
+from frontrace.quantities import counted
 from frontrace_app.window.widgets import column, label, row
 
 _PICTURE_WIDTH = 720
@@ -64,9 +65,7 @@ class HelpWindow(QDialog):
         for position, count in enumerate(counts):
             self.topics.setRowHidden(position, not count)
         pages = sum(map(bool, counts))
-        said = (
-            f"On {pages} page{'s' * (pages > 1)}. Enter finds the next." if pages else "Not found."
-        )
+        said = f"On {counted(pages, 'page')}. Enter finds the next." if pages else "Not found."
         self.found.setText(said if wanted else "")
         if wanted and pages:
             self.topics.setCurrentRow(counts.index(max(counts)))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QProgressBar, QRa
 
 from frontrace import InputError, Objective
 from frontrace.formats import ImportOptions, Results
+from frontrace.quantities import counted
 from frontrace_app.window.dialogs.column_mapper import ColumnMapper
 from frontrace_app.window.dialogs.destinations import check_writable, free_path
 from frontrace_app.window.dialogs.fields import (
@@ -250,10 +251,10 @@ class ImportDialog(QDialog):
         if results is None:
             self.found.setText("No runs can be read yet. The reason is given below.")
             return
-        runs = _count(len(results.runs), "run")
-        instances = _count(len({run.instance for run in results.runs}), "instance")
-        points = _count(sum(points for *_, points in summary), "point")
-        configurations = _count(len(summary), "configuration")
+        runs = counted(len(results.runs), "run")
+        instances = counted(len({run.instance for run in results.runs}), "instance")
+        points = counted(sum(points for *_, points in summary), "point")
+        configurations = counted(len(summary), "configuration")
         self.found.setText(f"Found {runs} of {configurations} on {instances}, with {points}.")
 
     def _show_options(self) -> None:
@@ -285,7 +286,3 @@ class ImportDialog(QDialog):
             moved = self._moved * self.into_new.isChecked()
             self.notice.say(f"{moved}Check the direction of each objective, then import.")
             self.confirm.setEnabled(True)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

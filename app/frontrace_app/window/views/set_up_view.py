@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QHeaderView
 
-from frontrace.quantities import readable
+from frontrace.quantities import counted, readable
 from frontrace.running import NO_INSTANCE
 from frontrace.spaces import Parameter
 from frontrace.storage import Contents
@@ -124,7 +124,7 @@ def _facts(contents: Contents) -> dict[str, str]:
     if set(contents.instances) - {"", NO_INSTANCE.name}:
         facts["Instances"] = _some(list(contents.instances), _MOST_NAMED)
     count = len(contents.by_configuration)
-    facts["Runs"] = f"{len(contents.runs):,}, of {count:,} configuration{'s' * (count != 1)}"
+    facts["Runs"] = f"{len(contents.runs):,}, of {counted(count, 'configuration')}"
     return facts | {"Saved in": str(contents.path)}
 
 

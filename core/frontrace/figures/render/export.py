@@ -1,15 +1,13 @@
 """Saving figures for publication, and the data behind them. No display is needed."""
 
 from os import PathLike
-from pathlib import Path
 
-from frontrace.errors import InputError
 from frontrace.figures.palette import GREYS, LIGHT
 from frontrace.figures.picture import Picture
 from frontrace.figures.plot import Plot, Width
 from frontrace.figures.table import csv_bytes, picture_rows
 from frontrace.figures.viewport import Log, View
-from frontrace.outputs import check_output, write_file
+from frontrace.outputs import format_of, write_file
 
 FORMATS = {"pdf": "PDF figure", "svg": "SVG figure", "png": "PNG image", "csv": "CSV data"}
 
@@ -50,9 +48,4 @@ def save_figure(
 
 def figure_format(path: str | PathLike[str]) -> str:
     """Return which of `FORMATS` a path asks for. Call it to refuse a bad path before long work."""
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in FORMATS:
-        endings = ", ".join(f".{name}" for name in FORMATS)
-        raise InputError.at(path, None, f"unknown figure format. End the name in one of {endings}.")
-    check_output(path)
-    return kind
+    return format_of(path, FORMATS, "figure format")

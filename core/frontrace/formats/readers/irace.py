@@ -14,8 +14,9 @@ from frontrace.errors import InputError
 from frontrace.formats.interface import File, Format, Found
 from frontrace.formats.naming import origin_label
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import NoResultsError, RawRun, Source, counted, trial_run
+from frontrace.formats.sources import NoResultsError, RawRun, Source, trial_run
 from frontrace.formats.trials import Domain, Trials, tabulate
+from frontrace.quantities import counted
 
 if TYPE_CHECKING:
     from frontrace.formats.readers.r_data import RValue

@@ -16,9 +16,10 @@ from frontrace.formats.headings import LABELS, Role, role_of
 from frontrace.formats.interface import File, Format
 from frontrace.formats.numerals import is_number
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import counted, describe
+from frontrace.formats.sources import describe
 from frontrace.formats.trials import Trials, tabulate
 from frontrace.formats.variables import read_solutions, total_violation
+from frontrace.quantities import counted
 
 _VALUES = re.compile(r"(values?)(?:[_ ](.+))?", re.IGNORECASE)
 _PARAMETER = re.compile(r"(?:params[_ ]|param )(.+)", re.IGNORECASE)

@@ -20,8 +20,9 @@ from frontrace.errors import InputError
 from frontrace.formats.interface import File, Format, Found, Selection, without
 from frontrace.formats.naming import origin_label
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import NoResultsError, RawRun, Source, counted, trial_run
+from frontrace.formats.sources import NoResultsError, RawRun, Source, trial_run
 from frontrace.formats.trials import Domain, Trials, tabulate
+from frontrace.quantities import counted
 from frontrace.text import read_text
 
 _NAME = "runhistory.json"

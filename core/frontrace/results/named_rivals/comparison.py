@@ -21,7 +21,7 @@ from frontrace.metrics import (
     rank_rows,
     signed_rank_p,
 )
-from frontrace.quantities import readable
+from frontrace.quantities import counted, readable
 from frontrace.results.captions import boxes_of, describe_boxes, describe_failures, on_instances
 from frontrace.results.evidence import tally, validated_by, without_repeats
 from frontrace.results.measure import Measure, measure_of
@@ -153,7 +153,7 @@ class RivalComparison:
             "instances": "other instances like these",
         }
         return (
-            f"Mean {self.measure.label} of {runs:,} run{'s' * (runs > 1)} each{where}, with the "
+            f"Mean {self.measure.label} of {counted(runs, 'run')} each{where}, with the "
             f"same seeds for all. The 95% intervals allow for {spread[self.over]}."
         )
 
@@ -161,9 +161,9 @@ class RivalComparison:
         said = [self.headline(), self.grounds()]
         if self.tests:
             said.append(
-                f"p is of the paired t-test, with Holm's correction for {len(self.tests):,} "
-                f"pair{'s' * (len(self.tests) > 1)}. A12 is the chance that {self.sides[0].name} "
-                "has the better run on an instance."
+                "p is of the paired t-test, with Holm's correction for "
+                f"{counted(len(self.tests), 'pair')}. A12 is the chance that "
+                f"{self.sides[0].name} has the better run on an instance."
             )
         if self.critical_difference is not None:
             said.append(

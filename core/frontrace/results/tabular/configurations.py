@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from frontrace.arrays import Floats
 from frontrace.figures import Chart, Curve
-from frontrace.quantities import readable
+from frontrace.quantities import counted, readable
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.ranking import standings
 from frontrace.results.winners import own_settings
@@ -120,7 +120,7 @@ def record_of(contents: Contents, configuration: int) -> list[str]:
     runs = [contents.runs[k] for k in contents.by_configuration.get(configuration, [])]
     instances = len({run.instance for run in runs})
     where = f" on {instances:,} instances" if instances > 1 else ""
-    said = [f"{len(runs):,} run{'s' * (len(runs) != 1)}{where}."]
+    said = [f"{counted(len(runs), 'run')}{where}."]
     if failed := [run.outcome for run in runs if run.outcome.failed]:
         said.append(f"{len(failed):,} failed. The last: {failed[-1].problem}")
     else:

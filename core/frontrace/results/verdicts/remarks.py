@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from frontrace.attainment import signs
+from frontrace.quantities import counted
 from frontrace.results.captions import describe_failures, on_instances
 from frontrace.results.evidence import tally
 from frontrace.results.measure import measure_of
@@ -117,7 +118,7 @@ def grounds(compared: Field, place: str) -> Iterator[str]:
         return
     tuned = {run.instance for run in contents.runs if run.stage >= 0}
     seen = "did not see" if tuned.isdisjoint(winner.by_instance) else "also used"
-    runs = f"{len(winner.runs):,} fresh run{'s' * (len(winner.runs) > 1)} each"
+    runs = f"{counted(len(winner.runs), 'fresh run')} each"
     yield f"From {runs}{where}{f', which the tuning {seen}' * bool(where)}."
     yield place
     if own_settings(contents) is None:

@@ -241,7 +241,7 @@ class CompareView(View):
             self.action_list.trigger("top_up", [compared.left, compared.right], compared.instance)
 
     def _prefer(self, side: Side) -> None:
-        compared, area, sight = self.pane.compared, self.pane.area, self.pane.sight
+        compared, area, shown_plot = self.pane.compared, self.pane.area, self.pane.shown_plot
         assert compared
         if area is None and side != "neither" and (zoomed := self.pane.zoomed_area):
             agreed, area = self._ask_where(zoomed)
@@ -257,7 +257,7 @@ class CompareView(View):
                 self.session.change_scoring(scoring.with_choice(choice), "Answer")
             self.session.said.emit(f"You prefer {describe_choice(compared.contents, choice)}.")
 
-        self.chooser.request(lambda: make_choice(compared, side, area, sight), record)
+        self.chooser.request(lambda: make_choice(compared, side, area, shown_plot), record)
 
     def _answer_given(self) -> Choice | None:
         """Return the latest answer, if it is to the question on show."""

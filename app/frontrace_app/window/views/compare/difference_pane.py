@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from frontrace.attainment import NoiseTest
 from frontrace.figures import PLOTS, Picture, save_figure
-from frontrace.preferences import Area, Sight
+from frontrace.preferences import Area, ShownPlot
 from frontrace.results import Compared, comparison_picture
 from frontrace_app.window.plots.picture_view import PictureView
 from frontrace_app.window.state.jobs import Latest, counter
@@ -70,11 +70,11 @@ class DifferencePane(QWidget):
         return cut.widen(zoom, self.compared.box) if zoom and cut and self.compared else None
 
     @property
-    def sight(self) -> Sight | None:
+    def shown_plot(self) -> ShownPlot | None:
         if (cut := self.slices.slice()) is None or self.plot.picture() is None:
             return None
         critical = self.test.critical if self.test else None
-        return Sight(self._kind, cut.axes, cut.at, self.plot.zoom(), self.plot.log(), critical)
+        return ShownPlot(self._kind, cut.axes, cut.at, self.plot.zoom(), self.plot.log(), critical)
 
     def show_message(self, message: str) -> None:
         self.painter.cancel()
