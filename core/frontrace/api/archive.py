@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from frontrace.api.answers import Choosing
 from frontrace.api.changes import Changing
 from frontrace.api.checking import checked
 from frontrace.api.comparisons import Comparing, ComparisonSteps
@@ -11,7 +12,6 @@ from frontrace.api.evidence import Evidence
 from frontrace.api.handle import blocking
 from frontrace.api.imports import Importing, ImportSteps
 from frontrace.api.listing import overview
-from frontrace.api.questions import Choosing
 from frontrace.api.showing import ShownTuning, shown
 from frontrace.api.solutions import Picking, UseSteps
 from frontrace.api.tunings import Target
