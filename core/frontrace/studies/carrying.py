@@ -34,6 +34,7 @@ def study(lab: Lab) -> list[Table]:
             if chooser != CONTROL:
                 frontrace.write_archive(archive, shown, instance="shown")
                 frontrace.choose(archive, "C1", "C2", judges(shown)[chooser].side(*shown.values()))
+                frontrace.set_score(archive, model="regions")
             best = lab.tune(scenario, archive, lab.size(200, 500), seed)
             fronts = {name: lab.fronts(scenario, best, fresh_seeds(seed, 15), name) for name in dms}
             figures[chooser] = {
