@@ -9,14 +9,14 @@ from frontrace.configurators.guided.limits import Limits
 from frontrace.configurators.protocol import Entry, Problem, Request
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
-from frontrace.metrics import StopLine
+from frontrace.metrics import FrontMetric, StopLine
 from frontrace.runs import Outcome, time_taken
 from frontrace.spaces import Values
 
 _USUAL_WIDTH = 32
 # A small budget is asked less far ahead, so that results can come back this many times.
 _LEAST_TURNS = 6
-_FINAL_SHARE, _SHORTEST_FINAL = 0.06, 15
+_FINAL_SHARE, _THOROUGH_FINAL_SHARE, _SHORTEST_FINAL = 0.06, 0.1, 15
 _MOST_FINAL, _MOST_FINAL_CAPPED = 0.5, 0.125
 # Under capping the first runs set the limits of the rest, so fewer are asked ahead at first.
 _OPENING_DEPTH = 4
@@ -39,6 +39,8 @@ class Pipeline:
         self._board, self._evaluator = board, problem.evaluator
         self._start, self._longest_final = board.runs, longest_final
         self.limits = Limits(problem, board)
+        # The model ranks good fronts less well than good costs, so races decide more there.
+        self.thorough = isinstance(problem.metric, FrontMetric)
         self._out: dict[tuple[Values, Entry], float] = {}
         self._stoppable: set[tuple[Values, Entry]] = set()
         self._times: deque[float] = deque(maxlen=_RECENT)
@@ -60,7 +62,8 @@ class Pipeline:
         left = self.left()
         total = self.asked - self._start + left
         most = total * (_MOST_FINAL_CAPPED if self.limits.active else _MOST_FINAL)
-        final = max(_FINAL_SHARE * total, min(most, _SHORTEST_FINAL))
+        share = _THOROUGH_FINAL_SHARE if self.thorough else _FINAL_SHARE
+        final = max(share * total, min(most, _SHORTEST_FINAL))
         return max(0, left - ceil(min(final, self._longest_final)))
 
     def pending(self) -> list[Values]:

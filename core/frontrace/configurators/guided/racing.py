@@ -27,7 +27,7 @@ from frontrace.configurators.stream import Stream
 from frontrace.spaces import Values
 
 # A race's members and entries, and the teams of scouts that go out with it.
-_MEMBERS, _LENGTH, _TEAMS = 2, 5, 8
+_USUAL_RACE, _THOROUGH_RACE = (2, 5, 8), (3, 6, 6)
 _ELITES, _OPENING_TEAMS = 3, 3
 _FINALISTS, _RUNS_A_FINALIST = 6, 8
 # Scouts get one more entry each after every so many runs, so the model's window spans more runs.
@@ -52,6 +52,8 @@ class _GuidedRacing:
         self._board = board = Scoreboard(problem)
         self._distinct_entries = len(problem.instances) if problem.deterministic else sys.maxsize
         self.pipeline = Pipeline(problem, board, _FINALISTS * (self._distinct_entries - 1))
+        shape = _THOROUGH_RACE if self.pipeline.thorough else _USUAL_RACE
+        self._members, self._length, self._teams = shape
         prior = Scoreboard(replace(problem, history=problem.prior))
         random = np.random.default_rng([self._settings.seed or 0, 2, problem.stage])
         self._sampler = Sampler(problem.space, random)
@@ -75,13 +77,13 @@ class _GuidedRacing:
         given = list(dict.fromkeys([*self._chosen, *untried]))
         if pipeline.limits.active and not given:
             yield from self._open()
-        members = self._field([*given[:_FINALISTS], *self._elites[:1]], _MEMBERS)
+        members = self._field([*given[:_FINALISTS], *self._elites[:1]], self._members)
         asked = -1
         while asked < pipeline.asked and (spare := pipeline.spare()):
             asked = pipeline.asked
-            if spare > 2 * len(members) * min(_LENGTH, self._distinct_entries):
+            if spare > 2 * len(members) * min(self._length, self._distinct_entries):
                 yield from self._race(members)
-                members = self._field(self._elites[:1], _MEMBERS)
+                members = self._field(self._elites[:1], self._members)
             else:
                 teams = ceil(spare / TEAM)
                 yield from self._scouts.send(self._elites, self._entries(teams), teams, 1)
@@ -115,8 +117,8 @@ class _GuidedRacing:
     def _race(self, members: list[Values]) -> Steps[None]:
         board, pipeline = self._board, self.pipeline
         repeats = min(_MOST_REPEATS, 1 + self._model.runs // _RUNS_A_REPEAT)
-        teams = max(_TEAMS, ceil(pipeline.depth / TEAM / repeats))
-        length = min(_LENGTH * repeats, pipeline.spare() // (2 * len(members)))
+        teams = max(self._teams, ceil(pipeline.depth / TEAM / repeats))
+        length = min(self._length * repeats, pipeline.spare() // (2 * len(members)))
         course = self._entries(max(length, min(teams * repeats, ceil(pipeline.spare() / TEAM))))
         entries = course[:length]
         board.rescore()
@@ -143,7 +145,7 @@ class _GuidedRacing:
         board, pipeline, problem = self._board, self.pipeline, self._problem
         yield from pipeline.drain()
         self._proposer.update(self._elites)
-        least = _ELITES if pipeline.left() >= _ELITES * _LENGTH else _MEMBERS
+        least = _ELITES if pipeline.left() >= _ELITES * self._length else self._members
         size = min(_FINALISTS, max(least, pipeline.left() // _RUNS_A_FINALIST))
         given = self._elites[:1] + (board.ranking()[:1] if problem.deterministic else [])
         given += self._chosen
