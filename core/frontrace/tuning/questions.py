@@ -11,6 +11,8 @@ from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.extra_runs import run_top_up
 
 SHORTLIST = 5
+# How many are tried if none of the specialists trade off.
+_LAST_RESORT = 3
 
 
 def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Work[Contents]:
@@ -21,19 +23,23 @@ def top_up_shortlist(path: Location, instance: int, resources: Resources) -> Wor
     a choice between them could not change the outcome.
     """
     with edit_archive(path) as archive, open_driver(archive, resources) as driver:
-        contents = archive.contents
+        contents, size = archive.contents, SHORTLIST
         if _can_breed(driver, instance):
             from frontrace.tuning.breeding import Breeding  # Slow to import.
 
             is_new = not pending_question(contents, instance)
             if is_new and (found := (yield from Breeding(driver, instance).run())):
                 archive.update_header(pending=Pending(instance, *found, *moment(contents)))
-            return archive.contents
+            contents, size = archive.contents, _LAST_RESORT
+            if pending_question(contents, instance) or any(
+                q.value for q in questions(contents, instance)
+            ):
+                return contents
         yield Progress("Looking for the most different pairs")
         winner, ranked = contents.elites[:1], questions(contents, instance, trusted=False)
         ranked.sort(key=lambda pair: not (pair[2] and set(winner) & set(pair[:2])))
         differing = (side for pair in ranked for side in pair[:2])
-        shortlist = islice(dict.fromkeys([*winner, *differing]), SHORTLIST)
+        shortlist = islice(dict.fromkeys([*winner, *differing]), size)
         yield from run_top_up(driver, list(shortlist), instance, ENOUGH_RUNS)
     return archive.contents
 

@@ -104,8 +104,8 @@ def test_the_evidence_opens_on_all_instances(user, tmp_path):
 
 def test_the_manual_is_searched(qtbot):
     qtbot.addWidget(manual := HelpWindow(None))
-    qtbot.keyClicks(manual.search, "ctrl+shift+s")
+    qtbot.keyClicks(manual.search, "ctrl+z")
     assert manual.topics.currentItem().text() == "The window"
-    assert manual.browser.textCursor().selectedText() == "Ctrl+Shift+S"
+    assert manual.browser.textCursor().selectedText() == "Ctrl+Z"
     qtbot.keyClicks(manual.search, "qq")
     assert manual.found.text() == "Not found."

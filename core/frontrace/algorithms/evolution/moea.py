@@ -143,6 +143,7 @@ def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[t
     """Yield the share of the box that is still undominated at each checkpoint."""
     checkpoints = np.unique(np.ceil(np.arange(1, CHECKPOINTS + 1) * budget / CHECKPOINTS))
     archive, waiting, spent, told = np.empty((0, len(box.ideal))), [], 0, 0
+    least = 1.0
     for values in generations:
         waiting.append(values)
         spent += len(values)
@@ -153,7 +154,9 @@ def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[t
         inside = np.flatnonzero((unit < 1).all(axis=1))
         times, volumes = growth(inside + 1.0 + spent - len(unit), unit[inside], 1.0)
         reached = np.append(0, volumes)[np.searchsorted(times, checkpoints[told:due], "right")]
-        yield from zip(checkpoints[told:due].tolist(), (1 - reached).tolist(), strict=True)
+        left = np.minimum(1 - reached, least)  # Rounding differs between batches.
+        least = float(left.min(initial=least))
+        yield from zip(checkpoints[told:due].tolist(), left.tolist(), strict=True)
         archive, waiting, told = unit[inside], [], due
         if len(archive) and spent < budget:
             archive = moocore.filter_dominated(archive)

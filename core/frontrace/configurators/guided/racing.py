@@ -52,8 +52,9 @@ class _GuidedRacing:
         self._board = board = Scoreboard(problem)
         self._distinct_entries = len(problem.instances) if problem.deterministic else sys.maxsize
         self.pipeline = Pipeline(problem, board, _FINALISTS * (self._distinct_entries - 1))
-        shape = _THOROUGH_RACE if self.pipeline.thorough else _USUAL_RACE
-        self._members, self._length, self._teams = shape
+        self._shape = _THOROUGH_RACE if self.pipeline.thorough else _USUAL_RACE
+        # The first race must not depend on the kind of output, which ask and tell learns from it.
+        self._members, self._length, self._teams = self._shape if problem.history else _USUAL_RACE
         prior = Scoreboard(replace(problem, history=problem.prior))
         random = np.random.default_rng([self._settings.seed or 0, 2, problem.stage])
         self._sampler = Sampler(problem.space, random)
@@ -83,6 +84,7 @@ class _GuidedRacing:
             asked = pipeline.asked
             if spare > 2 * len(members) * min(self._length, self._distinct_entries):
                 yield from self._race(members)
+                self._members, self._length, self._teams = self._shape
                 members = self._field(self._elites[:1], self._members)
             else:
                 teams = ceil(spare / TEAM)
