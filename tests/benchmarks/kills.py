@@ -19,8 +19,8 @@ from frontrace.storage.access import read_archive
 from projects import COST, history, lines_of, shell_project, survivors
 
 WORKERS = 2
-# The target logs each call, and detaches a process that outlives it.
-TARGET = f'echo "$*" >> calls\nsetsid sleep 600 > /dev/null 2>&1 &\n{COST}'
+# The target logs each call, prints a solution, and detaches a process that outlives it.
+TARGET = f'echo "$*" >> calls\nsetsid sleep 600 > /dev/null 2>&1 &\n{COST} plan $*'
 TUNER = f"""
 import os, frontrace
 def report(progress):
@@ -30,6 +30,12 @@ if os.path.exists("runs.h5"):
 else:
     frontrace.tune("scenario.toml", "runs.h5", workers={WORKERS}, progress=report)
 """
+
+
+def project(folder, budget):
+    scenario = shell_project(folder, TARGET, budget=budget, output="cost")
+    scenario.write_text(scenario.read_text().replace("[target]", "[target]\nsolutions = true"))
+    return folder
 
 
 def launch(folder):
@@ -60,14 +66,14 @@ def kill_once(folder, moment, duration, chance):
 def trial(root, kills, budget, seed):
     """Return counts of what happened. Any broken promise is an AssertionError."""
     chance, counts = random.Random(seed), Counter()
-    shell_project(root / "unbroken", TARGET, budget=budget)
+    project(root / "unbroken", budget)
     began = time.monotonic()
     launch(root / "unbroken").communicate()
     duration = time.monotonic() - began
     expected = history(read_archive(root / "unbroken" / "runs.h5"))
     while counts["kills"] < kills:
         counts["tunings"] += 1
-        folder = shell_project(root / str(counts["tunings"]), TARGET, budget=budget).parent
+        folder = project(root / str(counts["tunings"]), budget)
         archive, saved, killed = folder / "runs.h5", 0, True
         for _ in range(min(4, kills - counts["kills"])):
             moment = ("running", "anywhere", "folding")[counts["kills"] % 3]
@@ -83,6 +89,8 @@ def trial(root, kills, budget, seed):
         launch(folder).communicate()
         assert history(read_archive(archive)) == expected, "it ended elsewhere"
         assert [path.name for path in folder.glob("runs.h5*")] == ["runs.h5"], "files were left"
+        for run in read_archive(archive).runs:
+            assert run.outcome.solution(0).startswith(f"plan {run.seed} "), "a solution was lost"
         seeds = {str(run.seed) for run in read_archive(archive).runs}  # Pre-flight has others.
         calls = [call for call in lines_of(folder / "calls") if call.split()[0] in seeds]
         counts["runs"] += len(expected[0])
