@@ -138,6 +138,9 @@ class _Worker:
 
     def kill(self) -> None:
         self._lifeline.close()
+        if sys.platform != "win32":  # A supervisor that was just killed takes a moment to go.
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(2)
         if sys.platform == "win32" or self._process.poll() == -signal.SIGKILL:  # No supervisor.
             self._tree.kill()
 
