@@ -47,8 +47,10 @@ if sys.platform != "win32":
             closed.register(lifeline)
             while not closed.poll(_WATCH_INTERVAL) and os.fstat(2).st_size <= log_limit:
                 pass
-            kill_descendants()
+            with killing:
+                kill_descendants()
 
+        killing = threading.Lock()
         os.close(0)
         os.close(1)
         for name in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
@@ -56,6 +58,7 @@ if sys.platform != "win32":
         threading.Thread(target=watch, daemon=True).start()
         while (ended := os.wait())[0] != worker:
             pass
+        killing.acquire()  # The worker may be only the first of those that are being killed.
         end_descendants()
         for scratch in Path(tempfile.gettempdir()).glob(f"frontrace-{worker}-*"):
             shutil.rmtree(scratch, ignore_errors=True)
