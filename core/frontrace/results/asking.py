@@ -1,10 +1,18 @@
 """Which pairs to put to the decision maker."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 
 from frontrace.attainment import Progress
-from frontrace.preferences import USUAL_ANSWERS, BeliefModel, Pending, PreferenceModel, Question
+from frontrace.preferences import (
+    USUAL_ANSWERS,
+    BeliefModel,
+    Choice,
+    Pending,
+    PreferenceModel,
+    Question,
+)
 from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs, fronts_to_pair
 from frontrace.results.scoring import front_metric_of
 from frontrace.storage import Contents, Purpose
@@ -111,11 +119,15 @@ def answered_pairs(
 ) -> set[frozenset[int]]:
     """Return the pairs not to ask about again. An answer that looks like a slip may be, once."""
     slips = {conflict[0] for conflict in model.conflicts() if not conflict[1:]}
-    in_force = contents.scoring.in_force().choices
-    choices = [*contents.scoring.choices, *(c for k, c in enumerate(in_force) if k not in slips)]
-    choices += [c for c in contents.scoring.choices if not c.enabled or c.side == "neither"]
-    counts = Counter(frozenset((c.left, c.right)) for c in choices if c.instance == instance)
-    return {pair for pair, count in counts.items() if count > 1}
+    in_force, every = contents.scoring.in_force().choices, contents.scoring.choices
+    settled = [c for k, c in enumerate(in_force) if k not in slips]
+    settled += [c for c in every if not c.enabled or c.side == "neither"]
+
+    def pairs(choices: Sequence[Choice]) -> list[frozenset[int]]:
+        return [frozenset((c.left, c.right)) for c in choices if c.instance == instance]
+
+    repeated = [pair for pair, count in Counter(pairs(every)).items() if count > 1]
+    return {*pairs(settled), *repeated}
 
 
 def questions(

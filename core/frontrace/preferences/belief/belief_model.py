@@ -60,7 +60,9 @@ class BeliefModel:
         margins = np.reshape([lead - _MARGIN * abs(lead) for lead in leads], self._sides.shape)
         margins[self._doubted] = 0
         for _ in range(_MOST_BOOSTS):
-            scores += _BOOST * self._sides[margins @ softmax(scores) < 0].sum(axis=0)
+            if not (behind := margins @ softmax(scores) < 0).any():
+                break
+            scores += _BOOST * self._sides[behind].sum(axis=0)
         belief: Floats = softmax(scores)
         return belief
 
