@@ -1,4 +1,7 @@
 import sys
+import tempfile
+import threading
+from pathlib import Path
 
 import pytest
 
@@ -132,3 +135,27 @@ def test_a_short_lived_scratch_file_is_seen_without_a_clash(tmp_path, file, shar
     result = checked(shell_project(tmp_path / "project", body), workers=4)
     assert result.workers == (1 if shared else 4)
     assert any("write and read" in warning for warning in result.warnings) == shared
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_the_files_of_other_programs_are_not_taken_for_the_targets(tmp_path, named):
+    scenario, done = shell_project(tmp_path, f"sleep 0.3; {OWN}"), threading.Event()
+
+    def scribble():
+        while not done.wait(0.01):
+            with (
+                Path(tempfile.gettempdir(), "notes").open("wb+")
+                if named
+                else tempfile.TemporaryFile() as file
+            ):
+                file.write(b"x")
+                file.seek(0)
+                file.read()
+
+    other = threading.Thread(target=scribble)
+    other.start()
+    try:
+        assert checked(scenario, workers=4).workers == 4
+    finally:
+        done.set()
+        other.join()

@@ -10,6 +10,8 @@ from pathlib import Path
 
 # From <sys/inotify.h>: IN_ACCESS, and IN_CLOSE_WRITE | IN_MOVED_TO.
 _READ, _WRITTEN = 0x1, 0x8 | 0x80
+# IN_EXCL_UNLINK: a file without a name is nobody else's.
+_NAMED = 0x4000000
 _EVENT = struct.Struct("iIII")
 _BUFFER_BYTES, _MOST_BUFFERS = 2**16, 64
 
@@ -23,8 +25,9 @@ class FileEvents:
         if sys.platform == "linux":
             libc = ctypes.CDLL(None)
             self._descriptor = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+            wanted = _READ | _WRITTEN | _NAMED
             for folder in folders:
-                watch = libc.inotify_add_watch(self._descriptor, bytes(folder), _READ | _WRITTEN)
+                watch = libc.inotify_add_watch(self._descriptor, bytes(folder), wanted)
                 self._folders.setdefault(watch, folder)
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -22,27 +23,45 @@ class ScratchWatch:
 
     It covers the target's folder and, on Linux, files that are soon deleted, the folder for
     temporary files, and the folders of the paths that the scenario and its scripts name.
-
-    Attributes
-    ----------
-    shared
-        Such a file, or "". A log is written but not read, so it is none.
+    A log is written but not read, so it is no such file.
     """
 
     def __init__(self, scenario: Scenario, *, watch: bool = True) -> None:
-        self._folder, self.shared = scenario.folder if watch else "", ""
+        self._folder = scenario.folder if watch else ""
         folders = [Path(folder) for folder, _ in self._walk()]
         if watch:
             named = islice(TargetFiles(scenario).folders(), _MOST_FOLDERS)
             folders += [Path(tempfile.gettempdir()), *named]
         self._events, self._stamps = FileEvents(folders), self._read_stamps()
         self._written: set[Path] = set()
+        self._suspects: set[Path] = set()
 
     def close(self) -> None:
         self._events.close()
 
     def look(self, *, repeat: bool) -> None:
         """Take note of a run. One that repeats another may reuse that one's own files."""
+        written, read = self._changes()
+        if not repeat:
+            written = {path for path in written if ".h5" not in path.name}  # Another tuning's.
+            self._suspects |= written & read & self._written
+            self._written |= written
+
+    def shared(self, seconds: float) -> str:
+        """Return such a file, or "", after listening for some seconds while nothing runs.
+
+        A file that is written meanwhile belongs to another program.
+        """
+        if self._suspects:
+            time.sleep(seconds)
+            self._suspects -= self._changes()[0]
+        if not self._suspects:
+            return ""
+        path = min(self._suspects)
+        return str(path.relative_to(self._folder) if path.is_relative_to(self._folder) else path)
+
+    def _changes(self) -> tuple[set[Path], set[Path]]:
+        """Return the files written, and those read, since the last call."""
         before, self._stamps = self._stamps, self._read_stamps()
         written, read = self._events.take()
         for path, stamps in self._stamps.items():
@@ -51,14 +70,7 @@ class ScratchWatch:
             ):
                 if old != new:
                     found.add(path)
-        if repeat:
-            return
-        written = {path for path in written if ".h5" not in path.name}  # Another tuning's.
-        if shared := written & read & self._written:
-            path = min(shared)
-            inside = path.is_relative_to(self._folder)
-            self.shared = str(path.relative_to(self._folder) if inside else path)
-        self._written |= written
+        return written, read
 
     def _walk(self) -> Iterator[tuple[str, list[str]]]:
         for folder, folders, names in islice(os.walk(self._folder), _MOST_FOLDERS):

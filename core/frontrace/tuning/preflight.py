@@ -30,6 +30,8 @@ from frontrace.tuning.trials import Trial, attempt, awaited, result_of
 _ATTEMPTS = 10
 # Configurations that must agree before a doubtful line is taken for a cost and a time, or a header.
 _SECOND_OPINIONS = 3
+# Seconds spent on telling the target's files from those of other programs.
+_LONGEST_PAUSE = 1.0
 _SEEDS = (1234567, 7654321)
 # What irace's `.maximise = c(1)` gives, which does not say how many objectives there are.
 _FIRST_MAXIMISED = (Objective("f1", True), Objective("f2"))
@@ -190,10 +192,12 @@ class _Flight:
 
     def clash(self, parallel: bool) -> Work[str]:
         """Say how runs get in each other's way; "" if they are not seen to."""
-        tried = parallel and not self._scratch.shared and not self._scenario.target.evaluator
+        pause = min(_LONGEST_PAUSE, sum(trial.outcome.seconds for trial in self.trials))
+        shared = self._scratch.shared(pause)
+        tried = parallel and not shared and not self._scenario.target.evaluator
         spoiled = tried and (yield from self._overlap())
-        if self._scratch.shared:
-            return f"Different runs write and read {self._scratch.shared}"
+        if shared := shared or self._scratch.shared(pause):
+            return f"Different runs write and read {shared}"
         return "Runs that overlap change each other's results" if spoiled else ""
 
     def _overlap(self) -> Work[bool]:
