@@ -61,6 +61,15 @@ def test_ending_a_tuning_ends_its_runs_on_the_cluster(cluster, tmp_path, how):
     assert not survivors(tmp_path, 30)
 
 
+@pytest.mark.parametrize("crash", ["exit 3", "kill -9 $$"])
+def test_a_crash_counts_though_its_repeat_succeeds(cluster, tmp_path, monkeypatch, crash):
+    monkeypatch.setattr("frontrace.running.cluster.executor._DYING_SECONDS", 0)
+    scenario = read_scenario(shell_project(tmp_path, f"mkdir crashed && {crash}; echo 5"))
+    with closing(Resources(2, cluster.scheduler_address).executor(scenario)) as executor:
+        outcomes = [executor.submit(Call({}, [], (), seed)).result() for seed in range(2)]
+    assert [(each.status, each.cost) for each in outcomes] == [("crash", None), ("ok", 5)]
+
+
 def mock_batch_system(tmp_path, system, submit, cancel, **settings):
     """Return an environment in which jobs are processes of this machine."""
     script(

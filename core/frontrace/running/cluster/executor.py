@@ -18,22 +18,18 @@ from msgspec import structs
 
 from frontrace.arrays import Floats
 from frontrace.errors import WorkError
+from frontrace.running.cluster.blame import Blame, is_crash
 from frontrace.running.cluster.checks import Needs, Reference
 from frontrace.running.cluster.connection import Connection
 from frontrace.running.cluster.roster import LOOK_SECONDS, Fits, Member, Roster, describe_failure
 from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Call
 from frontrace.running.threaded_executor import ThreadedExecutor
-from frontrace.runs import NO_POINTS, Outcome, Status
+from frontrace.runs import NO_POINTS, Outcome
 from frontrace.scenarios import Scenario
 
 _GREETING = f"{Needs.__module__}:__name__"
 _MOST_LOSSES = 6
-# While no worker has had a success, a crash is believed once this many have had it.
-_MOST_OPINIONS = 4
-# The strikes at which a worker is dropped. A target may crash at random, so a proven one gets more.
-_MOST_STRIKES = {False: 3, True: 10}
-_MOST_CRASHES = 3  # In a row, before a proven worker is in doubt again.
 # A batch system ends a job by signalling every process in it, the target perhaps first.
 _JOB_SIGNALS = {status for n in (signal.SIGTERM, 9) for status in (-n, 128 + n)}
 _DYING_SECONDS = 1
@@ -55,8 +51,8 @@ class ClusterExecutor(ThreadedExecutor):
         self._reference, self._connection = Reference(scenario), connection
         # As a task's result, a callable reaches each worker once, and outlives any of them.
         self._packed = packed and connection.client.submit(bytes, packed, pure=False)
-        self._control: tuple[float, Call] | None = None  # The quickest success so far.
         self._roster = Roster(connection, workers)
+        self._blame = Blame(self._attempt, self._roster.usable)
 
     def trace_so_far(self, call: Call) -> Floats:
         return NO_POINTS
@@ -68,61 +64,28 @@ class ClusterExecutor(ThreadedExecutor):
         self._packed = b""
 
     def _run(self, call: Call) -> Outcome:
-        crashes: dict[Member, Outcome] = {}
         losses = 0
         while losses < _MOST_LOSSES:
-            crashes = {m: crash for m, crash in crashes.items() if not (m.gone or m.dropped)}
-            fits = self._second_opinion(crashes) if crashes else None
-            if crashes and not fits:
-                last, outcome = list(crashes.items())[-1]
-                if self._is_sound(last):
-                    return outcome
-                continue
-            member, made = self._attempt(call, fits)
-            if made and _is_crash(made) and made.exit_status in _JOB_SIGNALS:
-                time.sleep(_DYING_SECONDS)
-                member, made = self._attempt(call, fits)
-            if member and made and _is_crash(made):
-                crashes[member] = made
-            elif made:
-                for suspect, crash in () if made.failed else crashes.items():
-                    suspect.strikes += 1
-                    if suspect.strikes >= _MOST_STRIKES[suspect.proven]:
-                        self._drop(suspect, crash)
-                return made
-            else:
-                losses += bool(member and member.gone)
+            member, made = self._attempt(call, None)
+            if member and made:
+                member.runs += 1
+                if not is_crash(made) or self._counts(member, call, made):
+                    return made
+            losses += bool(member and member.gone)
         raise WorkError(
             f"One run was lost with its worker {losses} times. Give the cluster's workers more "
             "time or memory than a run needs, then resume."
         )
 
-    def _second_opinion(self, crashes: dict[Member, Outcome]) -> Fits | None:
-        """Return which workers could tell whether a crash is the fault of those that had it."""
-        others = {member for member in self._roster.usable() if member not in crashes}
-        trusted = {member for member in others if member.proven and not member.strikes}
-        if len(crashes) >= (2 if any(m.proven for m in list(crashes)[1:]) else _MOST_OPINIONS):
-            return None
-        hosts, others = {member.host for member in crashes}, trusted or others
-        others = {member for member in others if member.host not in hosts} or others
-        return others.__contains__ if others else None
-
-    def _is_sound(self, member: Member) -> bool:
-        """Whether a crash counts. A worker in doubt must first repeat a known success."""
-        if self._control and (not member.proven or member.crashes >= _MOST_CRASHES):
-            for _ in range(_MOST_STRIKES[member.proven]):
-                _, outcome = self._attempt(self._control[1], lambda each: each is member)
-                if not outcome or not _is_crash(outcome):
-                    break
-            if outcome and _is_crash(outcome):
-                self._drop(member, outcome)
+    def _counts(self, member: Member, call: Call, crash: Outcome) -> bool:
+        """Whether a crash stands. It does not if its worker is ending, or is shown to be faulty."""
+        if crash.exit_status in _JOB_SIGNALS:
+            time.sleep(_DYING_SECONDS)
+            self._send(member, resolve_name, _GREETING)
+        if not (member.gone or member.dropped) and self._blame.is_at_fault(member, call):
+            said = " ".join([crash.problem, *crash.log.splitlines()[-1:]])
+            self._roster.drop(member, f"runs fail on it that succeed elsewhere, or did. {said}")
         return not (member.gone or member.dropped)
-
-    def _drop(self, member: Member, crash: Outcome) -> None:
-        said = " ".join([crash.problem, *crash.log.splitlines()[-1:]])
-        self._roster.drop(
-            member, f"runs fail on it that have succeeded before or elsewhere. {said}"
-        )
 
     def _attempt(self, call: Call, fits: Fits | None) -> tuple[Member | None, Outcome | None]:
         """Make a run on one worker. There is no outcome if that was lost, or proved unfit."""
@@ -148,12 +111,9 @@ class ClusterExecutor(ThreadedExecutor):
             member.checked |= owners
             if self._connection.jobs:
                 self._connection.jobs.credit(member.name)
-            if _is_crash(result):
-                member.checked, member.crashes = set(), member.crashes + 1
-            elif not result.failed:
-                member.proven, member.strikes, member.crashes = True, 0, 0
-                if not call.alive and (not self._control or result.seconds < self._control[0]):
-                    self._control = result.seconds, call
+            if is_crash(result):
+                member.checked = set()
+            self._blame.note(member, call, result)
             return member, result
 
     def _send(self, member: Member, function: Callable[..., object], *given: object) -> object:
@@ -188,11 +148,6 @@ class ClusterExecutor(ThreadedExecutor):
             if not member.gone:
                 self._roster.drop(member, f"Frontrace does not run on it ({error!r:.200}).")
         return None
-
-
-def _is_crash(outcome: Outcome) -> bool:
-    """Whether a run failed in a way that its worker may have caused, and that is cheap to check."""
-    return outcome.failed and outcome.status is not Status.TIMEOUT
 
 
 class _Job:

@@ -27,8 +27,10 @@ class Member:
         The owners, target or instances, whose files it is known to have.
     proven
         Whether a run has succeeded on it.
-    crashes, strikes
-        The runs that have crashed on it since its last success, and those that succeeded elsewhere.
+    crashes
+        Those since its last success.
+    runs, strikes
+        The calls that it was the first to be given, and those that crashed but succeeded elsewhere.
     """
 
     address: str
@@ -40,6 +42,7 @@ class Member:
     greeted: bool = False
     proven: bool = False
     crashes: int = 0
+    runs: int = 0
     strikes: int = 0
     gone: bool = False
     dropped: str = ""
