@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from frontrace.arrays import Floats
     from frontrace.storage import Contents
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -49,7 +50,7 @@ class Paused(FrontraceError):
     """The work was asked to pause, and has saved the runs that were under way."""
 
 
-def finish(work: Work[T], observe: Callable[[Progress], None] | None = None) -> T:
+def finish(work: Generator[S, None, T], observe: Callable[[S], None] | None = None) -> T:
     """Do the work and return its result. If `observe` raises, the work is stopped."""
     with closing(work):
         while True:
