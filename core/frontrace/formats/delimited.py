@@ -37,7 +37,6 @@ from frontrace.formats.sources import describe
 _PIECE = 200_000
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 _FIRST_LINES = 5000
-_NUMBER_START = re.compile(r"[-+.]?[0-9]|[-+][.]")
 _OPENS_CELL = re.compile(r'^(?![#%]).*?(^|[,;\t])"([^"]|"")*$')
 _LONGEST_CELL = 200  # Lines.
 # Stands for a line that has become part of the one above.
@@ -198,29 +197,30 @@ def parse_table(
     heading = layout.header_line.strip(FILLING)
     chunks, numbers = [], [np.empty(0, dtype=np.int64)]
     breaks: list[tuple[int, str]] = []
+    doubtful = _doubtful_lines(layout, heading)
     seen = count = 0
-    for lines in _pieces(text):
-        above = min(max(layout.start - seen, 0), len(lines))
-        lines, seen = lines[above:], seen + above
-        # Most lines are known to be rows by their first two characters.
-        kinds = set(openings := [line[:2] for line in lines])
-        if any(opening[0] in FILLING for opening in kinds if opening):
-            kinds = set(openings := [line.lstrip(FILLING)[:2] for line in lines])
-        clear = {o for o in kinds if o[:1] not in COMMENT_MARKS and o != heading[:2]}
-        if all(layout.numeric):
-            clear = set(filter(_NUMBER_START.match, clear))
-        unclear = (k for k, opening in enumerate(openings) if opening not in clear)
-        doubtful = () if clear == kinds else unclear
-        between = [k for k in doubtful if _is_break(lines[k], heading, layout, options)]
-        breaks += [(count + k - i, lines[k]) for i, k in enumerate(between) if lines[k] != _JOINED]
-        keep = np.ones(len(lines), dtype=bool)
-        keep[between] = False
-        if keep.any():
-            rows = compress(lines, keep.tolist()) if between else lines
-            chunks.append(Chunk(count, "\n".join(rows)))
-            numbers.append(seen + 1 + np.flatnonzero(keep))
-        count += int(keep.sum())
-        seen += len(lines)
+    for piece in _pieces(text):
+        total = piece.count("\n") + 1
+        above = min(max(layout.start - seen, 0), total)
+        seen, total = seen + above, total - above
+        if not total:
+            continue
+        piece = "\n" + piece.split("\n", above)[-1]
+        keep, kept = np.ones(total, dtype=bool), []
+        end = line = 0
+        for match in doubtful.finditer(piece):
+            if _is_break(match[1], heading, layout, options):
+                kept.append(piece[end : match.start()])
+                rows = kept[-1].count("\n")
+                keep[line + rows] = False
+                end, line, count = match.end(), line + rows + 1, count + rows
+                if match[1] != _JOINED:
+                    breaks.append((count, match[1]))
+        count += total - line
+        if len(filled := np.flatnonzero(keep)):
+            chunks.append(Chunk(count - len(filled), "".join([*kept, piece[end:]])[1:]))
+            numbers.append(seen + 1 + filled)
+        seen += total
     return TextGrid(
         path=path,
         parts=parts,
@@ -238,7 +238,16 @@ def parse_table(
 
 
 def first_lines(text: str) -> list[str]:
-    return list(islice(chain.from_iterable(_pieces(text)), _FIRST_LINES))
+    lines = chain.from_iterable(piece.split("\n") for piece in _pieces(text))
+    return list(islice(lines, _FIRST_LINES))
+
+
+def _doubtful_lines(layout: Layout, heading: str) -> re.Pattern[str]:
+    """Match the few lines whose start does not show that they are rows."""
+    filling = f"[{FILLING}]*+"
+    row = r"[-+]?\.?[0-9]" if all(layout.numeric) else rf"[^\n{COMMENT_MARKS}]"
+    repeat = f"(?!{re.escape(heading)})" if heading else ""
+    return re.compile(rf"\n(?!{filling}{repeat}{row})(.*)")
 
 
 def _is_break(line: str, heading: str, layout: Layout, options: ImportOptions) -> bool:
@@ -253,20 +262,20 @@ def _is_break(line: str, heading: str, layout: Layout, options: ImportOptions) -
     return options.run_breaks == "text" or announces_run(content, layout)
 
 
-def _pieces(text: str) -> Iterator[list[str]]:
-    """Yield the lines of a text, a few thousand at a time."""
+def _pieces(text: str) -> Iterator[str]:
+    """Yield a few thousand lines at a time, with plain line ends and none after the last."""
     start = 0
     while start < len(text):
         end = _line_end(text, start + _PIECE)
         for _ in range(_LONGEST_CELL):
-            if text.count('"', start, end) % 2 == 0:
+            if text.find('"', start, end) < 0 or text.count('"', start, end) % 2 == 0:
                 break
             end = _line_end(text, end)
         piece = text[start:end]
         if "\r" in piece:
             piece = piece.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        lines = piece.removesuffix("\n").split("\n")
-        yield _join_quoted(lines) if '"' in piece else lines
+        piece = piece.removesuffix("\n")
+        yield "\n".join(_join_quoted(piece.split("\n"))) if '"' in piece else piece
         start = end
 
 
