@@ -13,6 +13,7 @@ from frontrace.errors import InputError
 from frontrace.metrics.criteria import Criteria
 from frontrace.metrics.metric import ReportedCost
 from frontrace.runs import Outcome, Status
+from frontrace.scenarios.scenario import TuningSettings
 from frontrace.spaces.parameter_file import parse_parameters
 from tunings import SPACE, problem_of, tune
 
@@ -54,6 +55,22 @@ def test_the_elites_are_the_pareto_set_in_order(method, budget):
     tuning = tune(method, trading(budget=budget), two_costs)
     assert list(tuning.elites) == sorted(PARETO) and len(tuning.runs) <= budget
     assert tuning.said == tune(method, trading(budget=budget), two_costs).said
+
+
+@pytest.mark.parametrize("method", ["mo-paramils", "exhaustive"])
+@pytest.mark.parametrize(("penalty", "winner"), [(None, "slow"), (20, "quick")])
+def test_a_failure_counts_at_its_penalty_in_each_indicator(method, penalty, winner):
+    def target(request):  # One in ten costs 20 or 100, for means of 2.9 or 10.9 against 10.
+        cost = 10 if request.values == ("slow",) else 1
+        failed = cost == 1 and request.entry.instance == 0
+        return Outcome(Status.CRASH) if failed else Outcome(cost=cost, time=10)
+
+    problem = problem_of(parse_parameters('k "" c (slow, quick)'), runs_each=10, budget=20)
+    settings = TuningSettings(failure_cost=penalty)
+    criteria = Criteria(("cost", "time"), ReportedCost(), settings=settings)
+    problem = replace(problem, criteria=criteria, instances=tuple(range(10)))
+    elites = tune(method, problem, target).elites
+    assert elites[0] == (winner,) and ("slow",) in elites
 
 
 def test_a_stopped_search_has_incumbents_and_a_later_stage_goes_on():

@@ -72,17 +72,16 @@ class Arena:
         return count
 
     def table(self, values: Values, runs: int) -> Floats:
-        """Return its first runs' indicators, shape (runs, indicators).
-
-        A failure has its penalty or, with several indicators, NaN.
-        """
+        """Return its first runs' indicators, shape (runs, indicators), with their penalties."""
         rows = self._rows.setdefault(values, [])
         rows += [self._row(values, entry) for entry in self._entries[len(rows) : runs]]
         for k, entry in enumerate(self._entries[:runs] if self.board.constrained else ()):
             if self.board.outcomes[values][entry].infeasible:  # Its cost may have risen.
                 rows[k] = self._row(values, entry)
         table = np.array(rows[:runs])
-        return table if self._criteria else self.board.priced(table)
+        if self._criteria and (failed := np.isinf(table)).any():
+            return np.where(failed, self._criteria.failure, table)
+        return self.board.priced(table)
 
     def beats(self, first: Values, second: Values) -> bool:
         """Whether `first` has all the runs of `second`, and dominates it on those."""
@@ -201,7 +200,7 @@ class Arena:
         if not self._criteria:
             return [cost]
         if cost == np.inf:
-            return [np.nan] * len(self._criteria.names)
+            return [cost] * len(self._criteria.names)
         return self._criteria.values(entry.instance, self.board.outcomes[values][entry])
 
     def _limit(self, values: Values, position: int, rival: Values | None) -> float | None:

@@ -251,4 +251,4 @@ class _Several(_Search):
 
     def _same(self, first: Values, second: Values) -> bool:
         tables = (self._arena.table(v, self._arena.count(v)) for v in (first, second))
-        return np.array_equal(next(tables), next(tables), equal_nan=True)
+        return np.array_equal(next(tables), next(tables))

@@ -9,7 +9,7 @@ import numpy as np
 
 from frontrace.arrays import Floats
 from frontrace.metrics.front_metric import FrontMetric
-from frontrace.metrics.metric import Metric
+from frontrace.metrics.metric import Metric, ReportedCost
 from frontrace.metrics.run_costs import RunCosts
 from frontrace.objectives import ByInstance, Objective
 from frontrace.runs import Outcome
@@ -32,9 +32,7 @@ def spread(front: Floats) -> float:
 
 
 class Criteria:
-    """Turns a successful run into one value for each indicator. Lower is better.
-
-    A run with nothing feasible is worse in each than all feasible runs observed.
+    """Turns a run into one value for each indicator, penalties included. Lower is better.
 
     Parameters
     ----------
@@ -42,6 +40,8 @@ class Criteria:
         As in `MetricSettings.indicators`.
     score
         The metric behind "score" and "cost".
+    settings
+        The scenario's, for the penalties of a reported cost.
     """
 
     def __init__(
@@ -50,12 +50,18 @@ class Criteria:
         score: Metric,
         objectives: Sequence[Objective] = (),
         fixed: ByInstance = None,
+        settings: TuningSettings | None = None,
     ) -> None:
         self.names, self._score, self._objectives = tuple(names), score, objectives
         self._columns = {objective.name: k for k, objective in enumerate(objectives)}
         self._fronts = FrontMetric(objectives, False, fixed)
+        plain = isinstance(score, ReportedCost) and len(objectives) < 2
+        scored = set(names) - {"time"} if plain else {"score"} - set(self._columns)
         self._costs = [
-            RunCosts(_Indicator(self, name), TuningSettings(), guiding=True) for name in names
+            RunCosts(score, settings or TuningSettings(), guiding=True)
+            if name in scored
+            else RunCosts(_Indicator(self, name), TuningSettings(), guiding=True)
+            for name in names
         ]
 
     @property
@@ -74,13 +80,16 @@ class Criteria:
     def refresh(self) -> bool:
         if moved := self._score.refresh() | self._fronts.refresh():
             for costs in self._costs:
-                costs.refresh()
+                costs.forget()
         return moved
 
     def values(self, instance: int, outcome: Outcome) -> list[float]:
-        if outcome.infeasible:
-            return [costs.cost(instance, outcome) for costs in self._costs]
-        return [self.value(name, instance, outcome) for name in self.names]
+        return [costs.cost(instance, outcome) for costs in self._costs]
+
+    @property
+    def failure(self) -> list[float]:
+        """What a failed run counts as. It rises as worse runs come in."""
+        return [costs.failure for costs in self._costs]
 
     def value(self, name: str, instance: int, outcome: Outcome) -> float:
         """Return one indicator of a feasible run."""
@@ -101,7 +110,7 @@ class Criteria:
 
 @dataclass(frozen=True, slots=True)
 class _Indicator:
-    """One of the criteria as a `Metric`. They observe the runs, and refresh it when they move."""
+    """One of the criteria as a `Metric`. They observe the runs for it."""
 
     criteria: Criteria
     name: str
@@ -114,7 +123,7 @@ class _Indicator:
         pass
 
     def refresh(self) -> bool:
-        return True
+        return False
 
     def cost(self, instance: int, outcome: Outcome) -> float:
         return self.criteria.value(self.name, instance, outcome)

@@ -74,8 +74,12 @@ class RunCosts:
     def refresh(self) -> bool:
         """Rescale to everything observed, and return whether any cost may have changed."""
         if moved := self.metric.refresh():
-            self._feasible.forget()
+            self.forget()
         return moved
+
+    def forget(self) -> None:
+        """Take note that the metric has been rescaled."""
+        self._feasible.forget()
 
     def cost(self, instance: int, outcome: Outcome, limit: float | None = None) -> float:
         """Return the cost of a run that was given a time limit of `limit`. Lower is better."""

@@ -72,8 +72,7 @@ def costs_of(
     contents: Contents, scoring: Scoring | None = None, runs: int | None = None
 ) -> RunCosts:
     """Return what runs cost, penalties included, scaled by the first `runs` runs (default: all)."""
-    settings = contents.scenario.tuning if contents.scenario else TuningSettings()
-    costs = RunCosts(metric_of(contents, scoring, runs), settings)
+    costs = RunCosts(metric_of(contents, scoring, runs), _settings(contents))
     for run in contents.evidence(runs):
         costs.note(run.instance, run.outcome)
     return costs
@@ -98,10 +97,16 @@ def criteria_of(
     score = _named_metric(contents, settings)
     if steers:
         score = front_metric_of(contents, scoring, runs, score)
-    criteria = Criteria(names, score, contents.header.objectives, contents.fixed)
+    criteria = Criteria(
+        names, score, contents.header.objectives, contents.fixed, _settings(contents)
+    )
     for run in contents.runs[:runs]:
         criteria.observe(run.instance, run.outcome)
     return criteria
+
+
+def _settings(contents: Contents) -> TuningSettings:
+    return contents.scenario.tuning if contents.scenario else TuningSettings()
 
 
 def _named_metric(contents: Contents, settings: MetricSettings) -> Metric:
@@ -116,7 +121,10 @@ def _plain_metric(contents: Contents, scoring: Scoring | None) -> Metric:
     if not settings.weights and (not names or names[0] in own):
         return metric
     weights = settings.weights or (1.0,)
-    return WeightedSum(Criteria(names[: len(weights)], metric, objectives, contents.fixed), weights)
+    criteria = Criteria(
+        names[: len(weights)], metric, objectives, contents.fixed, _settings(contents)
+    )
+    return WeightedSum(criteria, weights)
 
 
 def _observing(metric: M, runs: Sequence[Run]) -> M:

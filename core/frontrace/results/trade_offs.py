@@ -109,8 +109,6 @@ def trade_off(
     counts = np.array([tally(contents, each) for each in own])
     whole, succeeded = counts[:, 0] == len(shared), counts[:, 1] < counts[:, 0]
     complete = np.flatnonzero(whole & succeeded)
-    if len(indicators.labels) > 1:  # As in the search, fewer failures come first.
-        complete = complete[counts[complete, 1] == counts[complete, 1].min(initial=len(shared))]
     best = [int(complete[k]) for k in nondominated(tables[complete])]
     if not best:
         return None
