@@ -49,11 +49,23 @@ def test_rare_disasters_count(shared):
     assert winners("guided", risky, budget=500) == {"steady"}
 
 
-def test_crashes_that_strike_anywhere_do_not_mislead():
+@pytest.mark.parametrize(
+    ("disaster", "test", "winner"),
+    [(200, None, "steady"), (inf, None, "steady"), (10, None, "risky"), (200, "F-test", "risky")],
+)
+def test_a_race_counts_disasters_too_rare_for_one_configurations_runs(disaster, test, winner):
+    def risky(values, _, seed):
+        return disaster if draw(values, seed) < 0.05 + 0.05 * (disaster == inf) else 0.5
+
+    assert winners("race", risky, budget=500, test=test) == {winner}
+
+
+@pytest.mark.parametrize("method", ["guided", "race"])
+def test_crashes_that_strike_anywhere_do_not_mislead(method):
     def cost(values, _, seed):
         return inf if draw(values, seed) < 0.05 else 100 + values[1] + draw(seed) / 100
 
-    assert Task(SPACE, cost).winner("guided", TuningSettings(budget=300, seed=1))[1] < 0.1
+    assert Task(SPACE, cost).winner(method, TuningSettings(budget=300, seed=1))[1] < 0.1
 
 
 def test_the_winner_stands_just_outside_a_region_that_crashes_half_the_time():

@@ -6,6 +6,7 @@ from math import ceil
 
 import numpy as np
 
+from frontrace.configurators.disasters import Disasters
 from frontrace.configurators.diverse_elites import choose_elites
 from frontrace.configurators.protocol import Configurator, Entry, Problem
 from frontrace.configurators.race import Race, Rules
@@ -18,6 +19,7 @@ from frontrace.metrics import outliers
 from frontrace.spaces import Values
 
 _NO_BUDGET = "no budget"
+_EXPOSED = "Rare disasters strike some settings only. Their expected cost is added to those."
 _FINALISTS, _DISASTERS = 16, 2
 # Tests without a loser after which the final of an exhausted space is a draw.
 _FINAL_PATIENCE = 10
@@ -39,6 +41,7 @@ class _IteratedRacing:
         self._former_elites: list[Values] = []
         self._raced: set[Values] = set()
         self._seen = 0
+        self._disasters = Disasters(problem.space, board)
         self._choose = partial(choose_elites, problem.space, problem.settings.elites, self._random)
 
     def run(self) -> Steps[str]:
@@ -57,6 +60,8 @@ class _IteratedRacing:
             iteration += 1
         if self._settings.post_selection and not self._settings.time_budget:
             yield from self._final()
+        if (refuge := self._refuge()) and self._disasters.believed:
+            yield from board.declare([refuge, *(v for v in self._elites if v != refuge)])
         return board.leftover() if ending == _NO_BUDGET else ending
 
     def _take_over(self) -> None:
@@ -131,16 +136,20 @@ class _IteratedRacing:
             fixed = settings.iterations and iteration > self._schedule.iterations
             return "All the iterations asked for are done." if fixed else _NO_BUDGET
         count = allowance.candidates - len(elites)
+        refuge = self._refuge()  # Its children show whether disasters do spare it.
+        parents = list(dict.fromkeys([refuge, *elites])) if refuge else elites
         taken = self._raced if self._problem.deterministic or not elites else set(elites)
-        for elite in elites:
+        for elite in parents:
             weight = (iteration - 1) / self._schedule.iterations
             self._sampler.focus(elite, count, weight, settings.elitist)
         threshold = settings.soft_restart_threshold if settings.soft_restart else None
         newcomers = (
-            self._sampler.around(elites, count, taken, threshold)
+            self._sampler.around(parents, count, taken, threshold)
             if elites
             else self._sampler.evenly(count, taken)
         )
+        if refuge and self._disasters.believed and refuge not in elites:
+            newcomers = list(dict.fromkeys([refuge, *newcomers]))[: max(1, count)]
         before = board.runs
         if newcomers:
             rules = self._rules(allowance.runs)
@@ -157,7 +166,10 @@ class _IteratedRacing:
             return
         others = (v for v in board.outcomes if board.mean_cost(v) is not None)
         field: list[Values] = []
-        for values in dict.fromkeys([*self._elites, *self._former_elites, *others]):
+        refuge = [v for v in [self._refuge()] if v and self._disasters.believed]
+        for values in dict.fromkeys(
+            [self._elites[0], *refuge, *self._elites, *self._former_elites, *others]
+        ):
             needed = sum(not board.has(values, entry) for entry in seen) + each_test
             if needed <= runs and len(field) < _FINALISTS and (field or values == self._elites[0]):
                 field.append(values)
@@ -173,13 +185,20 @@ class _IteratedRacing:
                 evaluator=self._problem.evaluator,
             )
             board.rescore()
-            race = Race(board, rules, [], field, seen, self._stream.after(self._seen))
-            runners_up = self._schedule.places - 1
-            yield from race.run("The final, between the best so far.", runners_up=runners_up)
+            further = self._stream.after(self._seen)
+            race = Race(board, rules, [], field, seen, further, self._disasters.surcharges)
+            note = "The final, between the best so far."
+            self._elites = yield from race.run(note, runners_up=self._schedule.places - 1)
+
+    def _refuge(self) -> Values | None:
+        """Look for disasters anew, and return a configuration that may beat the leader by that."""
+        self._disasters = Disasters(self._problem.space, self._board)
+        return self._disasters.refuge(self._elites[0]) if self._elites else None
 
     def _race(self, rules: Rules, newcomers: list[Values], new_entries: int) -> Steps[None]:
         board, stream, elites = self._board, self._stream, self._elites
         board.rescore()
+        surcharges = self._disasters.surcharges
         if self._settings.elitist and elites:
             seen = stream.first(self._seen)
             if self._settings.shuffle_instances:
@@ -187,14 +206,17 @@ class _IteratedRacing:
             if not self._settings.by_ranks:
                 seen = self._disasters_first(elites[0], seen)
             opening = stream.first(self._seen + new_entries)[self._seen :] + seen
-            race = Race(board, rules, elites, newcomers, opening, stream.after(len(opening)))
+            further = stream.after(len(opening))
+            race = Race(board, rules, elites, newcomers, opening, further, surcharges)
             start = 0
         else:
             start = 0 if self._problem.deterministic else self._seen
-            race = Race(board, rules, [], [*elites, *newcomers], [], stream.after(start))
+            race = Race(
+                board, rules, [], [*elites, *newcomers], [], stream.after(start), surcharges
+            )
         self._former_elites = elites + self._former_elites
         self._raced.update(elites, newcomers)
-        self._elites = yield from race.run("", self._choose)
+        self._elites = yield from race.run(_EXPOSED * self._disasters.believed, self._choose)
         opened = min(new_entries, len(race.entries)) if start == 0 and elites else 0
         self._seen = len(stream.first(max(self._seen + opened, start + len(race.entries))))
 

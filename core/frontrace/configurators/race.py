@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice
 
 import numpy as np
 
-from frontrace.arrays import Flags
+from frontrace.arrays import Flags, Floats
 from frontrace.configurators import capping
 from frontrace.configurators.elimination import after_runs, choose_test, judge, merits
 from frontrace.configurators.protocol import Eliminated, Entry, RaceBegan, Request
@@ -63,6 +63,8 @@ class Race:
         them on which it has a stored result.
     further
         The entries after those.
+    surcharges
+        What to add to each member's costs, for the disasters that its own runs are too few to show.
 
     Attributes
     ----------
@@ -78,12 +80,14 @@ class Race:
         newcomers: Sequence[Values],
         opening: Sequence[Entry],
         further: Iterator[Entry],
+        surcharges: Callable[[Sequence[Values]], Floats] = lambda members: np.zeros(len(members)),
     ) -> None:
         self.entries: list[Entry] = []
         self._board, self._rules, self._opening = board, rules, opening
         self._capping = board.settings.capping
         self._course = chain(opening, further)
         self._alive = [*elites, *newcomers]
+        self._surcharges = dict(zip(self._alive, surcharges(self._alive), strict=True))
         self._fallen: list[Values] = []
         self._costs = np.empty((0, len(self._alive)))
         stored = np.array(
@@ -183,9 +187,12 @@ class Race:
             if not self._board.has(values, entry)
         ]
 
+    def _priced(self, costs: Floats, members: Sequence[Values]) -> Floats:
+        return self._board.priced(costs) + np.array([self._surcharges[v] for v in members])
+
     def _eliminate(self) -> Steps[bool]:
         """Drop those that have lost, and return whether there were any."""
-        costs, protected = self._board.priced(self._costs), self._protected()
+        costs, protected = self._priced(self._costs, self._alive), self._protected()
         test = choose_test(self._board.settings, self._costs)
         reasons: dict[int, str] = {}
         best = int(costs.mean(axis=0).argmin())
@@ -233,5 +240,5 @@ class Race:
             shared = [entry for entry in entries if all(board.has(v, entry) for v in members)]
             costs = board.costs(members, shared)
             test = choose_test(board.settings, costs)
-            merit = merits(board.priced(costs), test) if shared else np.zeros(len(members))
+            merit = merits(self._priced(costs, members), test) if shared else np.zeros(len(members))
             yield from (members[k] for k in np.argsort(merit, kind="stable"))
