@@ -85,6 +85,8 @@ def test_arrays_are_new_unless_a_whole_series_repeats():
         return frontrace.write_archive("r.h5", {"a": [[[run, run]] for run in runs]}).runs
 
     assert [write(1, 5), write(1, 5), write(1, 5, 1), write(1), write(1, 1)] == [2, 2, 3, 4, 6]
+    runs = {"noisy": [[[1, 2]], [[2, 1]]], "exact": [[[1, 1]]] * 2, "once": [[[3, 3]]]}
+    assert [frontrace.write_archive("s.h5", runs).runs for _ in range(2)] == [5, 5]
 
 
 def test_a_corrected_file_replaces_only_what_changed():

@@ -234,22 +234,27 @@ class _Stock:
         return any(parts or spells(name, (*f.parent.parts, file_title(f)), ()) for f in files)
 
     def repeated_arrays(self, runs: list[ImportedRun]) -> list[int | None]:
-        """Arrays have no path, so only a whole series of different runs shows a repeat."""
+        """Arrays have no path, so only a whole series of different runs shows a repeat.
+
+        One such series speaks for those given with it, which may be single or all alike.
+        """
         stored, offered = defaultdict(list), defaultdict(list)
         for number in self._untraced:
             stored[self._place(number)].append(number)
         for k, run in enumerate(runs):
             offered[run.configuration, run.instance].append(k)
         found: list[int | None] = [None] * len(runs)
+        shown = False
         for place, members in offered.items():
             old, new = list(map(self._key, stored[place])), [_offered_key(runs[k]) for k in members]
             size = min(len(old), len(new))
             starts = (k for k in range(len(old) - size + 1) if size and old[k] == new[0])
             start = next((k for k in starts if old[k : k + size] == new[:size]), None)
-            if start is not None and len(set(new[:size])) > 1:
+            if start is not None:
+                shown |= len(set(new[:size])) > 1
                 for k, number in zip(members, stored[place][start:], strict=False):
                     found[k] = number
-        return found
+        return found if shown else [None] * len(runs)
 
     def refuse_unknown_versions(self, runs: list[ImportedRun], held: list[int | None]) -> None:
         """Stop where a file may be the correction of runs whose own file was not recorded."""
