@@ -5,6 +5,7 @@ import pytest
 
 import oracles
 from frontrace.attainment.difference import Difference
+from frontrace.attainment.sampling import Rays
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -69,3 +70,12 @@ def test_very_many_runs_are_tested_on_a_sample_that_agrees_with_the_sweep(monkey
     assert sampled.statistic == np.abs(extremes).max() <= swept.statistic
     assert sampled.statistic == pytest.approx(swept.statistic, rel=0.05)
     assert sampled.critical == pytest.approx(swept.critical, rel=0.05)
+
+
+def test_lines_meet_staircases_where_they_would_with_a_third_objective_that_repeats_one():
+    random = np.random.default_rng(0)
+    sizes = random.integers(0, 12, 40)
+    points = random.integers(0, 17, (sizes.sum(), 2)) / 16
+    weights = random.integers(-3, 4, (40, 50), np.int32)
+    plane, solid = (Rays(each, sizes, 0) for each in (points, points[:, [0, 1, 1]]))
+    assert np.array_equal(plane.extremes(weights), solid.extremes(weights))

@@ -73,14 +73,19 @@ class Rays:
         anchors = np.random.default_rng([seed, 1]).permutation(len(points))[:count]
         arrivals = np.full((len(anchors), len(sizes) + 1), np.inf)
         if len(points):
-            columns = ((points - points.min(axis=0)) / _ranges(points)).T.copy()
+            columns = np.array([(c - c.min()) / (np.ptp(c) or 1.0) for c in points.T])
             filled = np.flatnonzero(sizes)
             starts = (np.cumsum(sizes) - sizes)[filled]
-            for ray, anchor in enumerate(anchors):
-                if progress:
-                    progress(0, 1)
-                distances = (columns - columns[:, anchor, None]).max(axis=0)
-                arrivals[ray, filled] = np.minimum.reduceat(distances, starts)
+            if len(columns) == 2:
+                through = columns[:, anchors]
+                for run, own in zip(filled, np.split(columns, starts[1:], axis=1), strict=True):
+                    arrivals[:, run] = _crossings(own, through)
+            else:
+                for ray, anchor in enumerate(anchors):
+                    if progress:
+                        progress(0, 1)
+                    distances = (columns - columns[:, anchor, None]).max(axis=0)
+                    arrivals[ray, filled] = np.minimum.reduceat(distances, starts)
         self._order = np.argsort(arrivals[:, :-1], axis=1)
         arrivals.sort(axis=1)
         self._distinct = arrivals[:, :-1] < arrivals[:, 1:]
@@ -112,6 +117,11 @@ def _follow(
                     greatest[lane] = max(greatest[lane], sums[lane])
 
 
-def _ranges(points: Floats) -> Floats:
-    ranges = np.ptp(points, axis=0)
-    return np.where(ranges > 0, ranges, 1.0)
+def _crossings(run: Floats, anchors: Floats) -> Floats:
+    """Return how far from each anchor its line meets a run's staircase. Both are (2, points)."""
+    xs, ys = run[:, np.argsort(run[0])]
+    ys = np.minimum.accumulate(ys)
+    after = np.searchsorted(xs - ys, anchors[0] - anchors[1])
+    corners = np.clip([after - 1, after], 0, len(xs) - 1)
+    found: Floats = np.maximum(xs[corners] - anchors[0], ys[corners] - anchors[1]).min(axis=0)
+    return found
