@@ -13,6 +13,8 @@ from frontrace.preferences import MOST_EXACT_OBJECTIVES
 # Past this many points of three objectives, and with four or five, the hypervolume is measured
 # at checkpoints: this many evenly spaced in time, and as many on a log scale.
 _MOST_EXACT, _CHECKPOINTS = 5000, 100
+# With four or five objectives exact values take quadratic time, so longer traces are estimated.
+_MOST_SWEPT = 1000
 _REFUSED = -1.0
 _DIRECTIONS = 2**15
 
@@ -43,16 +45,23 @@ def growth(times: Floats, points: Floats, ref: float) -> tuple[Floats, Floats]:
     if objectives == 2 or (objectives == 3 and count <= _MOST_EXACT):
         return times, np.cumsum(np.maximum(_gains(points, ref), 0))
     if objectives > MOST_EXACT_OBJECTIVES:
-        orthant = (math.pi / 4) ** (objectives / 2) / math.gamma(objectives / 2 + 1)
-        gains = _ray_gains(np.ascontiguousarray(ref - points), _slopes(objectives))
-        return times, np.cumsum(gains) * orthant / _DIRECTIONS
+        return times, _estimates(points, ref)
     fractions = np.append(np.linspace(0, 1, _CHECKPOINTS), np.geomspace(1e-5, 1, _CHECKPOINTS))
     ends = np.searchsorted(times, times[0] + fractions * (times[-1] - times[0]), "right")
     ends, archive, volumes = np.unique(np.append(ends, count)), points[:0], []
+    if objectives > 3 and count > _MOST_SWEPT:
+        return times[ends - 1], _estimates(points, ref)[ends - 1]
     for batch in np.split(points, ends[:-1]):
         archive = moocore.filter_dominated(np.vstack((archive, batch)))
         volumes.append(moocore.hypervolume(archive, ref=ref))
     return times[ends - 1], np.maximum.accumulate(volumes)
+
+
+def _estimates(points: Floats, ref: float) -> Floats:
+    objectives = points.shape[1]
+    orthant = (math.pi / 4) ** (objectives / 2) / math.gamma(objectives / 2 + 1)
+    gains = _ray_gains(np.ascontiguousarray(ref - points), _slopes(objectives))
+    return np.cumsum(gains) * orthant / _DIRECTIONS
 
 
 def _gains(points: Floats, ref: float) -> Floats:
