@@ -1,6 +1,6 @@
 """`import` and `info`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,7 +38,9 @@ def _import_options(command: ArgumentParser) -> None:
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark")
     add("--header", choices=("yes", "no"), help="whether a first row of numbers names the columns")
     add("--run-breaks", choices=("none", "blank", "text"), help="which lines end a run")
-    add("--transpose", action="store_true", help="arrays hold one objective a row")
+    add("--transpose", action=BooleanOptionalAction, help="whether each row is one objective")
+    signs = ("positive", "negative", "nonzero", "never")
+    add("--violated", choices=signs, help="the values at which a constraint is violated")
 
 
 def import_(arguments: Namespace) -> None:

@@ -11,6 +11,7 @@ from frontrace.formats.readers import (
     moea_framework,
     nsga2,
     optuna,
+    orientation,
     pisa,
     side_by_side,
     smac,
@@ -34,4 +35,5 @@ FORMATS: dict[str, Format] = {
     "PISA": pisa.FORMAT,
     "Optuna": optuna.FORMAT,
     "side by side": side_by_side.FORMAT,
+    "one objective a row": orientation.FORMAT,
 }

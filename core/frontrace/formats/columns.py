@@ -3,9 +3,7 @@
 import re
 from dataclasses import dataclass
 
-import moocore
-import numpy as np
-
+from frontrace.formats.counters import may_count
 from frontrace.formats.grid import Grid
 from frontrace.formats.headings import Role, is_verdict, role_of
 from frontrace.formats.numerals import is_gap, parse_number
@@ -14,6 +12,9 @@ from frontrace.formats.options import Column, ImportOptions
 # More columns than this are taken for a mistake, unless they were asked for.
 MOST_OBJECTIVES = 30
 _RANKING = re.compile(r"rank|front|crowding([ _]?dist(ance)?)?", re.IGNORECASE)
+# Beside two objectives these are constraints. Alone, c1 and c2 are costs.
+_LETTERED = re.compile(r"[ch][\W_]?\d+\W?", re.IGNORECASE)
+_MEASURES = (Role.OBJECTIVE, Role.UNSURE)
 _NEAR_NUMBER = re.compile(r"\W{0,3}\d")
 
 
@@ -58,7 +59,7 @@ def map_columns(table: Grid, options: ImportOptions) -> Mapping:
                 raise table.error(f"{table.title(column)} is given two roles. Choose one.")
 
     preset = table.preset.roles
-    guessed = _guess(table, given, explicit=bool(chosen)) if preset is None else preset
+    guessed = _guess(table, given, options) if preset is None else preset
     roles = [guessed.get(column, Role.IGNORED) for column in range(len(table.header))]
     roles = [
         given.get(k, Role.IGNORED if role in settled else role) for k, role in enumerate(roles)
@@ -83,7 +84,7 @@ def find_column(table: Grid, wanted: Column, option: str) -> int:
     )
 
 
-def _guess(table: Grid, given: dict[int, Role], *, explicit: bool) -> dict[int, Role]:
+def _guess(table: Grid, given: dict[int, Role], options: ImportOptions) -> dict[int, Role]:
     free = [column for column in range(len(table.header)) if column not in given]
     named = {column: role_of(table.header[column]) for column in free}
     if 0 in named and not table.header[0] and any(table.header):
@@ -92,16 +93,23 @@ def _guess(table: Grid, given: dict[int, Role], *, explicit: bool) -> dict[int, 
         if named[column] in (Role.TIME, Role.UNSURE) and not table.numeric[column]:
             named[column] = Role.IGNORED
     numbered = sum(role_of(name) is Role.OBJECTIVE for name in table.header) > 1
+    ranked = any(name.casefold().startswith("crowding") for name in table.header)
     for column in free:
         name = table.header[column]
         if named[column] is Role.CONSTRAINT and not (table.numeric[column] or is_verdict(name)):
             named[column] = None
         elif numbered and named[column] is None and name.casefold() in ("x", "solution"):
             named[column] = Role.VARIABLE
-        elif numbered and _RANKING.fullmatch(name):
+        elif (numbered or ranked) and _RANKING.fullmatch(name):
             named[column] = Role.IGNORED
+    lettered = [k for k, name in enumerate(table.header) if _LETTERED.fullmatch(name)]
+    others = [k for k in free if table.numeric[k] and named[k] in (None, *_MEASURES)]
+    if given.keys().isdisjoint(lettered) and (options.columns or len({*others} - {*lettered}) > 1):
+        lettered = [k for k in lettered if table.numeric[k]]
+        if not options.columns or _always_violated(table, lettered, options) is None:
+            named |= dict.fromkeys(lettered, Role.CONSTRAINT)
     roles = {column: role for column, role in named.items() if role}
-    if explicit:
+    if options.columns:
         return roles
 
     unknown = [column for column in free if named[column] is None]
@@ -112,10 +120,10 @@ def _guess(table: Grid, given: dict[int, Role], *, explicit: bool) -> dict[int, 
         kinds = (Role.UNSURE, Role.TIME, Role.CONSTRAINT)
         spare = next(filter(None, ([k for k in candidates if named[k] is r] for r in kinds)), [])
         roles |= dict.fromkeys(spare, Role.OBJECTIVE)
-        measures += spare
+        measures = sorted(measures + spare)
     for column in unknown:
         if table.numeric[column]:
-            doubtful = 2 < len(measures) <= MOST_OBJECTIVES and _may_count(table, column)
+            doubtful = 2 < len(measures) <= MOST_OBJECTIVES and may_count(table, column, measures)
             # Beside f1 and f2, another name is more likely that of a variable.
             doubtful |= numbered and bool(table.header[column])
             roles[column] = Role.UNSURE if doubtful else Role.OBJECTIVE
@@ -125,44 +133,23 @@ def _guess(table: Grid, given: dict[int, Role], *, explicit: bool) -> dict[int, 
             roles[column] = Role.UNSURE
     constraints = [k for k, role in roles.items() if role is Role.CONSTRAINT]
     limits = [k for k in constraints if not is_verdict(table.header[k])]
-    if limits and all(any(_is_positive(row[k]) for k in limits) for row in table.sample()):
-        broken = table.numbers(limits) > 0
-        if broken.any(axis=1).all():  # No run at all would have a point.
-            roles[limits[broken.sum(axis=0).argmax()]] = Role.UNSURE
+    if (worst := _always_violated(table, limits, options)) is not None:
+        roles[worst] = Role.UNSURE
     return roles
+
+
+def _always_violated(table: Grid, limits: list[int], options: ImportOptions) -> int | None:
+    """Return the most violated column, if these leave no run a point and nobody has said so."""
+    if options.violated or not limits:
+        return None
+    if not all(any(_is_positive(row[k]) for k in limits) for row in table.sample()):
+        return None
+    broken = table.numbers(limits) > 0
+    return limits[broken.sum(axis=0).argmax()] if broken.any(axis=1).all() else None
 
 
 def _is_positive(cell: str) -> bool:
     return (parse_number(cell, ".") or parse_number(cell, ",") or 0) > 0
-
-
-def _may_count(table: Grid, column: int) -> bool:
-    """Whether a column of numbers may number the runs or the rows, or hold a setting."""
-    cells = [row[column] for row in table.sample()]
-    repeats = 2 * len(set(cells)) <= len(cells)
-    readings = ([parse_number(cell, mark) for cell in cells] for mark in ".,")
-    if not any(all(x is not None and x.is_integer() for x in xs) for xs in readings):
-        return repeats and _may_be_setting(table, column)
-    values = table.numbers([column])[:, 0]
-    if (values % 1).any() or values.min() < 0:
-        return _may_be_setting(table, column)
-    changes = np.flatnonzero(np.diff(values)) + 1
-    if len(blocks := table.blocks()) > 1 and not any(table.header):
-        return bool(np.isin(changes, blocks).all())
-    consecutive = values.min() in (0, 1) and np.ptp(values) == len(np.unique(values)) - 1
-    return bool(consecutive) or 2 * (len(changes) + 1) <= len(values)
-
-
-def _may_be_setting(table: Grid, column: int) -> bool:
-    """Whether a named column keeps its value for long stretches, and not as in a regular front."""
-    if not table.header[column] or len(table.blocks()) > 1:
-        return False
-    codes, _ = table.labels(column)
-    if 4 * int(np.count_nonzero(np.diff(codes))) >= len(codes):
-        return False
-    measures = [k for k, name in enumerate(table.header) if table.numeric[k] and not role_of(name)]
-    values = table.values([k for k in measures if table.header[k]], gaps=True)
-    return not (codes.any() and np.isfinite(values).all() and moocore.is_nondominated(values).all())
 
 
 def _may_group(table: Grid, column: int) -> bool:
@@ -186,12 +173,13 @@ def _question(table: Grid, roles: list[Role], explicit: bool) -> str:
                 f"{number}, or ignore them by naming the objectives: --columns {others or '1,2'}."
             )
         usual = role_of(table.header[column])
-        if usual is Role.CONSTRAINT:
+        if usual is Role.CONSTRAINT or _LETTERED.fullmatch(table.header[column]):
             return (
-                f"{title} may be an objective, or a constraint that leaves no row feasible. To say "
-                f"which, name the objectives with --columns, such as {others or '1,2'}."
+                f"{title} may be an objective, or a constraint that leaves no row feasible. Say "
+                "when it is violated with --violated, or name the objectives with --columns."
             )
-        if usual is None and not _may_count(table, column):
+        measures = [k for k, role in enumerate(roles) if role in _MEASURES and table.numeric[k]]
+        if usual is None and not may_count(table, column, measures):
             return (
                 f"{title} may be an objective or a variable. To say which, name the objectives "
                 f"with --columns, such as {others or '1,2'}."

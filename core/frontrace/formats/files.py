@@ -81,7 +81,10 @@ def read_file(file: File, options: ImportOptions) -> list[Source]:
     # An array without rows is a run that found nothing, and it counts.
     nothing = (RawRun("", "", np.empty((0, model.objective_count))),)
     return [
-        _placed(source or Source(file.path, nothing, each.parts, notes=each.notes), file)
+        _placed(
+            source or Source(file.path, nothing, each.parts, notes=each.notes, doubt=model.doubt),
+            file,
+        )
         for source, each in zip(sources, found, strict=True)
     ]
 

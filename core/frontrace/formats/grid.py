@@ -34,7 +34,7 @@ class Preset:
         Why the grid cannot be read unless the objectives are named.
     times, solutions, variables, violations
         As in `RawRun`, for all rows, where no column holds them plainly.
-    titled
+    titled, doubt
         As in `Source`.
     tuning
         Makes the record of a tuning from the objective values of all rows.
@@ -48,6 +48,7 @@ class Preset:
     variables: tuple[str, ...] = ()
     violations: Floats | None = None
     titled: bool = False
+    doubt: str = ""
     tuning: Callable[[Floats], Trials] | None = None
 
 

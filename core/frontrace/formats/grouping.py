@@ -31,8 +31,10 @@ def read_rows(table: Grid, mapping: Mapping, options: ImportOptions) -> RawRun:
     solutions, variables, violations = preset.solutions, preset.variables, preset.violations
     if solutions is None and (columns := mapping.columns(Role.VARIABLE)):
         solutions, variables = read_solutions(table, columns)
-    if violations is None and (columns := mapping.columns(Role.CONSTRAINT)):
-        violations = read_violations(table, columns)
+    if options.violated == "never":
+        violations = None
+    elif violations is None and (columns := mapping.columns(Role.CONSTRAINT)):
+        violations = read_violations(table, columns, options.violated)
     if numbers.shape[1] > count:
         times = numbers[:, count]
     return RawRun("", "", numbers[:, :count], times, solutions, variables, violations)
@@ -92,6 +94,7 @@ def split_runs(table: Grid, options: ImportOptions) -> Source:
         notes=notes,
         tentative=table.commented,
         titled=table.preset.titled,
+        doubt=table.preset.doubt,
         tuning=table.preset.tuning(whole.values) if table.preset.tuning else None,
     )
 

@@ -21,6 +21,7 @@ class Role(StrEnum):
 LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE)
 
 _ID = r"(id|name|no|nr|num|number|idx|index)?"
+_VIOLATION = r"cv\d*|(overall|total)?(constr(aint)?)?violations?\d*"
 # Matched against a heading in lower case, without blanks or punctuation.
 _HEADINGS = {
     Role.OBJECTIVE: r"(f|obj|objective|fitness)\d+|rawy",
@@ -32,10 +33,8 @@ _HEADINGS = {
         r"unnamed\d+|id|idx|index|(row|point|solution)(id|no|index)?|notes?|comments?|remarks?"
         r"|date|datetime|timestamp"
     ),
-    Role.VARIABLE: r"(x|dv|dec|var|variable|decision(variable)?)\d+",
-    Role.CONSTRAINT: (
-        r"cv\d*|(g|con)\d+|constr(aint)?\d*|(constr(aint)?|total)?violations?\d*|(is)?feasible"
-    ),
+    Role.VARIABLE: r"(x|dv|dec|var|variable|decision(variable)?|gene|param(eter)?s?)\d+",
+    Role.CONSTRAINT: (rf"(g|con|i?eq)\d+|constr(aint)?\d*|{_VIOLATION}|(is)?feasible"),
     # Each of these may be an objective, or may say when a point was found.
     Role.UNSURE: r"(cpu|wall|run|elapsed)?(time|seconds)(s|ms|sec)?|elapsed",
 }
@@ -43,8 +42,21 @@ _HEADINGS = {
 
 def role_of(heading: str) -> Role | None:
     """Return the role that a heading usually has, or None for an unfamiliar one."""
-    bare = re.sub(r"[\W_]", "", heading.casefold())
+    bare = _bare(heading)
     return next((role for role, known in _HEADINGS.items() if re.fullmatch(known, bare)), None)
+
+
+def _bare(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def is_violation(heading: str) -> bool:
+    """Whether a constraint's column says by how much it is broken, so that 0 is feasible."""
+    return re.fullmatch(_VIOLATION, _bare(heading)) is not None
+
+
+def is_equality(heading: str) -> bool:
+    return re.fullmatch(r"(h|eq)\d+", _bare(heading)) is not None
 
 
 def is_verdict(heading: str) -> bool:

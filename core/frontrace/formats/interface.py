@@ -25,6 +25,8 @@ class File:
         The other files that go into its runs, and what each holds.
     configuration, instance, variant, maximise
         Used where the file itself does not say.
+    question
+        Why those names are in doubt, unless the user names the configuration.
     """
 
     path: Path
@@ -34,6 +36,7 @@ class File:
     instance: str = ""
     variant: str = ""
     maximise: tuple[bool, ...] | None = None
+    question: str = ""
 
     @property
     def named(self) -> bool:

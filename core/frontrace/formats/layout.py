@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from frontrace.errors import InputError
 from frontrace.formats.grid import SAMPLE_ROWS
 from frontrace.formats.headings import Role, role_of
-from frontrace.formats.numerals import is_gap, is_number
+from frontrace.formats.numerals import is_gap, is_number, parse_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import NoResultsError
 
@@ -204,6 +206,7 @@ def _is_header(row: Row, numeric: Sequence[bool]) -> bool:
         len(cells) == sum(numeric)
         and len(named) >= min(2, len(cells))
         and not any(map(is_number, cells))
+        and bool("".join(cells).strip("-=:+_"))  # A rule under the headings.
         and (len(row) <= len(numeric) or not numeric[-1] or not any(row[len(numeric) :]))
     )
 
@@ -221,13 +224,25 @@ def _names_by_number(
     counts = separator is not None and cells == [str(k) for k in range(max(2, len(cells)))]
     if options.header is not None:
         return options.header == "yes" and (counts or line == 1)
-    if counts and rows[0][0] and not all(cell.isdigit() for row in rows for cell in row):
+    if counts and rows[0][0] and not name.endswith(".pf") and not _starts_front(rows):
         problem = (
             f"'{','.join(cells[:5])}' may be a point or the names of the columns. "
             "Say which with --header no or --header yes."
         )
         raise InputError.at(name, line, problem)
     return counts and not rows[0][0]
+
+
+def _starts_front(rows: Sequence[Row]) -> bool:
+    """Whether a first row such as `0,1` is plainly one of the points below it."""
+    width = len(rows[0])
+    points = [[parse_number(cell, ".") for cell in row] for row in rows if len(row) == width]
+    values = np.array(points, dtype=float)
+    if all(cell.isdigit() for row in rows for cell in row):
+        return len(values) < 3 or not (values[0] < values[1:]).all()
+    steps = np.diff(values[:10], axis=0)  # A reference front is evenly spaced.
+    even = len(values) >= 10 and np.allclose(steps[:, 0], steps[0, 0], rtol=0.01)
+    return bool(even and (steps[:, 1] < 0).all())
 
 
 def _commented_header(above: Sequence[str], separator: str | None, numeric: Sequence[bool]) -> Row:

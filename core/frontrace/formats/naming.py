@@ -12,6 +12,15 @@ from frontrace.formats.sources import Source
 Key = tuple[str, ...]
 
 FRONT_NAME = re.compile(r"f|fronts?|pareto(_?front)?|obj(ective)?s?|fitness", re.IGNORECASE)
+# The field's usual names, which tell an algorithm from a problem where their places do not.
+ALGORITHM_NAME = (
+    r"(?i:spea|r?nsga|s?ibea|[fs]emo|hype|shv|spam|epsmoea|ecea|msops|moea_?d|smpso|o?mopso|gde3"
+    r"|mocell|sms[-_]?emoa|paes|pesa|abyss|rvea|random_?search)[-\w]*"
+)
+PROBLEM_NAME = (
+    r"(?i:(zdt|dtlz|wfg|uf|re|maf|lz09_f)\d|knapsack|m?lotz|kursawe"
+    r"|(kur|qv|sph|expo|bbv)(?![a-z]))[-\w]*"
+)
 _EXTENSION = re.compile(
     r"(?<=.)(\.(txt|dat|csv|tsv|tab|out|pf|adat|xlsx|xlsm|np[yz]|h5|hdf5?|json))?(\.xz)?$",
     re.IGNORECASE,

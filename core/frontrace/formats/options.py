@@ -6,6 +6,7 @@ from typing import Literal
 # A header name, in any letter case, or a number counted from 1 (as an integer or as digits).
 Column = str | int
 RunBreaks = Literal["none", "blank", "text"]
+Violated = Literal["positive", "negative", "nonzero", "never"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,7 +35,9 @@ class ImportOptions:
         What ends a run where no column numbers the runs: nothing; a blank or comment line; or
         those and any line of text.
     transpose
-        Arrays hold one objective a row, as MATLAB and Julia write them.
+        Whether arrays hold one objective a row, as MATLAB and Julia write them.
+    violated
+        The values at which a constraint is violated.
     """
 
     maximise: tuple[int, ...] | None = None
@@ -49,7 +52,8 @@ class ImportOptions:
     decimal: Literal[".", ","] | None = None
     header: Literal["yes", "no"] | None = None
     run_breaks: RunBreaks | None = None
-    transpose: bool = False
+    transpose: bool | None = None
+    violated: Violated | None = None
 
 
 NO_OPTIONS = ImportOptions()

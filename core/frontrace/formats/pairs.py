@@ -2,31 +2,33 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.formats.grid import Grid
+from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import describe
-from frontrace.formats.variables import total_violation
+from frontrace.formats.variables import EQUALITY_TOLERANCE, total_violation
 
 T = TypeVar("T", bound=Hashable)
 
 VARIABLES, VERDICTS = "variables", "verdicts"
-_OBJECTIVES, _EQUALITIES, _ALPHABET = "objectives", "equalities", "alphabet"
+_OBJECTIVES, _OUTPUTS, _EQUALITIES, _ALPHABET = "objectives", "outputs", "equalities", "alphabet"
 KINDS = (VARIABLES, "constraints", _EQUALITIES, VERDICTS)
 _HOLDS = {
     word: kind
     for kind, words in {
         _OBJECTIVES: "f fun obj objs objective objectives fitness front fronts pf",
+        _OUTPUTS: "y",
         VARIABLES: "x var vars variable variables dec decs decision decisions design designs "
         "params parameters solution solutions ps",
         "constraints": "g cv con cons constr constraint constraints violation violations",
         _EQUALITIES: "h",
         VERDICTS: "feas feasible",
-        _ALPHABET: "e",  # Beside E, the letters F, G and H merely name algorithms.
+        _ALPHABET: "e z",  # Beside these, the other letters merely name algorithms.
     }.items()
     for word in words.split()
 }
@@ -37,7 +39,6 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _PARETO = re.compile(r"pareto[-_ ]?(?:(set)|front)s?", re.IGNORECASE)
-_TOLERANCE = 1e-4  # pymoo's, for equalities.
 
 
 def holds(name: str) -> str:
@@ -50,8 +51,11 @@ def _shortened(name: str) -> str:
     return _PARETO.sub(lambda match: "Ps" if match[1] else "Pf", _FILLER.sub("", name))
 
 
-def find_pairs(names: Mapping[T, str]) -> dict[T, dict[T, str]]:
-    """Return, for each item with objectives, those whose name differs by one telling word."""
+def find_pairs(names: Mapping[T, str], alike: Callable[[T, T], bool]) -> dict[T, dict[T, str]]:
+    """Return, for each item with objectives, those whose name differs by one telling word.
+
+    X and Y may also be two algorithms, so they must be `alike` in their number of rows.
+    """
     groups: defaultdict[tuple[str, str], dict[T, str]] = defaultdict(dict)
     for item, name in zip(names, map(_shortened, names.values()), strict=True):
         # The last folder may say it too, as in F/seed1 and X/seed1.
@@ -60,14 +64,22 @@ def find_pairs(names: Mapping[T, str]) -> dict[T, dict[T, str]]:
                 groups[name[: word.start()], name[word.end() :]][item] = kind
     pairs: dict[T, dict[T, str]] = {}
     for group in groups.values():
-        others = {item: kind for item, kind in group.items() if kind != _OBJECTIVES}
-        if others and _ALPHABET not in others.values():
-            pairs |= {item: others for item in group if item not in others}
+        others = {item: kind for item, kind in group.items() if kind in KINDS}
+        if not others or _ALPHABET in group.values():
+            continue
+        for item, kind in group.items():
+            if kind == _OBJECTIVES or (kind == _OUTPUTS and all(alike(item, x) for x in others)):
+                pairs[item] = others
     return pairs
 
 
 def with_companion(
-    table: Grid, kind: str, name: str, rows: NDArray[Any], variables: tuple[str, ...] = ()
+    table: Grid,
+    kind: str,
+    name: str,
+    rows: NDArray[Any],
+    options: ImportOptions,
+    variables: tuple[str, ...] = (),
 ) -> Grid:
     """Give each point its row of the variables or constraints that are called `name`."""
     if rows.dtype.kind in "SU":
@@ -82,13 +94,18 @@ def with_companion(
             return table.knowing(solutions=rows, variables=variables)
         where = describe(table.path, table.parts)
         return table.noting(f"{where}: skipped {name}, which lacks a solution for each point.")
+    if options.violated == "never":
+        return table
     if not fits:
         problem = f"{name} lacks a row of numbers for each point. Correct it, or leave it out."
         raise table.error(problem)
     rows = rows.astype(float)
     if kind == VERDICTS:
-        rows = 1 - rows
-    total = total_violation(np.abs(rows) - _TOLERANCE if kind == _EQUALITIES else rows)
+        total = total_violation(1 - rows)
+    elif kind == _EQUALITIES:
+        total = total_violation(np.abs(rows) - EQUALITY_TOLERANCE)
+    else:
+        total = total_violation(rows, options.violated)
     # CV is the sum of G and H, so adding them up would count twice.
     before = table.preset.violations
     if before is not None:

@@ -58,6 +58,9 @@ def read_results(paths: Sequence[Path], options: ImportOptions = NO_OPTIONS) -> 
     if not sources:
         problem = "holds no results. Give the files with the points as well."
         raise refused[0] if refused else InputError.at(paths[0], None, problem)
+    upright = {source.objective_count for source in sources if not source.doubt}
+    for source in (source for source in sources if source.objective_count not in upright):
+        raise InputError.at(describe(source.path, source.parts), None, source.doubt)
     sources = _name_runs(sources, {file.path for file in files if not file.named}, options)
     names, sources = _align_objectives(sources, options)
     stated = _directions(sources, len(names), options)
@@ -171,7 +174,7 @@ def _align_objectives(
     model = next((source for source in sources if source.names), sources[0])
     count, other = model.objective_count, describe(model.path, model.parts)
     wanted = [name.casefold() for name in model.names or ()]
-    aligned = []
+    numbered, aligned = [f"f{k}" for k in range(1, count + 1)], []
     for source in sources:
         where = describe(source.path, source.parts)
         if source.objective_count != count:
@@ -180,7 +183,8 @@ def _align_objectives(
                 "Import them separately, or choose the same number with --columns."
             )
             raise InputError.at(where, None, problem)
-        own = [name.casefold() for name in source.names or ()]
+        plain = numbered if set(numbered) == set(wanted) else []
+        own = [name.casefold() for name in source.names or plain]
         if own and own != wanted and sorted(own) == sorted(wanted):
             order = [own.index(name) for name in wanted]
             runs = tuple(run._replace(values=run.values[:, order]) for run in source.runs)
@@ -195,7 +199,7 @@ def _align_objectives(
             )
             raise InputError.at(where, None, problem)
         aligned.append(source)
-    names = tuple(options.names or model.names or (f"f{k}" for k in range(1, count + 1)))
+    names = tuple(options.names or model.names or numbered)
     if len(names) != count or len(set(names)) != count or not all(map(str.strip, names)):
         problem = f"has {count} objectives, so --names needs {count} different names."
         raise InputError.at(other, None, problem)
@@ -240,7 +244,7 @@ def _near_names(runs: Sequence[ImportedRun]) -> Iterator[str]:
 def _losses(sources: list[Source], runs: Sequence[ImportedRun]) -> Iterator[str]:
     raw = [run for source in sources for run in source.runs]
     if count := sum(int(np.sum(run.violations > 0)) for run in raw if run.violations is not None):
-        yield f"Left {counted(count, 'infeasible point')} out of the fronts."
+        yield f"Left {counted(count, 'infeasible point')} out of the fronts (see --violated)."
     if count := sum(
         rows.solutions is not None
         and run.outcome.solutions is None

@@ -79,6 +79,8 @@ class Source:
         The names come from a comment, which may be a mere remark.
     titled
         The last part names a configuration, even if it ends in a number.
+    doubt
+        Why it may lie on its side. Another source with as many objectives settles it.
     tuning
         What the tuner that wrote the file tried.
     """
@@ -92,6 +94,7 @@ class Source:
     notes: tuple[str, ...] = ()
     tentative: bool = False
     titled: bool = False
+    doubt: str = ""
     tuning: Trials | None = None
 
     @property

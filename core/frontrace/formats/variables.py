@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 from frontrace.arrays import Floats
 from frontrace.errors import InputError
 from frontrace.formats.grid import Grid
-from frontrace.formats.headings import is_verdict
+from frontrace.formats.headings import is_equality, is_verdict, is_violation
+from frontrace.formats.naming import natural_order
 from frontrace.formats.numerals import is_gap, is_number
+from frontrace.formats.options import Violated
 
+EQUALITY_TOLERANCE = 1e-4  # pymoo's.
 _INTEGER = re.compile(r"[-+]?\d+")
 # As a number, a string of bits would lose its first zeros or its last digits.
 _DIGIT_STRING = re.compile(r"0\d+|[01]{6,}|\d{16,}")
@@ -26,6 +29,8 @@ _VERDICTS = {
 
 def read_solutions(table: Grid, columns: Sequence[int]) -> tuple[NDArray[Any], tuple[str, ...]]:
     """Return vectors with their variables' names or, unless all cells are numbers, texts."""
+    if len({re.sub(r"\d+", "0", table.header[column]) for column in columns}) == 1:
+        columns = sorted(columns, key=lambda k: natural_order(table.header[k]))  # x2 before x10
     names = tuple(table.header[column] for column in columns)
     if not all(names) or len(set(names)) < len(names) or "".join(names).isdigit():
         names = ()
@@ -53,10 +58,10 @@ def read_solutions(table: Grid, columns: Sequence[int]) -> tuple[NDArray[Any], t
     return np.array(texts, dtype=object), ()
 
 
-def read_violations(table: Grid, columns: Sequence[int]) -> Floats:
-    """Add up the values above 0. A column that says whether a row is feasible counts as 1."""
+def read_violations(table: Grid, columns: Sequence[int], violated: Violated | None) -> Floats:
+    """Add up the violations. A column that says whether a row is feasible counts as 1."""
     amounts = [column for column in columns if not is_verdict(table.header[column])]
-    total = total_violation(table.values(amounts)) if amounts else np.zeros(len(table))
+    total = _amounts(table, amounts, violated) if amounts else np.zeros(len(table))
     for column in (column for column in columns if column not in amounts):
         codes, texts = table.labels(column)
         for code, text in enumerate(texts):
@@ -68,8 +73,33 @@ def read_violations(table: Grid, columns: Sequence[int]) -> Floats:
     return total
 
 
-def total_violation(constraints: Floats) -> Floats:
-    """Return the sum of each row's values above 0. NaN meets no constraint."""
+def _amounts(table: Grid, columns: list[int], violated: Violated | None) -> Floats:
+    values = table.values(columns)
+    if not violated and _is_moea_table(table.header):
+        if (values == 0).all(axis=1).any():
+            return total_violation(values, "nonzero")
+        raise table.error(
+            f"{table.title(columns[0])} holds the MOEA Framework's raw values, without their "
+            "limits. Say when it is violated with --violated positive, negative, nonzero or never."
+        )
+    for k, name in enumerate(table.header[column] for column in columns):
+        if is_equality(name):
+            excess = np.abs(values[:, k]) - EQUALITY_TOLERANCE
+            values[:, k] = np.maximum(excess, 0) * (-1 if violated == "negative" else 1)
+        elif not violated and is_violation(name) and values[:, k].max() == 0:
+            values[:, k] *= -1  # jMetal and Deb's NSGA-II count a violation down from 0.
+    return total_violation(values, violated)
+
+
+def _is_moea_table(header: Sequence[str]) -> bool:
+    """Its constraints are met at 0 alone, unless the problem gives them limits."""
+    return "Constr1" in header or {"var1", "obj1", "constr1"} <= set(map(str.lower, header))
+
+
+def total_violation(constraints: Floats, violated: Violated | None = None) -> Floats:
+    """Return the sum of each row's violations, by default those above 0. NaN meets none."""
+    if violated in ("negative", "nonzero"):
+        constraints = -constraints if violated == "negative" else np.abs(constraints)
     total: Floats = np.where(np.isnan(constraints), np.inf, np.maximum(constraints, 0)).sum(axis=1)
     return total
 

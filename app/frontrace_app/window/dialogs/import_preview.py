@@ -27,11 +27,12 @@ _REMEDIES = (
     ),
     (r"Choose one with --time-column", "Mark only one as Time"),
     (r"Name the decimal mark with --decimal.*", "Choose the decimal mark."),
-    (r" \(see --decimal\)", ""),
+    (r" \(see --(decimal|violated)\)", ""),
     (r"Say which with --header.*", "Say what the first row holds."),
     (r"Say which with --run-breaks.*", "Say where runs end."),
     (r"give --run-breaks text", "let runs end at any text"),
     (r"If it is the other way round, give --transpose.*", "Say what an array's rows hold."),
+    (r"Say when it is violated with --violated( positive.*never)?", "Say when it is violated"),
     (r"(give|name the objectives with) --columns", "mark the objective columns"),
     (r"Check --columns", "Check which columns are objectives"),
     (r"choose the same number with --columns", "mark the same objective columns"),
@@ -70,23 +71,11 @@ class Findings:
     doubt: str = ""
 
 
-def examine(
-    paths: Sequence[Path], options: ImportOptions, archive: Path | None, *, point_rows: bool = False
-) -> Findings:
-    """Read the files, and check that they fit an existing archive if one is given.
-
-    Parameters
-    ----------
-    point_rows
-        Each row of an array is a point, however wide it is.
-    """
+def examine(paths: Sequence[Path], options: ImportOptions, archive: Path | None) -> Findings:
+    """Read the files, and check that they fit an existing archive if one is given."""
     table = results = None
     runs: Sequence[ImportedRun]
     try:
-        if point_rows and not options.columns:
-            first = _first_table(paths, replace(options, columns=(1,)))
-            width = len(first.columns) if first else 0
-            options = replace(options, columns=tuple(range(1, width + 1)))
         table = _first_table(paths, options)
         results = read_results(paths, options)
         if archive:

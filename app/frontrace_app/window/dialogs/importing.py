@@ -46,6 +46,15 @@ _CHOICES = {
         [("Empty rows", "blank"), ("Empty rows or any text", "text"), ("The end only", "none")],
     ),
     "transpose": ("Array rows hold", [("Points", "points"), ("Objectives", "objectives")]),
+    "violated": (
+        "Constraints are violated",
+        [
+            ("Above 0", "positive"),
+            ("Below 0", "negative"),
+            ("Unless 0", "nonzero"),
+            ("Never", "never"),
+        ],
+    ),
 }
 _MOST_LISTED = 2000
 
@@ -191,7 +200,8 @@ class ImportDialog(QDialog):
             decimal=self.choices["decimal"].currentData(),
             header=self.choices["header"].currentData(),
             run_breaks=self.choices["run-breaks"].currentData(),
-            transpose=rows == "objectives",
+            transpose=rows and rows == "objectives",
+            violated=self.choices["violated"].currentData(),
         )
         if self._renamed:
             objectives = self.objectives.objectives
@@ -201,7 +211,7 @@ class ImportDialog(QDialog):
                 maximise=tuple(k for k, each in enumerate(objectives) if each.maximise),
             )
         options, archive = self.mapper.applied_to(options), self._existing_archive()
-        read = partial(examine, self._paths, options, archive, point_rows=rows == "points")
+        read = partial(examine, self._paths, options, archive)
         self._reading.request(read, self._show, self._fail)
 
     def _fail(self, error: Exception) -> None:
@@ -264,6 +274,8 @@ class ImportDialog(QDialog):
         )
         for option, box in self.choices.items():
             suits = arrays if option == "transpose" else not arrays and bool(self._findings.table)
+            if option == "violated":
+                suits = "infeasible" in self.notes.toPlainText()
             shown = suits or option == self._findings.option or box.currentIndex() > 0
             self._options.setRowVisible(box, shown)
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,9 @@ from frontrace.formats.grid import Grid
 from frontrace.formats.headings import LABELS, role_of
 from frontrace.formats.interface import File, Format, Selection, without
 from frontrace.formats.layout import is_blank_or_comment
-from frontrace.formats.naming import file_title
-from frontrace.formats.options import ImportOptions
-from frontrace.formats.pairs import KINDS, VARIABLES, VERDICTS, find_pairs, with_companion
+from frontrace.formats.naming import FRONT_NAME, file_title
+from frontrace.formats.options import NO_OPTIONS, ImportOptions
+from frontrace.formats.pairs import KINDS, VARIABLES, VERDICTS, find_pairs, holds, with_companion
 from frontrace.formats.readers.datasets import load_numpy, rows_beside
 from frontrace.formats.variables import read_solutions
 
@@ -30,12 +31,23 @@ Rows = tuple[NDArray[Any], tuple[str, ...]]
 
 
 def _select(files: list[File]) -> Selection:
+    given = [f for f in files if f.suffix not in _CONTAINERS and not f.companions]
+    unnamed = _neighbours([file.path for file in given if file.named])
+    unnamed -= {file.path for file in files}
     names = {
-        file.path: (file.path.absolute().parent / file_title(file.path)).as_posix()
-        for file in files
-        if file.suffix not in _CONTAINERS and not file.companions
+        path: (path.absolute().parent / file_title(path)).as_posix()
+        for path in (*(file.path for file in given), *sorted(unnamed))
     }
-    pairs = find_pairs(names)
+    count = cache(_row_count)
+    found = find_pairs(names, lambda one, other: count(one) == count(other))
+    # A file that nobody asked for is taken only if it fits.
+    pairs = {
+        front: {
+            p: kind for p, kind in others.items() if p not in unnamed or count(p) == count(front)
+        }
+        for front, others in found.items()
+        if front not in unnamed
+    }
     beside = {path: kind for others in pairs.values() for path, kind in others.items()}
     kept = [
         replace(file, companions=pairs[file.path]) if file.path in pairs else file
@@ -57,6 +69,32 @@ def _select(files: list[File]) -> Selection:
     ]
 
 
+def _neighbours(paths: list[Path]) -> set[Path]:
+    """Return the files beside these, and those of the same name in a folder such as `../X`."""
+    found: set[Path] = set()
+    for folder in {path.parent for path in paths}:
+        with suppress(OSError):
+            found.update(folder.iterdir())
+            if FRONT_NAME.fullmatch(folder.name):
+                found.update(
+                    *(each.glob("*") for each in folder.parent.iterdir() if holds(each.name))
+                )
+    return {path for path in found if path.suffix.lower() not in _CONTAINERS}
+
+
+def _row_count(path: Path) -> int | None:
+    """Return how many lines hold values, or None for a file that cannot be read."""
+    try:
+        if path.suffix.lower() == ".npy":
+            return len(np.atleast_1d(load_numpy(path)[()]))
+        text = File(path).text
+        with suppress(InputError):
+            return len(parse_table(path, text, NO_OPTIONS))
+        return sum(not is_blank_or_comment(line) for line in text.splitlines())
+    except InputError:
+        return None
+
+
 def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
     if file.named and not file.companions and (front := _front_beside(file.path)):
         return [
@@ -66,7 +104,7 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
             )
         ]
     for path, kind in file.companions.items():
-        if kind not in KINDS:
+        if kind not in KINDS or (kind != VARIABLES and options.violated == "never"):
             continue
         try:
             rows, names = _rows(table, path, kind, options)
@@ -76,7 +114,7 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
             table = table.noting(f"Skipped {error}")
         else:
             _refuse_lone_breaks(table, path, options)
-            table = with_companion(table, kind, path.name, rows, names)
+            table = with_companion(table, kind, path.name, rows, options, names)
     return [table]
 
 

@@ -21,6 +21,7 @@ from frontrace.formats.interface import File, Format
 from frontrace.formats.naming import FRONT_NAME, natural_order
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.pairs import VARIABLES, find_pairs, holds, with_companion
+from frontrace.formats.readers.orientation import sideways
 from frontrace.formats.sources import SIZE_LIMIT, NoResultsError, describe
 from frontrace.hdf5 import open_checked
 from frontrace.text import MEGABYTE
@@ -95,7 +96,10 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Grid]:
     for group, members in groups.items():
         vectors = {p: a for p, a in members.items() if p and a.ndim == 1 and not _is_table(a)}
         fronts = {p: a for p, a in members.items() if _is_table(a)}
-        pairs = find_pairs({parts: parts[-1] for parts in members if parts})
+        pairs = find_pairs(
+            {parts: parts[-1] for parts in members if parts},
+            lambda one, other: arrays[one].shape[:1] == arrays[other].shape[:1],
+        )
         paired = {parts: kind for each in pairs.values() for parts, kind in each.items()}
         vectors = {p: a for p, a in vectors.items() if paired.get(p) != VARIABLES or role_of(p[-1])}
         fronts = {p: a for p, a in fronts.items() if p not in paired}
@@ -123,7 +127,7 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Grid]:
             for table in _unstack(path, parts, array, labels, options):
                 for other, kind in pairs.get(parts, {}).items():
                     rows = rows_beside(table, members[other], options)
-                    table = with_companion(table, kind, "/".join(other), rows)
+                    table = with_companion(table, kind, "/".join(other), rows, options)
                 tables.append(table)
         skipped += ["/".join(parts) for parts in members if parts not in used]
     if not any(map(len, tables)):
@@ -167,14 +171,8 @@ def _unstack(
     if array.dtype.names:
         yield ArrayGrid.of(path, parts, [*((n, array[n]) for n in array.dtype.names), *extra])
         return
-    points, width = array.shape[-2:]
-    wide = width > 5 and 1 < points < width and not options.transpose and not options.columns
-    if wide or width > MOST_COLUMNS or (array.ndim == 3 and len(array) > MOST_RUNS):
-        problem = (
-            f"has shape {array.shape}, which would be {points} points of {width} objectives. "
-            "If it is the other way round, give --transpose; if not, give --columns."
-        )
-        raise InputError.at(describe(path, parts), None, problem)
+    if array.shape[-1] > MOST_COLUMNS or (array.ndim == 3 and len(array) > MOST_RUNS):
+        raise InputError.at(describe(path, parts), None, sideways(array.shape))
     stack = (
         {(f"run {k}",): run for k, run in enumerate(array, 1)} if array.ndim == 3 else {(): array}
     )

@@ -53,7 +53,7 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
     else:
         times = np.flatnonzero(keep).astype(float)
     table = _renamed(table, objectives).knowing(
-        roles=roles, times=times, violations=_violations(table)
+        roles=roles, times=times, violations=_violations(table, options)
     )
     if parameters:
         solutions, variables = read_solutions(_renamed(table, parameters), list(parameters))
@@ -182,7 +182,7 @@ def _usable_trials(
     return table.where(keep[finished]), keep, notes
 
 
-def _violations(table: Grid) -> Floats | None:
+def _violations(table: Grid, options: ImportOptions) -> Floats | None:
     """A cell holds one constraint or a list. As in Optuna, a trial without any is feasible."""
     columns = [k for k, name in enumerate(table.header) if _CONSTRAINTS.fullmatch(name)]
     if not any(name.casefold().startswith("system") for name in table.header):
@@ -202,7 +202,7 @@ def _violations(table: Grid) -> Floats | None:
         else:
             given = np.array(list(map(bool, cells)))[codes]
             total += np.where(given, total_violation(table.values([column], gaps=True)), 0)
-    return total if columns else None
+    return total if columns and options.violated != "never" else None
 
 
 FORMAT = Format(recognise=_recognise)

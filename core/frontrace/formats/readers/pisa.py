@@ -8,16 +8,15 @@ from pathlib import Path
 
 from frontrace.formats.delimited import parse_table
 from frontrace.formats.interface import File, Format, Found, Selection
+from frontrace.formats.naming import ALGORITHM_NAME, PROBLEM_NAME
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import NoResultsError
 from frontrace.text import read_text
 
 _DIRECTIONS = re.compile(r"\A\s*dim\s+\d+\s+obj((?:[ \t]+[-+])+)")
-_SELECTOR = r"(?i:spea|nsga|s?ibea|[fs]emo|hype|shv|spam|epsmoea|ecea|msops|moead)[-\w]*"
-_PROBLEM = r"(?i:(zdt|dtlz|wfg)\d|knapsack|m?lotz|(kur|qv|sph|expo|bbv)(?![a-z]))[-\w]*"
 # The selector starts with a name that PISA has, or else after the last underscore.
 _MONITOR_FILE = re.compile(
-    rf"(?P<problem>[\w-]+?)_(?P<selector>{_SELECTOR}|(?:[^\W_]|-)+)\.(?P<generation>\d+)"
+    rf"(?P<problem>[\w-]+?)_(?P<selector>{ALGORITHM_NAME}|(?:[^\W_]|-)+)\.(?P<generation>\d+)"
 )
 _SECOND_RUN = re.compile(r"\d[^\n]*\n[ \t\r]*(\n|[^-+.\d\s][^\n]*\n)\s*[-+.\d]")
 
@@ -52,8 +51,8 @@ def _monitor_names(files: list[File], *, certain: bool) -> dict[Path, re.Match[s
     }
     problems, selectors = ({name[k] for name in names.values()} for k in ("problem", "selector"))
     crossed = min(len(problems), len(selectors)) > 1
-    known = any(re.fullmatch(_SELECTOR, each) for each in selectors) or any(
-        re.fullmatch(_PROBLEM, each) for each in problems
+    known = any(re.fullmatch(ALGORITHM_NAME, each) for each in selectors) or any(
+        re.fullmatch(PROBLEM_NAME, each) for each in problems
     )
     if not (certain or crossed or known):
         return {}
