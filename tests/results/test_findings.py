@@ -11,6 +11,7 @@ from frontrace.explanations.ablation import ablate
 from frontrace.explanations.differences import contrasts
 from frontrace.progress import finish
 from frontrace.reports.tables import TABLES
+from frontrace.results.anytime import study
 from frontrace.results.comparing import compare
 from frontrace.results.tabular.indicators import indicator_table
 from frontrace.results.tabular.ranks import rank_table
@@ -21,6 +22,7 @@ from frontrace.storage.access import read_archive
 from frontrace.tuning.extra_runs import top_up
 from fronts import aiming_project, runs_aimed_at
 from projects import function_project
+from traces import patient_project
 
 NOISE = "np.random.default_rng([seed, int(1e6 * parameters['x'])]).normal()"
 
@@ -164,3 +166,21 @@ def test_an_untuned_choice_is_not_called_unbeaten():
     same = Performance("c1", 1, 0, -1, 0.5, 0.5, {})
     finding, _ = Validation(same, same, p_value=1, paired=True, outdated=True).findings()
     assert "not tuned for your present choices" in finding
+
+
+def test_curves_and_tables_leave_out_the_runs_that_picked_the_winner(tmp_path):
+    archive = frontrace.Archive()
+    archive.tune(patient_project(tmp_path), budget=60, workers="here")
+    pair = list(dict.fromkeys([archive.contents.elites[0], 0, 1]))[:2]
+    assert "flatter a winner" in study(archive.contents, pair, 0).caveat
+    assert "flatters them" in " ".join(rank_table(archive.contents, pair).notes)
+
+    archive.top_up(list(map(archive.contents.name, pair)), runs=7)
+    contents, name = archive.contents, archive.contents.name(pair[0])
+    fresh = [r for r in contents.runs if r.configuration == pair[0] and r.stage < 0]
+    found = study(contents, pair, 0)
+    assert found.caveat == "Tuning runs are left out."
+    median = np.median([run.outcome.trace[-1, 1] for run in fresh])
+    assert found.fixed_budget(np.array([100.0]))[name] == [median]
+    assert indicator_table(contents, 0).tallies[name][0] == 7
+    assert rank_table(contents, pair).pooled.runs == 7

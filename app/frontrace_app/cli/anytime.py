@@ -102,6 +102,7 @@ def anytime(arguments: Namespace) -> None:
     budgets, erts, summary = found.fixed_budget(times), found.fixed_target(targets), found.summary()
     result = {
         "instance": found.instance,
+        "caveat": found.caveat,
         "horizon": scale.horizon,
         "target": scale.target,
         "floor": scale.floor,
@@ -119,6 +120,7 @@ def anytime(arguments: Namespace) -> None:
         f"targets from {written(scale.floor)} to {written(scale.target)}.",
         describe_boxes({found.instance: found.box}),
         *(found.labels[c] for c in found.labels if c in roles),
+        *filter(None, [found.caveat]),
     ]
     for header, rows in tables(found, times, targets).values():
         lines += ["", *Table(header, rows).lines()]

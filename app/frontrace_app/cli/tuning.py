@@ -247,6 +247,7 @@ def _describe_tuning(result: "TuningResult", archive: "frontrace.Archive") -> li
         lines += [*Table(header, rows).lines(), ""]
     if pareto:
         title = "The Pareto set; lower is better in every column."
+        title += " The runs that chose it flatter it."
         lines += [str(Table(*pareto_table(result.pareto), title)), ""]
     lines += [*describe_scales(contents), f"Best: {winner.arguments}"]
     if result.stopped:

@@ -27,6 +27,7 @@ from .comparing import Lead as Lead
 from .comparing import compare as compare
 from .comparing import compare_named as compare_named
 from .comparing import difference_of as difference_of
+from .comparing import fair_runs as fair_runs
 from .comparing import fresh_runs as fresh_runs
 from .comparing import pairs as pairs
 from .comparing import pick_instance as pick_instance

@@ -16,6 +16,7 @@ from frontrace.metrics import TRACE_METRICS, Extent, Scale, Trajectory, expected
 from frontrace.preferences import Scoring
 from frontrace.quantities import readable
 from frontrace.results.captions import box_over_time
+from frontrace.results.comparing import describe_fairness, fair_runs
 from frontrace.results.curves import quality_name, time_name
 from frontrace.results.evidence import TALLY, Tally, numbered
 from frontrace.results.winners import labels
@@ -33,7 +34,7 @@ Table = tuple[list[str], list[list[str]]]
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Every run of some configurations on one instance. A failed run reaches nothing.
+    """The `fair_runs` of some configurations on one instance. A failed run reaches nothing.
 
     Attributes
     ----------
@@ -41,6 +42,8 @@ class Study:
         Each configuration's name, with what it was tuned for.
     lines
         Each configuration's runs, as their improvements up to the horizon.
+    caveat
+        Whether tuning runs are among them.
     """
 
     contents: Contents
@@ -50,6 +53,7 @@ class Study:
     lines: dict[int, list[Floats]]
     tallies: dict[int, tuple[int, ...]]
     instance: str
+    caveat: str
 
     @property
     def box(self) -> Box:
@@ -185,13 +189,14 @@ def study(
     settings, group = contents.metric(scoring), contents.groups.get(instance, {})
     extent = Extent(contents.objectives_on(instance), settings)
     lines = {
-        c: [extent.add(contents.runs[r].outcome.feasible_trace) for r in group[c]] for c in group
+        r: extent.add(contents.runs[r].outcome.feasible_trace) for c in group for r in group[c]
     }
-    shown = {c: lines[c] for c in configurations if c in lines}
-    tally = Tally(contents)
-    tallies = {c: tally.of(numbered(contents, group[c])) for c in shown}
+    runs = {c: fair_runs(contents, group[c]) for c in configurations if c in group}
+    shown = {c: [lines[r] for r in own] for c, own in runs.items()}
+    tally, caveat = Tally(contents), describe_fairness(contents, instance, runs)
+    tallies = {c: tally.of(numbered(contents, own)) for c, own in runs.items()}
     scale, name = extent.scale(targets=True), contents.instances[instance] if group else ""
-    return Study(contents, settings, scale, labels(contents, shown), shown, tallies, name)
+    return Study(contents, settings, scale, labels(contents, shown), shown, tallies, name, caveat)
 
 
 def tables(found: Study, times: Floats, targets: Floats) -> dict[str, Table]:

@@ -1,6 +1,6 @@
 """Comparing an archive's configurations, two at a time."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -19,7 +19,7 @@ from frontrace.storage import Contents, Purpose
 ENOUGH_RUNS = 20
 # Only this many configurations are paired: those with the most runs.
 MOST_PAIRED = 250
-_QUICK_TEST = 199
+_QUICK_TEST, _FEW_FRESH, _MOST_NAMED = 199, 5, 3
 _LEAST_LEAD = 0.2
 
 Counter = Callable[[int, int], None]
@@ -159,8 +159,25 @@ class Compared:
 
 def fresh_runs(contents: Contents, runs: Sequence[int]) -> list[int]:
     """Return those that played no part in tuning."""
-    biased = (Purpose.TUNING, Purpose.INHERITED, Purpose.BREEDING)
+    biased = (Purpose.TUNING, Purpose.INHERITED, Purpose.BREEDING, Purpose.SELECTION)
     return [run for run in runs if contents.runs[run].purpose not in biased]
+
+
+def fair_runs(contents: Contents, runs: Sequence[int]) -> list[int]:
+    """Return the runs to describe a configuration by: its fresh ones, unless they are too few."""
+    fresh = fresh_runs(contents, runs)
+    return fresh if len(fresh) >= min(_FEW_FRESH, len(runs) - len(fresh)) else list(runs)
+
+
+def describe_fairness(contents: Contents, instance: int, configurations: Iterable[int]) -> str:
+    """Say which of some configurations `fair_runs` describes by tuning runs, or that none is."""
+    group = contents.groups.get(instance, {})
+    tuned = [c for c in configurations if len(fresh_runs(contents, group[c])) < len(group[c])]
+    if not (flattered := [c for c in tuned if fair_runs(contents, group[c]) == group[c]]):
+        return "Tuning runs are left out." * bool(tuned)
+    names = ", ".join(map(contents.name, flattered[:_MOST_NAMED]))
+    names += " and others" * (len(flattered) > _MOST_NAMED)
+    return f"For want of fresh runs, tuning runs count for {names}. They flatter a winner."
 
 
 def compare(contents: Contents, left: int, right: int, instance: int | None = None) -> Compared:

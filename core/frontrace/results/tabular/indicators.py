@@ -14,7 +14,7 @@ from frontrace.figures import BoxPlot, Width
 from frontrace.metrics import INDICATORS, Measured, measure, shortfalls
 from frontrace.preferences import box_of
 from frontrace.results.captions import describe_boxes, describe_instance
-from frontrace.results.comparing import require_fronts
+from frontrace.results.comparing import describe_fairness, fair_runs, require_fronts
 from frontrace.results.evidence import TALLY, numbered, tally
 from frontrace.results.tabular.configurations import FEW_RUNS, titles
 from frontrace.spaces import Value
@@ -26,10 +26,10 @@ MOST_PLOTTED = 15
 
 @dataclass(frozen=True, slots=True)
 class IndicatorTable:
-    """`values[indicator][configuration]` has one value for each run; a failed one attains nothing.
+    """`values[indicator][configuration]` has one value for each of its `fair_runs`.
 
-    Configurations are named. The winner and the other elites lead, and the rest follow by falling
-    mean hypervolume. Those with few runs may be lucky, so they come last.
+    A failed run attains nothing. Configurations are named. The elites lead, and the rest follow by
+    falling mean hypervolume. Those with few runs may be lucky, so they come last.
 
     Attributes
     ----------
@@ -103,26 +103,27 @@ def measure_to(front: Floats | None, fronts: Sequence[Floats], box: Box) -> Meas
 
 def indicator_table(contents: Contents, instance: int) -> IndicatorTable:
     require_fronts(contents)
-    runs = {contents.name(c): own for c, own in contents.groups.get(instance, {}).items()}
-    groups = {name: list(map(contents.points, own)) for name, own in runs.items()}
-    fronts = [front for group in groups.values() for front in group]
+    group = contents.groups.get(instance, {})
+    runs = {contents.name(c): fair_runs(contents, own) for c, own in group.items()}
+    rows = {run: row for row, run in enumerate(run for own in group.values() for run in own)}
+    fronts = list(map(contents.points, rows))
     if not any(map(len, fronts)):
         raise InputError.at(contents.path, None, "no run on this instance has any points.")
     box, given = box_of(contents.axes_on(instance), fronts), contents.reference_front(instance)
     found = measure_to(given, fronts, box)
-    cuts = np.cumsum([len(group) for group in groups.values()])[:-1]
     values = {
-        indicator: dict(zip(groups, np.split(column, cuts), strict=True))
+        indicator: {name: column[[rows[run] for run in own]] for name, own in runs.items()}
         for indicator, column in found.values.items()
     }
     named, elites = set(map(contents.name, titles(contents))), map(contents.name, contents.elites)
     few = {name: len(own) < FEW_RUNS and name not in named for name, own in runs.items()}
-    leading = [name for name in elites if name in groups]
+    leading = [name for name in elites if name in runs]
     few |= dict.fromkeys(leading, False)
-    ranked = sorted(groups, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
+    ranked = sorted(runs, key=lambda name: (few[name], -values["hypervolume"][name].mean()))
     order = list(dict.fromkeys([*leading, *ranked]))
     tallies = {name: tally(contents, numbered(contents, own)) for name, own in runs.items()}
     said = [describe_instance(contents, instance), describe_boxes({"": box}), found.caveat]
+    said.append(describe_fairness(contents, instance, (c for c in titles(contents) if c in group)))
     if given is not None:
         said.append(f"IGD+ and epsilon are to the given front of {len(given):,} points.")
     if not all(map(len, fronts)):

@@ -10,8 +10,10 @@ import numpy as np
 from frontrace.errors import InputError
 from frontrace.metric_settings import INDICATORS_BY_OUTPUT, MetricSettings
 from frontrace.metrics import LEVEL, significant_ranks
-from frontrace.results.evidence import tally
+from frontrace.results.comparing import fresh_runs
+from frontrace.results.evidence import numbered, tally
 from frontrace.results.indicator_costs import IndicatorCosts
+from frontrace.results.tabular.instances import common_runs
 from frontrace.storage import Contents, Purpose, Run
 from frontrace.table import Table
 
@@ -101,7 +103,9 @@ def rank_table(
     if not 2 <= len(members) <= MOST_RANKED:
         problem = f"a rank table takes 2 to {MOST_RANKED} configurations, not {len(members)}."
         raise InputError.at(contents.path, None, f"{problem} Name the ones to rank.")
-    blocks, notes = _blocks(contents, members)
+    # With fewer pairs than this, even a clean sweep is not significant after Holm's correction.
+    needed = ceil(log2(2 * comb(len(members), 2) / LEVEL))
+    blocks, notes = _blocks(contents, members, needed)
     indicators = IndicatorCosts(contents, (indicator,))
     costs = {}
     for instance, found in blocks.items():
@@ -115,8 +119,6 @@ def rank_table(
     places = tables[-1][1].argsort(axis=1).argsort(axis=1).sum(axis=0)
     order = np.lexsort((places, tested[-1][2], mean))
     *rankings, pooled = (Ranking(n, r, p, tuple(k[order].tolist())) for n, r, k, p in tested)
-    # With fewer pairs than this, even a clean sweep is not significant after Holm's correction.
-    needed = ceil(log2(2 * comb(len(members), 2) / LEVEL))
     if min(ranking.runs for ranking in rankings) < needed:
         notes.append(f"Fewer than {needed} runs cannot tell {len(members)} configurations apart.")
     names = tuple(contents.name(members[k]) for k in order)
@@ -163,19 +165,24 @@ def _usual(contents: Contents) -> list[int]:
 
 
 def _blocks(
-    contents: Contents, members: Sequence[int]
+    contents: Contents, members: Sequence[int], needed: int
 ) -> tuple[dict[int, list[tuple[Run, ...]]], list[str]]:
-    """Return each instance's paired runs, one of each member, and what to say about them."""
+    """Return each instance's paired runs, one of each member, and what to say about them.
+
+    Tuning runs are left out if each member has `needed` fresh ones.
+    """
     judged = {
         (run.configuration, run.instance, run.seed): run
         for run in contents.runs
         if run.purpose is Purpose.EVALUATOR
     }
+    ground = common_runs(contents, members, fresh=False)
+    fresh = {k: [fresh_runs(contents, own) for own in sides] for k, sides in ground.items()}
+    fresh = {k: sides for k, sides in fresh.items() if all(sides)}
+    spared = fresh != ground and sum(min(map(len, sides)) for sides in fresh.values()) >= needed
     blocks, in_order = {}, False
-    for instance, group in contents.groups.items():
-        if not all(member in group for member in members):
-            continue
-        runs = [[contents.runs[number] for number in group[member]] for member in members]
+    for instance, sides in (fresh if spared else ground).items():
+        runs = [numbered(contents, own) for own in sides]
         runs = [[judged.get((r.configuration, instance, r.seed), r) for r in own] for own in runs]
         seeds = [{r.seed: r for r in own if r.purpose is not Purpose.IMPORTED} for own in runs]
         shared = [seed for seed in seeds[0] if all(seed in own for own in seeds)]
@@ -189,11 +196,11 @@ def _blocks(
     if not blocks:
         problem = "these configurations have not all run on any one instance. Name fewer."
         raise InputError.at(contents.path, None, problem)
-    used = {run.purpose for found in blocks.values() for block in found for run in block}
     left = len(contents.groups) - len(blocks)
     notes = {
         "Runs that share no seed are paired in the order stored.": in_order,
-        "Some of these runs chose the elites, which flatters them.": Purpose.TUNING in used,
+        "Some of these runs chose the elites, which flatters them.": fresh != ground and not spared,
+        "Tuning runs are left out.": spared,
         f"Instances on which not all have run are left out ({left}).": left,
     }
     return blocks, [note for note, applies in notes.items() if applies]

@@ -203,7 +203,8 @@ class AnytimeView(View):
             fill_table(self.tables[title], header, rows)
         absent = ", ".join(found.contents.name(c) for c in snapshot.shown if c not in found.labels)
         box = describe_boxes({found.instance: found.box})
-        self.remark.setText(f"No runs on this instance yet: {absent}." if absent else box)
+        said = f"No runs on this instance yet: {absent}." if absent else box
+        self.remark.setText(f"{said} {found.caveat}".strip())
         self.remark.show()
         self.moment.setVisible(
             not found.scale.single and bool(found.labels) and self.live.isHidden()

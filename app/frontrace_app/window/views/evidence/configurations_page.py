@@ -150,7 +150,7 @@ class ConfigurationsPage(View):
         said = f"Mean {found.measure.label}"
         said += ", corrected for how hard the instances were." if len(contents.groups) > 1 else "."
         if contents.elites:
-            said += " The race's finalists come first: a mean of few runs may be luck."
+            said += " The race's finalists come first. The runs that picked them flatter them."
         self.caption.setText(said if found.order else "Nothing has run yet.")
         if self.table.columnCount() != len(listing.header):
             with QSignalBlocker(self.table.horizontalHeader()):

@@ -11,6 +11,7 @@ from frontrace.results import (
     IndicatorTable,
     Tally,
     count_feasible,
+    fair_runs,
     indicator_table,
     numbered,
 )
@@ -41,7 +42,10 @@ _ABOUT = (
 def _measure(contents: Contents, instance: int) -> tuple[IndicatorTable, dict[str, int]]:
     """Return the indicators, and with constraints, how many runs of each found something."""
     group = contents.groups.get(instance, {}) if Tally(contents).constrained else {}
-    feasible = {contents.name(c): count_feasible(numbered(contents, r)) for c, r in group.items()}
+    feasible = {
+        contents.name(c): count_feasible(numbered(contents, fair_runs(contents, r)))
+        for c, r in group.items()
+    }
     return indicator_table(contents, instance), feasible
 
 
