@@ -53,3 +53,10 @@ def test_code_that_a_wrapper_generates_is_no_edit(tmp_path):
     archive = tmp_path / "runs.h5"
     frontrace.tune(shell_project(tmp_path, body, budget=30), archive, workers=1)
     assert frontrace.resume(archive, budget=60).runs > 30
+
+
+def test_data_that_a_script_reads_by_name_is_watched_unless_it_writes_that(tmp_path):
+    source = "W = json.load(open('w.json'))\nopen('best.txt').read()\nopen('best.txt', 'w')"
+    files = dict.fromkeys(["w.json", "best.txt", "t.dat", "errors.txt"], "") | {"m.py": source}
+    body = "cat t.dat | python3 m.py\nLOG=errors.txt"
+    assert watched(tmp_path, files, body) == {"m.py", "w.json", "t.dat"}

@@ -190,6 +190,38 @@ def test_a_functions_own_modules_are_watched_and_frontrace_is_not(tmp_path):
     assert changed(archive) == ["parts/deep.py"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells which files are read")
+def test_files_that_the_target_opens_unnamed_are_watched(tmp_path):
+    inputs = ["weights", "best/a.opt", "best/b.opt"]
+    (tmp_path / "best").mkdir()
+    for name in (*inputs, "notes", "count", "a", "b"):
+        (tmp_path / name).write_text("1\n")
+    body = "W=weight; read w < ${W}s; read b < best/$3.opt; read n < count; echo 1 > count"
+    command = ["./solver", "{seed}", "{parameters}", "{instance}"]
+    settings = {"command": command, "parameters": 'x "" i (0, 99)', "budget": 30}
+    scenario = shell_project(tmp_path, f"{body}; {LOW}", **settings)
+    archive = tuned(prepend(scenario, 'instances = ["a", "b"]'), workers=1)
+    assert changed(archive) == []
+    for name in (*inputs, "notes", "count"):
+        (tmp_path / name).write_text("22\n")
+    assert changed(archive) == inputs
+
+
+def test_data_that_a_callable_opens_is_watched_and_its_log_is_not(tmp_path):
+    def run(parameters, instance, seed):
+        with (tmp_path / "log.txt").open("a") as log:
+            log.write("run")
+        return parameters["x"] * float((tmp_path / "sign.txt").read_text())
+
+    (tmp_path / "sign.txt").write_text("1")
+    archive = frontrace.Archive()
+    archive.tune(run, frontrace.Space(x=frontrace.Real(0, 1)), budget=20, seed=1)
+    archive.resume(budget=40)
+    (tmp_path / "sign.txt").write_text("-1")
+    with pytest.raises(TargetChanged, match=r": the file sign\.txt changed"):
+        archive.resume(budget=60)
+
+
 def test_a_scripts_modules_are_watched(tmp_path):
     (tmp_path / "main.py").write_text("import helper")
     (tmp_path / "helper.py").touch()

@@ -53,7 +53,7 @@ def _fingerprints(contents: Contents) -> Iterator[tuple[str, str]]:
     instances = []
     for key, value in sorted(contents.header.fingerprints.items()):
         owner, _, label = key.rpartition("\t")
-        if not label or value == WRITTEN:
+        if not label or value in ("", WRITTEN):
             continue
         digest = value.partition(" ")[0].rpartition(":")[2]
         if owner in contents.instances and owner:

@@ -17,8 +17,10 @@ from .resources import MOST_WORKERS as MOST_WORKERS
 from .resources import Resources as Resources
 from .target import Call as Call
 from .target import Executor as Executor
+from .target_files import STEM as STEM
 from .target_files import TARGET as TARGET
 from .target_files import TargetFiles as TargetFiles
 from .target_files import is_folder as is_folder
+from .target_files import is_the_systems as is_the_systems
 from .target_files import storable as storable
 from .target_modules import version_of as version_of

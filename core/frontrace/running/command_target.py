@@ -13,6 +13,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from frontrace.running.answers import missing_answer
 from frontrace.running.command_line import fill, locate
 from frontrace.running.expected import Expected
 from frontrace.running.live_trace import LineWatch, LiveTrace, unread_of
@@ -23,6 +24,8 @@ from frontrace.running.target import LOG_BYTES, OUTPUT_LIMIT, OVERFLOW, Call, Se
 from frontrace.runs import Outcome, Status
 
 _BATCH_SYNTAX = re.compile(r'[&|<>^%!"\r\n]')
+# A program that gives up after this share of its bound has merely run out of time.
+_NEARLY = 0.9
 _located = cache(locate)
 
 
@@ -36,6 +39,7 @@ class CommandTarget:
     expected: Expected
     timeout: float | None
     success_codes: tuple[int, ...] = (0,)
+    success_text: tuple[str, ...] | None = None
 
     def __call__(self, call: Call, send: Send | None = None) -> Outcome:
         template = self.evaluator if call.alive else self.command
@@ -71,10 +75,23 @@ class CommandTarget:
         if file:
             output, log = _read_file(file), output + log
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome
+        timed = bool(self.expected.measure)
+        if not outcome.failed and not call.alive:
+            problem = missing_answer(output, log, self.success_text, timed)
+            if (
+                problem
+                and timed
+                and call.bound
+                and time.perf_counter() - start > _NEARLY * call.bound
+            ):
+                taken = max(taken or 0, call.bound)
+            elif problem:
+                outcome = structs.replace(outcome, status=Status.CRASH, time=None, problem=problem)
         if outcome.failed:
             return structs.replace(outcome, log=log_tail(output[-LOG_BYTES:] + log))
-        if self.expected.measure:
-            return Outcome(cost=taken, time=taken, log=log_tail(output[-LOG_BYTES:] + log))
+        if timed:  # Its output comes last, so that endings can be compared.
+            said = log_tail(log + b"\n" + output[-LOG_BYTES:])
+            return structs.replace(outcome, cost=taken, time=taken, log=said)
         outcome = read_output(output, self.expected, b"" if file else log)
         if file and outcome.status is Status.EMPTY:
             outcome = structs.replace(outcome, problem="It wrote nothing to its {output} file.")

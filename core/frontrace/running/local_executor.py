@@ -41,6 +41,7 @@ def make_target(scenario: Scenario, packed: bytes = b"") -> Target:
         expected,
         target.timeout,
         target.success_codes,
+        (texts,) if isinstance(texts := target.success_text, str) else texts,
     )
 
 

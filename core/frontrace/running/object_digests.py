@@ -7,7 +7,7 @@ through the user's own code. Its file, its line numbers and its comments do not 
 import dis
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from logging import Logger
@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from frontrace.running.target_files import DATA, digest_of, is_folder
 from frontrace.running.target_modules import Modules, is_installed
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
@@ -48,6 +49,7 @@ class Digests:
         if isinstance(value, partial):
             for name, argument in (*enumerate(value.args), *value.keywords.items()):
                 self.add(f"argument {name} of {label}", argument)
+            self._note_files((*value.args, *value.keywords.values()))
             value = value.func, len(value.args), sorted(value.keywords)
         elif isinstance(value, MethodType):
             self.add(f"the object of {label}", value.__self__)
@@ -55,6 +57,7 @@ class Digests:
         elif _is_record(value):
             for name, attribute in list(vars(value).items()):
                 self.found[f"{name} of {label}"] = self._digest(attribute)
+            self._note_files(vars(value).values())
             value = type(value)
         self.found[label] = self._digest(value)
 
@@ -131,8 +134,18 @@ class Digests:
         read |= function.__kwdefaults__ or {}
         for variable, value in read.items():
             self.add(f"{variable} in {name}", value)
+        self._note_files([*read.values(), *(c for each in _nested(code) for c in each.co_consts)])
         yield code
         yield sorted(read)
+
+    def _note_files(self, values: Iterable[object]) -> None:
+        """Add the files of data that some values name, alone or with a folder among them."""
+        names = [str(v) for v in values if isinstance(v, Path) or type(v) is str]
+        folders = ["", *(name for name in names if len(name) > 1 and is_folder(name))]
+        for name in filter(DATA.fullmatch, names):
+            paths = {str(Path(f, name.lstrip("/") if f else name).absolute()) for f in folders}
+            digests = sorted(filter(None, map(digest_of, paths)))
+            self.found[f"the file {name}"] = _hash(" ".join(digests))
 
     def _is_own(self, name: str | None) -> bool:
         """Whether a module is the user's. Of a library, only the version is noted."""

@@ -26,6 +26,8 @@ def measured(run: Callable[[], object], clock: Clock | None) -> Callable[[], obj
         start = now()
         result = run()
         seconds = now() - start
+        if isinstance(result, float) and not np.isfinite(result):
+            return read_result(result, Expected("cost"))
         if not isinstance(result, Outcome):
             return Outcome(cost=seconds, time=seconds)
         if result.status != Status.OK:

@@ -1,10 +1,12 @@
 """The files on which a scenario's runs depend, under labels that survive a move of the project."""
 
+import hashlib
 import os
 import re
 from collections import deque
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -15,6 +17,18 @@ from frontrace.scenarios import Scenario
 TARGET = ""
 """The owner of the files that every run depends on. An instance's name owns its files."""
 
+STEM = "{stem}"
+"""In the label of an opened file: the name of an instance's own file, less its ending."""
+
+DATA = re.compile(
+    r"(?i)[^\n\0]{1,4000}\.([ct]sv|txt|dat|data|json|xml|np[yz]|pkl|pickle|mat|rds|xlsx|parquet|pt|gz)"
+)
+"""The name of a file of data."""
+
+_READS = re.compile(r"(?i)open\w*\(|read|load|genfromtxt|\b(cat|awk|grep|head|tail|cut)\b|<")
+_WRITES = re.compile(
+    r"""(?i)>|write|save|dump|\bto_\w+\(|["'][wax][bt+]*["']|\b(tee|touch|mv|cp|rm)\b|\s-o\b"""
+)
 _BETWEEN_NAMES = re.compile(r"""[\s=,;:@<>|&()"'`]+""")
 _SCRIPT_BYTES = 2**16
 _CODE = {".sh", ".bash", ".py", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".m", ".awk", ".lua"}
@@ -30,6 +44,11 @@ is_file, is_folder = os.path.isfile, os.path.isdir
 class TargetFiles:
     """Lists the files of a scenario's target and instances.
 
+    Parameters
+    ----------
+    opened
+        The labels of further files that the target was seen to read.
+
     Attributes
     ----------
     code
@@ -38,7 +57,9 @@ class TargetFiles:
         The installed packages that a Python function is in, or imports.
     """
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, opened: Iterable[str] = ()) -> None:
+        self.opened = tuple(opened)
+        self._data: set[Path] = set()
         target, self._folder = scenario.target, Path(scenario.folder)
         self.instances = {i.name: i.words for i in (*scenario.test_instances, *scenario.instances)}
         self.code: dict[str, Path] = {}
@@ -46,7 +67,7 @@ class TargetFiles:
         for program, *_ in commands:
             with suppress(OSError, ValueError):
                 found = self._folder / locate(program, scenario.folder)[-1]
-                self.code[self._label(self._folder / program)] = found
+                self.code[self.label(self._folder / program)] = found
         words = [word for command in commands for word in command[1:]]
         words += [*_texts(target.options), *_levels(scenario)]
         names = dict.fromkeys(name for word in words for name in _names(word))
@@ -62,8 +83,8 @@ class TargetFiles:
         code = {p for p in named if p.suffix.lower() in _CODE or _script(p)} | modules.files
         self._mentioned = self._follow([*scripts, *sorted(modules.files)], modules)
         code |= modules.files - set(self._mentioned.values())  # Those may be generated.
-        self.code |= {self._label(path): path for path in code - set(self.code.values())}
-        self._named = {self._label(path): path for path in named if path.suffix != ".log"}
+        self.code |= {self.label(path): path for path in code - set(self.code.values())}
+        self._named = {self.label(path): path for path in named if path.suffix != ".log"}
 
     def of(self, owner: str, without: Container[str] = ()) -> dict[str, Path]:
         """Return the files that the target or an instance has just now, by label."""
@@ -75,7 +96,9 @@ class TargetFiles:
                 if label not in without
                 and (is_file(path) or self._folder in Path(os.path.normpath(path)).parents)
             }
-            inputs = {k: p for k, p in self._mentioned.items() if k not in without and _is_input(p)}
+            inputs = {k: self._folder / k for k in self.opened if STEM not in k}
+            inputs |= {k: p for k, p in self._mentioned.items() if p in self._data or _is_input(p)}
+            inputs = {k: p for k, p in inputs.items() if k not in without and is_file(p)}
             return _files(inputs | places | self.code)
         words = self.instances[owner]
         names = {
@@ -84,8 +107,14 @@ class TargetFiles:
         }
         for k, pattern in enumerate(self._patterns):
             names[f"pattern {k}"] = pattern.replace("{instance}", words[0])
+        for label in (label for label in self.opened if STEM in label):
+            names[f"pattern {label}"] = label.replace(STEM, self.stem(owner))
         places = {label: Path(os.path.normpath(self._folder / n)) for label, n in names.items()}
         return _files({k: p for k, p in places.items() if not self._folder.is_relative_to(p)})
+
+    def stem(self, instance: str) -> str:
+        words = self.instances.get(instance, ())
+        return Path(words[0]).name.partition(".")[0] if words else ""
 
     def folders(self) -> Iterator[Path]:
         """Yield the folders of the paths that the command, its scripts and the instances name."""
@@ -101,7 +130,7 @@ class TargetFiles:
         folders = (folder.as_posix() for folder in Path(label).parents[:-1])
         return label if label in self._named else next(filter(self._named.get, folders), label)
 
-    def _label(self, path: Path) -> str:
+    def label(self, path: Path) -> str:
         path = Path(os.path.normpath(path))
         near = path.is_relative_to(self._folder)
         return (path.relative_to(self._folder) if near else path).as_posix()
@@ -127,13 +156,15 @@ class TargetFiles:
         found: dict[str, Path] = {}
         waiting, seen = deque(scripts), set()
         while waiting and len(found) < _MOST_MENTIONED:
-            if (label := self._label(script := waiting.popleft())) in seen:
+            if (label := self.label(script := waiting.popleft())) in seen:
                 continue
             seen.add(label)
             text = _COMMENTS.sub("", os.fsdecode(_script(script, any_code=True)))
             paths = list(self._paths_in(text, script.parent))
-            found |= {self._label(path): path for path in paths}
-            started = [path for path in paths if _runs(path) and not _is_the_systems(path)]
+            data = [p for name in _data_read(text) for p in self._places(name, script.parent)]
+            self._data.update(path for path in data if not is_the_systems(path))
+            found |= {self.label(path): path for path in (*paths, *data)}
+            started = [path for path in paths if _runs(path) and not is_the_systems(path)]
             words = re.findall(r"[^\s;]+", re.sub("[\"']", "", text))
             self._add_modules(modules, started, words)
             waiting += started
@@ -141,11 +172,25 @@ class TargetFiles:
 
     def _paths_in(self, text: str, near: Path) -> Iterator[Path]:
         for word in dict.fromkeys(_BETWEEN_NAMES.split(text)):
-            name = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", word))  # noqa: PTH111
-            known = Path(name).suffix.lower() in _CODE or _SETTINGS.fullmatch(name[-_NAME_BYTES:])
-            if "\0" not in name and ("/" in name or known):
-                yield self._folder / name
-                yield near / re.sub(r"^(\$\{?\w+\}?|\$\{[^}]*\})?/", "", name)
+            known = Path(word).suffix.lower() in _CODE or _SETTINGS.fullmatch(word[-_NAME_BYTES:])
+            if "\0" not in word and ("/" in word or known):
+                yield from self._places(word, near)
+
+    def _places(self, word: str, near: Path) -> tuple[Path, Path]:
+        name = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", word))  # noqa: PTH111
+        return self._folder / name, near / re.sub(r"^(\$\{?\w+\}?|\$\{[^}]*\})?/", "", name)
+
+
+def _data_read(text: str) -> list[str]:
+    """Return the files of data that a script reads by name, and nowhere seems to write."""
+    read, written = {}, set()
+    for line in text.splitlines():
+        if names := list(filter(DATA.fullmatch, _BETWEEN_NAMES.split(line))):
+            if _WRITES.search(line):
+                written.update(names)
+            elif _READS.search(line):
+                read |= dict.fromkeys(names)
+    return [name for name in read if name not in written]
 
 
 def _runs(path: Path) -> bool:
@@ -157,8 +202,23 @@ def _is_input(path: Path) -> bool:
     return _runs(path) or (bool(_SETTINGS.fullmatch(path.name)) and is_file(path))
 
 
-def _is_the_systems(path: Path) -> bool:
+def is_the_systems(path: Path) -> bool:
     return is_installed(path) or path.parent in (Path("/bin"), Path("/usr/bin"))
+
+
+def digest_of(path: str) -> str:
+    """Return a file's SHA-256, or "" if there is none. It is read again only if it has changed."""
+    with suppress(OSError):
+        if is_file(path):
+            status = os.stat(path)  # noqa: PTH116
+            return _read(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return ""
+
+
+@lru_cache(maxsize=2**16)
+def _read(path: str, _stamp: tuple[int, int, int]) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _files(places: Mapping[str, Path]) -> dict[str, Path]:

@@ -171,6 +171,8 @@ def _reading(scenario: Scenario) -> Problems:
         yield f"target.{keys[0]}", "an evaluator gives a cost alone. Remove one of the two."
     if target.measure and (count > 1 or target.output not in (None, "cost")):
         yield "target.measure", 'the time is a single cost. Keep one objective and output = "cost".'
+    if target.success_text and not target.command:
+        yield "target.success_text", "it reads what a command prints. Have the function raise."
     if labels := target.objectives_after:
         if not target.command or target.output not in (None, "front"):
             yield "target.objectives_after", "it reads a point that a command prints. Remove it."

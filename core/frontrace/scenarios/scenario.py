@@ -60,6 +60,8 @@ class TargetSettings(Section, frozen=True, kw_only=True):
         None leaves it to the pre-flight runs to tell a cost from a front.
     success_codes
         The exit statuses of a command that has worked.
+    success_text
+        Plain texts, of which it prints one if it has worked. None leaves it to `missing_answer`.
     cost_after
         Plain text. The cost is the first number after its last occurrence in the output.
     objectives_after
@@ -94,6 +96,7 @@ class TargetSettings(Section, frozen=True, kw_only=True):
     constraints: Whole = 0
     solutions: bool = False
     variables: tuple[str, ...] = ()
+    success_text: str | tuple[str, ...] | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -3,7 +3,8 @@
 `Header.fingerprints` holds "SIZE:SHA-256 STAMP" for each file: under its label if it is the
 target's, and under "INSTANCE<tab>LABEL" otherwise. The stamp spares reading the file again.
 The digests of a callable and its objects are under "<Python><tab>LABEL", and the files that
-the winner was used on under "<Used><tab>PATH".
+the winner was used on under "<Used><tab>PATH". The keys "<Opened><tab>LABEL" list the
+files that pre-flight saw the target read.
 """
 
 import hashlib
@@ -25,7 +26,7 @@ Prints = dict[str, str]
 WRITTEN = "written"
 """In place of a fingerprint: the file is an output of the target, so changes are no edits."""
 
-_OBJECTS, _USED = "<Python>", "<Used>"
+_OBJECTS, _USED, _OPENED = "<Python>", "<Used>", "<Opened>"
 # A key that is there once the target has been seen to run, so that its outputs are known.
 _TRIED = "\t"
 # A file younger than this many seconds could change again without getting a new time.
@@ -44,7 +45,7 @@ class TargetChanged(InputError):
             f"{archive}: {list_changes(self.changes)} changed since its runs were made, so new "
             "runs cannot join them.\nUndo the change; or go on with the old runs set aside "
             "(`frontrace changed ARCHIVE --set-aside`); or, if it alters no result, accept it "
-            "(`--accept`). In Python, give `resume` on_change='set-aside' or 'accept'."
+            "(`--accept`, followed by any file that the target itself writes). In Python, give `resume` on_change='set-aside' or 'accept'."
         )
 
 
@@ -68,13 +69,13 @@ class Fingerprints:
         self, scenario: Scenario, stored: Mapping[str, str], binding: Binding | None = None
     ) -> None:
         self._binding = binding
-        self.files = TargetFiles(scenario)
         self.known: dict[str, Prints] = defaultdict(dict)
         self._folder, self._tried = scenario.folder, _TRIED in stored
         for key, value in stored.items():
             owner, _, label = key.rpartition("\t")
             if label:
                 self.known[owner][label] = value
+        self.files = TargetFiles(scenario, self.known[_OPENED])
         self._recorded = bool(stored)
         self._versions = {f"the package {p}": version_of(p) for p in sorted(self.files.packages)}
         self._watched: set[str] = set()
@@ -210,6 +211,14 @@ class Fingerprints:
         for owner, label in labels:
             self._mark_written(owner, label)
         return bool(labels)
+
+    def note_opened(self, labels: Iterable[str]) -> None:
+        """Watch some more files, as they are now."""
+        self.known[_OPENED] |= dict.fromkeys(map(storable, labels), "")
+        self.files.opened = tuple(self.known[_OPENED])
+        for owner in [owner for owner in self.known if self.known[owner] or owner == TARGET]:
+            if owner == TARGET or owner in self.files.instances:
+                self.known[owner] = self.read(owner) | self.known[owner]
 
     def note_used(self, file: Path) -> None:
         """Record an instance from outside the scenario, so that no output is written over it."""

@@ -24,6 +24,7 @@ from frontrace.runs import Outcome
 from frontrace.scenarios import OutputKind, Scenario, implied_objectives
 from frontrace.spaces import Values
 from frontrace.tuning.interference import ScratchWatch, interfere
+from frontrace.tuning.opened import OpenedFiles
 from frontrace.tuning.trials import Trial, attempt, awaited, result_of
 
 # Pre-flight gives up once this many configurations have failed.
@@ -48,6 +49,8 @@ class Checked:
         marked if its runs cannot overlap.
     seconds
         The expected duration of the tuning, if it has a budget.
+    opened
+        The files that the target read without the scenario naming them.
     """
 
     scenario: Scenario
@@ -55,6 +58,7 @@ class Checked:
     warnings: tuple[str, ...]
     seconds: float | None
     workers: int
+    opened: tuple[str, ...] = ()
 
     @property
     def forecast(self) -> str:
@@ -108,7 +112,8 @@ def check(scenario: Scenario, resources: Resources, successes: int = 1) -> Work[
     if unscored := out_of_bounds(outcomes, found.objectives, scenario.metric.horizon):
         warnings.append(f"The trial runs would all score the same. {unscored}")
     workers, seconds = resources.worker_count(found), _duration(scenario, trials)
-    return Checked(found, tuple(trials), tuple(warnings), seconds and seconds / workers, workers)
+    seconds = seconds and seconds / workers
+    return Checked(found, tuple(trials), tuple(warnings), seconds, workers, flight.opened.found())
 
 
 def try_once(scenario: Scenario) -> Work[Trial]:
@@ -159,6 +164,8 @@ class _Flight:
         self._open = ExitStack()
         scratch = ScratchWatch(scenario, watch=not (here and scenario.target.callable))
         self._scratch = self._open.enter_context(closing(scratch))
+        opened = OpenedFiles(scenario, listen=not scenario.target.callable)
+        self.opened = self._open.enter_context(closing(opened))
         self._executor = self._start_executor()
         self.trials: list[Trial] = []
         self.good: dict[int, Trial] = {}
@@ -251,6 +258,7 @@ class _Flight:
 
     def _record(self, trial: Trial) -> Trial:
         self._scratch.look(repeat=any(trial.command == each.command for each in self.trials))
+        self.opened.look(trial.instance)
         self.trials.append(trial)
         return trial
 

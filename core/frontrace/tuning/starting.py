@@ -102,6 +102,9 @@ def _tried(archive: Writer, scenario: Scenario, resources: Resources) -> Work[Ch
     prints.note_written_objects()
     prints.edits(tried)  # Pre-flight's runs are not stored, but show what the target writes.
     prints.refuse_changes(archive.contents)
+    own = prints.files.label(archive.contents.path.absolute())  # The window may be reading it.
+    if opened := set(checked.opened) - {own}:
+        prints.note_opened(sorted(opened))
     archive.update_header(fingerprints=prints.stored(), home=home_of(archive.path))
     return checked
 
@@ -117,7 +120,7 @@ def _meaning(scenario: Scenario) -> tuple[object, ...]:
     """Return what decides a run's numbers, apart from files, which fingerprints compare."""
     target = scenario.target
     words = [word for word in target.command[1:] if not re.search(r"[/\\{]", word)]
-    return target.measure, target.labels, target.constraints, words
+    return target.measure, target.labels, target.success_text, target.constraints, words
 
 
 def resume(

@@ -4,9 +4,11 @@ from collections import deque
 from collections.abc import Sequence
 
 from frontrace.configurators import RaceEvent, Request, find_method
+from frontrace.errors import WorkError
 from frontrace.running import commonest_failure
 from frontrace.runs import Outcome
 from frontrace.storage import Purpose, Run
+from frontrace.tuning.endings import EndingWatch
 from frontrace.tuning.numbering import Numbering
 from frontrace.tuning.stages import Recorder, begin_stage, problem_of
 from frontrace.tuning.tickets import Meter, Ticket
@@ -31,6 +33,10 @@ class Tuner:
         self._method: TieWatch
         self._stored: dict[int, Run] = {}
         self._order = self._replayed = 0
+        self._endings, contents = EndingWatch(numbering.calls), self._archive.contents
+        for run in contents.runs if numbering.calls.scenario.target.measure else ():
+            if call := numbering.calls.call_of(contents, run):
+                self._endings.note(call, run.outcome)  # To resume is to accept what these show.
         self._open_stage()
 
     @property
@@ -52,6 +58,8 @@ class Tuner:
             self._has_asked = False
             if ticket.run.order not in self._stored:
                 self._watch_failures(request, ticket)
+                if problem := self._endings.note(ticket.call, ticket.run.outcome):
+                    raise WorkError(problem)
         new = self._ask_method()
         if new is None or (not self._queue and self._order < self._replayed):
             begin_stage(self._archive, self.meter.total, rescored=True)

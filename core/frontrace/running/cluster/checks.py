@@ -1,16 +1,13 @@
 """Whether a worker's machine has the program, files and packages that the tuning's machine has."""
 
-import hashlib
-import os
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 from frontrace.running.command_line import locate
-from frontrace.running.target_files import TARGET, TargetFiles, is_file, is_folder
+from frontrace.running.target_files import TARGET, TargetFiles, digest_of, is_file, is_folder
 from frontrace.running.target_modules import version_of
 from frontrace.scenarios import Scenario
 
@@ -35,7 +32,7 @@ class Needs:
         paths = {name: _program(name, self.folder) for name in self.programs}
         found = {}
         for name, wanted in (self.programs | self.files).items():
-            own = _digest(paths.get(name, name))
+            own = digest_of(paths.get(name, name))
             if own == _ABSENT:
                 found[name] = f"it lacks {name}"
             elif wanted not in (own, _ANY):
@@ -98,18 +95,4 @@ def _program(name: str, folder: str) -> str:
 
 
 def _wanted(path: str) -> str:
-    return _ANY if str(Path(path).parent) in _SYSTEM_FOLDERS and is_file(path) else _digest(path)
-
-
-def _digest(path: str) -> str:
-    with suppress(OSError):
-        if is_file(path):
-            status = os.stat(path)  # noqa: PTH116
-            return _read(path, (status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return _ABSENT
-
-
-@lru_cache(maxsize=2**16)
-def _read(path: str, _stamp: tuple[int, int, int]) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return _ANY if str(Path(path).parent) in _SYSTEM_FOLDERS and is_file(path) else digest_of(path)
