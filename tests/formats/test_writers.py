@@ -299,7 +299,7 @@ def test_a_sheet_of_rough_work_is_skipped(tmp_path, name, rows):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"F.csv": "1,9\n\n4,3\n", "X.csv": "0.1,0.2\n0.3,0.4\n"}, "X.csv has none.*--run-breaks"),
+        ({"F.csv": "1,9\n\n4,9\n", "X.csv": "0.1,0.2\n0.3,0.4\n"}, "X.csv has none.*--run-breaks"),
         ({"t.csv": "A,,B,\ncost,delay,price,delay\n1.5,8,2.5,7\n2.5,6,3.5,5\n"}, "side by side"),
     ],
 )

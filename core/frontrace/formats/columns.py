@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 from frontrace.formats.counters import may_count
 from frontrace.formats.grid import Grid
-from frontrace.formats.headings import Role, is_verdict, role_of
+from frontrace.formats.headings import LETTERED, Role, is_verdict, role_of
 from frontrace.formats.numerals import is_gap, parse_number
 from frontrace.formats.options import Column, ImportOptions
+from frontrace.formats.variables import is_constraint
 
 # More columns than this are taken for a mistake, unless they were asked for.
 MOST_OBJECTIVES = 30
 _RANKING = re.compile(r"rank|front|crowding([ _]?dist(ance)?)?", re.IGNORECASE)
-# Beside two objectives these are constraints. Alone, c1 and c2 are costs.
-_LETTERED = re.compile(r"[ch][\W_]?\d+\W?", re.IGNORECASE)
 _MEASURES = (Role.OBJECTIVE, Role.UNSURE)
+_PREFIXED = re.compile(r"(params?|x|var|dv|user_attrs)[_ .:]\w", re.IGNORECASE)
+_WITH_UNIT = re.compile(r"[$€£¥] ?-?\d|-?[\d.,]+ ?[$€£%]$|-?\d+[.,]\d+ ?[^\W\d]{1,3}$")
 _NEAR_NUMBER = re.compile(r"\W{0,3}\d")
 
 
@@ -96,16 +97,16 @@ def _guess(table: Grid, given: dict[int, Role], options: ImportOptions) -> dict[
     ranked = any(name.casefold().startswith("crowding") for name in table.header)
     for column in free:
         name = table.header[column]
-        if named[column] is Role.CONSTRAINT and not (table.numeric[column] or is_verdict(name)):
+        if named[column] is Role.CONSTRAINT and not is_constraint(table, column):
             named[column] = None
         elif numbered and named[column] is None and name.casefold() in ("x", "solution"):
             named[column] = Role.VARIABLE
         elif (numbered or ranked) and _RANKING.fullmatch(name):
             named[column] = Role.IGNORED
-    lettered = [k for k, name in enumerate(table.header) if _LETTERED.fullmatch(name)]
+    lettered = [k for k, name in enumerate(table.header) if LETTERED.fullmatch(name)]
     others = [k for k in free if table.numeric[k] and named[k] in (None, *_MEASURES)]
     if given.keys().isdisjoint(lettered) and (options.columns or len({*others} - {*lettered}) > 1):
-        lettered = [k for k in lettered if table.numeric[k]]
+        lettered = [k for k in lettered if is_constraint(table, k)]
         if not options.columns or _always_violated(table, lettered, options) is None:
             named |= dict.fromkeys(lettered, Role.CONSTRAINT)
     roles = {column: role for column, role in named.items() if role}
@@ -121,18 +122,20 @@ def _guess(table: Grid, given: dict[int, Role], options: ImportOptions) -> dict[
         spare = next(filter(None, ([k for k in candidates if named[k] is r] for r in kinds)), [])
         roles |= dict.fromkeys(spare, Role.OBJECTIVE)
         measures = sorted(measures + spare)
+    near_number = _NEAR_NUMBER if len(measures) < 2 else _WITH_UNIT
     for column in unknown:
         if table.numeric[column]:
             doubtful = 2 < len(measures) <= MOST_OBJECTIVES and may_count(table, column, measures)
             # Beside f1 and f2, another name is more likely that of a variable.
             doubtful |= numbered and bool(table.header[column])
+            doubtful |= len(measures) > 2 and bool(_PREFIXED.match(table.header[column]))
             roles[column] = Role.UNSURE if doubtful else Role.OBJECTIVE
-        elif len(measures) < 2 and all(_NEAR_NUMBER.match(row[column]) for row in table.sample()):
+        elif all(near_number.match(row[column]) for row in table.sample()):
             roles[column] = Role.OBJECTIVE  # So that reading it points at the first unit or sign.
         elif _may_group(table, column):
             roles[column] = Role.UNSURE
     constraints = [k for k, role in roles.items() if role is Role.CONSTRAINT]
-    limits = [k for k in constraints if not is_verdict(table.header[k])]
+    limits = [k for k in constraints if table.numeric[k] and not is_verdict(table.header[k])]
     if (worst := _always_violated(table, limits, options)) is not None:
         roles[worst] = Role.UNSURE
     return roles
@@ -173,7 +176,7 @@ def _question(table: Grid, roles: list[Role], explicit: bool) -> str:
                 f"{number}, or ignore them by naming the objectives: --columns {others or '1,2'}."
             )
         usual = role_of(table.header[column])
-        if usual is Role.CONSTRAINT or _LETTERED.fullmatch(table.header[column]):
+        if usual is Role.CONSTRAINT or LETTERED.fullmatch(table.header[column]):
             return (
                 f"{title} may be an objective, or a constraint that leaves no row feasible. Say "
                 "when it is violated with --violated, or name the objectives with --columns."

@@ -29,9 +29,9 @@ def may_count(table: Grid, column: int, measures: Sequence[int]) -> bool:
 
     steps, count = np.diff(values), len(values)
     starts = np.flatnonzero(steps) + 1
-    if len(blocks := table.blocks()) > 1 and not any(table.header):
-        if not np.isin(starts, blocks).all():
-            return False
+    blocks = table.blocks()
+    if len(blocks) > 1 and not any(table.header) and not np.isin(starts, blocks).all():
+        return False
     distinct = len(np.unique(values))
     consecutive = values.min() in (0, 1) and np.ptp(values) == distinct - 1
     in_order = bool((steps >= 0).all())

@@ -16,7 +16,7 @@ from frontrace.formats.naming import first_spellings
 from frontrace.formats.numerals import is_gap, parse_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import RawRun, Source, describe
-from frontrace.formats.variables import read_solutions, read_violations
+from frontrace.formats.variables import read_solutions, read_violations, refuse_stray_cells
 
 SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
@@ -31,6 +31,8 @@ def read_rows(table: Grid, mapping: Mapping, options: ImportOptions) -> RawRun:
     solutions, variables, violations = preset.solutions, preset.variables, preset.violations
     if solutions is None and (columns := mapping.columns(Role.VARIABLE)):
         solutions, variables = read_solutions(table, columns)
+        if solutions.dtype == object:
+            refuse_stray_cells(table, columns)
     if options.violated == "never":
         violations = None
     elif violations is None and (columns := mapping.columns(Role.CONSTRAINT)):

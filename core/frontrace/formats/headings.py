@@ -22,6 +22,11 @@ LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE)
 
 _ID = r"(id|name|no|nr|num|number|idx|index)?"
 _VIOLATION = r"cv\d*|(overall|total)?(constr(aint)?)?violations?\d*"
+_VERDICT = r"(is)?((in)?feasible|feas|valid)"
+# Such as constraint_load.
+_NAMED_CONSTRAINT = re.compile(r"constr(aint)?s?[_ .:]\w", re.IGNORECASE)
+# Beside two objectives these are constraints. Alone, c1 and c2 are costs.
+LETTERED = re.compile(r"(?i:[ch][\W_]?\d+\W?)|G")
 # Matched against a heading in lower case, without blanks or punctuation.
 _HEADINGS = {
     Role.OBJECTIVE: r"(f|obj|objective|fitness)\d+|rawy",
@@ -34,7 +39,7 @@ _HEADINGS = {
         r"|date|datetime|timestamp"
     ),
     Role.VARIABLE: r"(x|dv|dec|var|variable|decision(variable)?|gene|param(eter)?s?)\d+",
-    Role.CONSTRAINT: (rf"(g|con|i?eq)\d+|constr(aint)?\d*|{_VIOLATION}|(is)?feasible"),
+    Role.CONSTRAINT: (rf"(g|con|i?eq)\d+|constr(aint)?s?\d*|{_VIOLATION}|{_VERDICT}"),
     # Each of these may be an objective, or may say when a point was found.
     Role.UNSURE: r"(cpu|wall|run|elapsed)?(time|seconds)(s|ms|sec)?|elapsed",
 }
@@ -42,6 +47,8 @@ _HEADINGS = {
 
 def role_of(heading: str) -> Role | None:
     """Return the role that a heading usually has, or None for an unfamiliar one."""
+    if _NAMED_CONSTRAINT.match(heading):
+        return Role.CONSTRAINT
     bare = _bare(heading)
     return next((role for role, known in _HEADINGS.items() if re.fullmatch(known, bare)), None)
 
@@ -61,4 +68,4 @@ def is_equality(heading: str) -> bool:
 
 def is_verdict(heading: str) -> bool:
     """Whether a constraint's column says yes or no, rather than by how much it is broken."""
-    return "feasible" in heading.casefold()
+    return re.fullmatch(_VERDICT, _bare(heading)) is not None

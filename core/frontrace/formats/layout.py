@@ -221,7 +221,9 @@ def _names_by_number(
 ) -> bool:
     """Whether the first row is the header that pandas writes for unnamed columns."""
     cells = rows[0][1:] if rows[0][0] == "" else rows[0]
-    counts = separator is not None and cells == [str(k) for k in range(max(2, len(cells)))]
+    counts = separator is not None and cells == [
+        str(k) for k in range(max(2 if rows[0][0] else 1, len(cells)))
+    ]
     if options.header is not None:
         return options.header == "yes" and (counts or line == 1)
     if counts and rows[0][0] and not name.endswith(".pf") and not _starts_front(rows):

@@ -19,7 +19,13 @@ _PLAIN = {
     ".": str.maketrans("−", "-", "," + _SPACES),
     ",": str.maketrans("−,", "-.", "." + _SPACES),
 }
+# The full-width digits and signs that East Asian keyboards type.
+_NARROW = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-"}
 _GAP = re.compile(r"|[-+]?(nan|inf|infinity)|na|#?n/a|null|none", re.IGNORECASE)
+
+
+def _narrow(cell: str) -> str:
+    return cell if cell.isascii() else cell.translate(_NARROW)
 
 
 def parse_number(cell: str, decimal: str) -> float | None:
@@ -30,7 +36,7 @@ def parse_number(cell: str, decimal: str) -> float | None:
     >>> parse_number("1.234,5", ","), parse_number("1.234,5", ".")
     (1234.5, None)
     """
-    if _PATTERNS[decimal].fullmatch(cell):
+    if _PATTERNS[decimal].fullmatch(cell := _narrow(cell)):
         return float(cell.translate(_PLAIN[decimal]))
     return None
 
@@ -43,12 +49,12 @@ def parse_number_or_gap(cell: str, decimal: str) -> float | None:
 
 def fitting_marks(cell: str) -> str:
     """Return the decimal marks under which a cell is a number: none, one or both."""
-    return "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(cell))
+    return "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(_narrow(cell)))
 
 
 @lru_cache(maxsize=1024)
 def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in _PATTERNS.values())
+    return bool(fitting_marks(cell))
 
 
 def is_gap(cell: str) -> bool:

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.formats.grid import Grid
+from frontrace.formats.headings import LABELS, role_of
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import describe
 from frontrace.formats.variables import EQUALITY_TOLERANCE, total_violation
@@ -47,6 +49,12 @@ def holds(name: str) -> str:
     return kind if kind in KINDS else ""
 
 
+def may_pair(path: Path) -> bool:
+    """Whether a file's name or folder has a word that says it holds objectives."""
+    words = _WORD.findall(_shortened(f"{path.parent.name}/{path.name}"))
+    return any(_HOLDS.get(word.lower()) in (_OBJECTIVES, _OUTPUTS) for word in words)
+
+
 def _shortened(name: str) -> str:
     return _PARETO.sub(lambda match: "Ps" if match[1] else "Pf", _FILLER.sub("", name))
 
@@ -71,6 +79,16 @@ def find_pairs(names: Mapping[T, str], alike: Callable[[T, T], bool]) -> dict[T,
             if kind == _OBJECTIVES or (kind == _OUTPUTS and all(alike(item, x) for x in others)):
                 pairs[item] = others
     return pairs
+
+
+def own_columns(table: Grid) -> list[int]:
+    """Return a companion's columns, but for labels, an index and an empty last one."""
+    first, sample = int(any(table.header) and not table.header[0]), table.sample()
+    return [
+        column
+        for column in range(first, len(table.header))
+        if role_of(table.header[column]) not in LABELS and any(row[column] for row in sample)
+    ]
 
 
 def with_companion(

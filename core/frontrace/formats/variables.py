@@ -21,6 +21,9 @@ EQUALITY_TOLERANCE = 1e-4  # pymoo's.
 _INTEGER = re.compile(r"[-+]?\d+")
 # As a number, a string of bits would lose its first zeros or its last digits.
 _DIGIT_STRING = re.compile(r"0\d+|[01]{6,}|\d{16,}")
+_NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
+_LIST = re.compile(r"(array)?[(\[].*\d.*[)\]]")
+_MISTYPED = re.compile(r"^#|\d[.,]\d")
 _VERDICTS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "1,0", "feasible"), 0.0),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "0,0", "infeasible"), 1.0),
@@ -58,17 +61,52 @@ def read_solutions(table: Grid, columns: Sequence[int]) -> tuple[NDArray[Any], t
     return np.array(texts, dtype=object), ()
 
 
+def refuse_stray_cells(table: Grid, columns: Sequence[int]) -> None:
+    """Stop at a mistyped number, which would turn every solution into a text."""
+    for column in (column for column in columns if table.numeric[column]):
+        codes, texts = table.labels(column)
+        for code, text in enumerate(texts):
+            if _MISTYPED.search(text) and not is_number(text):
+                problem = f"{table.title(column)} holds '{text[:40]}', which is not a number."
+                raise table.error(f"{problem} Correct or delete it.", np.argmax(codes == code))
+
+
+def is_constraint(table: Grid, column: int) -> bool:
+    """Whether a column holds what a constraint's may: numbers, lists of them, or yes and no."""
+    if not is_verdict(table.header[column]):
+        return table.numeric[column] or has_lists(table, column)
+    cells = {row[column].lower() for row in table.sample()}
+    return "feas" in table.header[column].lower() or cells <= _VERDICTS.keys()
+
+
+def has_lists(table: Grid, column: int) -> bool:
+    return any(_LIST.fullmatch(row[column]) for row in table.sample())
+
+
+def listed_violations(table: Grid, column: int, violated: Violated | None = None) -> Floats:
+    """Return the violations of cells that each list several constraints, as `[0.5 -1.]` does."""
+    codes, cells = table.labels(column)
+    lists = (np.array([_NUMBER.findall(cell)], dtype=float) for cell in cells)
+    totals: Floats = np.concatenate([total_violation(each, violated) for each in lists])[codes]
+    return totals
+
+
 def read_violations(table: Grid, columns: Sequence[int], violated: Violated | None) -> Floats:
     """Add up the violations. A column that says whether a row is feasible counts as 1."""
-    amounts = [column for column in columns if not is_verdict(table.header[column])]
+    verdicts = [column for column in columns if is_verdict(table.header[column])]
+    amounts = [column for column in columns if column not in verdicts and table.numeric[column]]
     total = _amounts(table, amounts, violated) if amounts else np.zeros(len(table))
-    for column in (column for column in columns if column not in amounts):
+    for column in sorted({*columns} - {*verdicts, *amounts}):
+        total += listed_violations(table, column, violated)
+    for column in verdicts:
         codes, texts = table.labels(column)
         for code, text in enumerate(texts):
             if text.lower() not in _VERDICTS:
                 problem = f"{table.title(column)} holds '{text[:40]}'. Write true or false."
                 raise table.error(problem, np.argmax(codes == code))
         broken = np.array([_VERDICTS[text.lower()] for text in texts])[codes]
+        if "infeas" in table.header[column].lower():
+            broken = 1 - broken
         total = np.where(total > 0, total, broken)
     return total
 

@@ -14,7 +14,8 @@ from frontrace.spaces import quote, suggest
 from frontrace.text import MEGABYTE, read_text
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_COMMENT = re.compile(r"#(?!DIV/|N/A|VALUE!|NUM!|REF!).*")  # Those are a spreadsheet's errors.
+# A spreadsheet's errors are no comments.
+_COMMENT = re.compile(r"#(?!DIV/|N/A|VALUE!|NUM!|REF!).*", re.IGNORECASE)
 
 
 def within(objectives: tuple[Objective, ...], box: FixedBox) -> tuple[Objective, ...]:
@@ -31,8 +32,11 @@ def within(objectives: tuple[Objective, ...], box: FixedBox) -> tuple[Objective,
 
 def read_front(path: Path, objectives: Sequence[str] = ()) -> tuple[tuple[float, ...], ...]:
     """Read a point from each line. The first may name the objectives, in any order, instead."""
-    numbered = enumerate(read_text(path, 4 * MEGABYTE).splitlines(), 1)
-    rows = [(k, cells) for k, line in numbered if any(cells := _cells(line))]
+    lines = read_text(path, 4 * MEGABYTE).casefold().splitlines()
+    objectives = [name.casefold() for name in objectives]
+    if lines and objectives and set(objectives) <= set(_cells(lines[0].lstrip("# "))):
+        lines[0] = lines[0].lstrip("# ")  # As numpy's savetxt writes a header.
+    rows = [(k, cells) for k, line in enumerate(lines, 1) if any(cells := _cells(line))]
     header = rows.pop(0)[1] if rows and not any(map(_NUMBER.fullmatch, rows[0][1])) else []
     if not rows:
         raise InputError.at(path, None, "no points here. Write one on each line.")

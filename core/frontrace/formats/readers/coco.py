@@ -14,8 +14,8 @@ from frontrace.formats.readers import indexes
 from frontrace.formats.sources import NoResultsError, Source
 
 _BLOCK = re.compile(r"\s*%\s*instance\s*=\s*(\d+)(?:.*\bname\s*=\s*([^\s,]+))?", re.IGNORECASE)
-_INDICATOR = re.compile(r"\s*%.*(indicator value|reference value)", re.IGNORECASE)
-_FITNESS = re.compile(r"\s*%.*noise-free fitness(?: - Fopt \(([^)]*)\))?", re.IGNORECASE)
+_INDICATOR = re.compile(r"\s*%.*(indicator|reference)\svalue", re.IGNORECASE)
+_FITNESS = re.compile(r"\s*%.*noise-free\sfitness(?:\s-\sFopt\s\(([^)]*)\))?", re.IGNORECASE)
 _PROBLEM = re.compile(r"\s*%\s*index\s*=.*\bname\s*=\s*([^\s,]+)", re.IGNORECASE)
 # Recommendations and restarts.
 _NO_RUNS = (".mdat", ".rdat")

@@ -7,20 +7,29 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import moocore
 import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.errors import InputError
 from frontrace.formats.delimited import parse_table
 from frontrace.formats.grid import Grid
-from frontrace.formats.headings import LABELS, role_of
 from frontrace.formats.interface import File, Format, Selection, without
 from frontrace.formats.layout import is_blank_or_comment
 from frontrace.formats.naming import FRONT_NAME, file_title
 from frontrace.formats.options import NO_OPTIONS, ImportOptions
-from frontrace.formats.pairs import KINDS, VARIABLES, VERDICTS, find_pairs, holds, with_companion
+from frontrace.formats.pairs import (
+    KINDS,
+    VARIABLES,
+    VERDICTS,
+    find_pairs,
+    holds,
+    may_pair,
+    own_columns,
+    with_companion,
+)
 from frontrace.formats.readers.datasets import load_numpy, rows_beside
-from frontrace.formats.variables import read_solutions
+from frontrace.formats.variables import read_solutions, refuse_stray_cells
 
 # These may hold whole runs, whatever they are called.
 _CONTAINERS = (".npz", ".h5", ".hdf5", ".hdf", ".xlsx", ".xlsm", ".json", ".info")
@@ -32,7 +41,7 @@ Rows = tuple[NDArray[Any], tuple[str, ...]]
 
 def _select(files: list[File]) -> Selection:
     given = [f for f in files if f.suffix not in _CONTAINERS and not f.companions]
-    unnamed = _neighbours([file.path for file in given if file.named])
+    unnamed = _neighbours([file.path for file in given if file.named and may_pair(file.path)])
     unnamed -= {file.path for file in files}
     names = {
         path: (path.absolute().parent / file_title(path)).as_posix()
@@ -84,6 +93,8 @@ def _neighbours(paths: list[Path]) -> set[Path]:
 
 def _row_count(path: Path) -> int | None:
     """Return how many lines hold values, or None for a file that cannot be read."""
+    if not path.is_file():
+        return None
     try:
         if path.suffix.lower() == ".npy":
             return len(np.atleast_1d(load_numpy(path)[()]))
@@ -113,7 +124,7 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid]:
                 raise
             table = table.noting(f"Skipped {error}")
         else:
-            _refuse_lone_breaks(table, path, options)
+            table = _without_lone_breaks(table, path, options)
             table = with_companion(table, kind, path.name, rows, options, names)
     return [table]
 
@@ -123,32 +134,41 @@ def _front_beside(path: Path) -> Path | None:
     return path.with_name(name) if name != path.name and path.with_name(name).is_file() else None
 
 
-def _refuse_lone_breaks(table: Grid, path: Path, options: ImportOptions) -> None:
-    """Stop at an empty line that would end a run, where the file beside it has none."""
+def _without_lone_breaks(table: Grid, path: Path, options: ImportOptions) -> Grid:
+    """An empty line that the file beside it lacks is mere spacing, if it lies within one front."""
     starts = table.blocks()
     if len(starts) < 2 or options.run_breaks or any(table.header) or path.suffix.lower() == ".npy":
-        return
-    if not any(map(is_blank_or_comment, File(path).text.strip().splitlines())):
-        problem = (
-            f"the empty row above this one may end a run, but {path.name} has none. "
-            "Say which with --run-breaks blank or --run-breaks none."
-        )
-        raise table.error(problem, starts[1])
+        return table
+    if any(map(is_blank_or_comment, File(path).text.strip().splitlines())):
+        return table
+    points = table.numbers([k for k, yes in enumerate(table.numeric) if yes])
+    if table.path.name.startswith("FUN") or moocore.is_nondominated(points).all():
+        return table.knowing(run_breaks="none")
+    problem = (
+        f"the empty row above this one may end a run, but {path.name} has none. "
+        "Say which with --run-breaks blank or --run-breaks none."
+    )
+    raise table.error(problem, starts[1])
 
 
 def _rows(table: Grid, path: Path, kind: str, options: ImportOptions) -> Rows:
     if path.suffix.lower() == ".npy":
         return rows_beside(table, load_numpy(path)[()], options), ()
     text = File(path).text
-    if not text.strip():
+    if not text.strip() or text.split(maxsplit=1)[0] == '""':  # pandas' index, without columns.
         return np.empty((0, 0)), ()
     if kind not in (VARIABLES, VERDICTS):
         other, columns = _table(path, text, options)
         return other.values(columns), ()
+    found = None
     with suppress(InputError):
         other, columns = _table(path, text, options)
         if len(other) == len(table):
-            return read_solutions(other, columns)
+            found = read_solutions(other, columns)
+    if found:
+        if found[0].dtype == object:
+            refuse_stray_cells(other, columns)
+        return found
     # Such as truth values, or tours of different lengths.
     lines = [line.strip() for line in text.splitlines() if not is_blank_or_comment(line)]
     words = np.array([line.lower().replace(",", " ").split() for line in lines], dtype=object)
@@ -158,14 +178,8 @@ def _rows(table: Grid, path: Path, kind: str, options: ImportOptions) -> Rows:
 
 
 def _table(path: Path, text: str, options: ImportOptions) -> tuple[Grid, list[int]]:
-    """Return a table, and its columns but for labels, an index and an empty last one."""
     table = parse_table(path, text, options)
-    first, sample = int(any(table.header) and not table.header[0]), table.sample()
-    return table, [
-        column
-        for column in range(first, len(table.header))
-        if role_of(table.header[column]) not in LABELS and any(row[column] for row in sample)
-    ]
+    return table, own_columns(table)
 
 
 FORMAT = Format(select=_select, recognise=_recognise)

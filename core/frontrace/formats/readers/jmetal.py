@@ -58,7 +58,8 @@ def _in_study(files: list[File]) -> list[File]:
     labelled = {f: m for f in files if (m := _LABELLED.fullmatch(file_title(f.path)))}
     if len({m[2] for m in labelled.values() if not _RUN_FOLDER.fullmatch(m[2])}) > 1:
         places |= {file: (match[1], match[2], True) for file, match in labelled.items()}
-    uppers, lowers = ({place[k] for place in places.values()} for k in (0, 1))
+    uppers = {upper for upper, _, _ in places.values()}
+    lowers = {lower for _, lower, _ in places.values()}
 
     def known(names: set[str], pattern: str) -> bool:
         return any(re.fullmatch(pattern, name) for name in names)

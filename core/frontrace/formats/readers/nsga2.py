@@ -14,8 +14,8 @@ from frontrace.formats.options import ImportOptions
 from frontrace.formats.variables import total_violation
 
 _COUNTS = re.compile(
-    r"\s*# of objectives = (\d{1,4}), # of constraints = (\d{1,4}), # of real_var = (\d{1,5})"
-    r"(?:, # of bits of bin_var = (\d{1,5}))?"
+    r"of objectives = (\d{1,4}), # of constraints = (\d{1,4}), # of real_var = (\d{1,5})"
+    r"(?:, # of bits of bin_var = (\d{1,5}))?".replace(" ", r"\s*")
 )
 _GENERATION = re.compile(r"\s*#\s*gen\s*=\s*(\d+)")
 # One run writes them all. The first that is there stands for it.
@@ -40,7 +40,7 @@ def _select(files: list[File]) -> Selection:
 
 
 def _read(file: File, options: ImportOptions) -> Found | None:
-    counts = next(filter(None, map(_COUNTS.match, file.lines[:20])), None)
+    counts = next(filter(None, map(_COUNTS.search, file.lines[:20])), None)
     if counts is None:
         return None
     objectives, constraints, reals, bits = (int(count or 0) for count in counts.groups())
@@ -58,7 +58,7 @@ def _read(file: File, options: ImportOptions) -> Found | None:
         table = table.knowing(violations=total_violation(total))
 
     # Files of several runs may have been joined, and all_pop.out has a block for each generation.
-    starts = [row for row, line in table.breaks if _COUNTS.match(line)]
+    starts = [row for row, line in table.breaks if _COUNTS.search(line)]
     marks = [(row, match[1]) for row, line in table.breaks if (match := _GENERATION.match(line))]
     if marks:
         times = np.zeros(len(table))

@@ -14,23 +14,31 @@ from frontrace.errors import InputError
 from frontrace.formats.grid import Grid
 from frontrace.formats.headings import LABELS, Role, role_of
 from frontrace.formats.interface import File, Format
-from frontrace.formats.numerals import is_number
+from frontrace.formats.numerals import is_number, parse_number
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.sources import describe
 from frontrace.formats.trials import Trials, tabulate
-from frontrace.formats.variables import read_solutions, total_violation
+from frontrace.formats.variables import (
+    has_lists,
+    listed_violations,
+    read_solutions,
+    total_violation,
+)
 from frontrace.quantities import counted
 
 _VALUES = re.compile(r"(values?)(?:[_ ](.+))?", re.IGNORECASE)
 _PARAMETER = re.compile(r"(?:params[_ ]|param )(.+)", re.IGNORECASE)
 _OTHER = re.compile(
-    r"(user|system)[_ ]attrs.*|userattribute .*|datetime[_ ](start|complete)", re.IGNORECASE
+    r"(user|system)[_ ]attrs.*|userattribute .*|datetime[_ ](start|complete)|intermediate_values.*",
+    re.IGNORECASE,
 )
 _CONSTRAINTS = re.compile(r"system[_ ]attrs[_ ]constraints(:.*)?", re.IGNORECASE)
 _OWN_CONSTRAINTS = re.compile(r"(user[_ ]attrs[_ ]|userattribute )constraints?", re.IGNORECASE)
-_STATE = re.compile(r"(TrialState\.)?(COMPLETE|(FAIL|PRUNED|RUNNING|WAITING))\w*", re.IGNORECASE)
-_NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
+_STATE = re.compile(r"(TrialState\.)?(COMPLETE|FAIL|PRUNED|RUNNING|WAITING)\w*", re.IGNORECASE)
+# A state may be written as its number, and COMPLETE is 1.
+_UNFINISHED = re.compile(r"(TrialState\.)?(FAIL|PRUNED|RUNNING|WAITING)|[0234]$", re.IGNORECASE)
 _GROUPS = {"value", "values", "params", "user_attrs", "system_attrs", "intermediate_values"}
+_MEASURES = (None, Role.OBJECTIVE, Role.UNSURE)
 _MOST_TRIALS = 20_000
 
 
@@ -102,7 +110,7 @@ def _renamed(table: Grid, names: dict[int, str]) -> Grid:
 def _with_one_header(table: Grid) -> Grid:
     """Join the two rows of headings that `multi_index=True` gives."""
     for (_, upper), (line, lower) in pairwise(table.top):
-        groups = [cell.casefold() for cell in upper]
+        groups = [cell.casefold().replace(" attrs", "_attrs") for cell in upper]
         if not {"value", "values"} & set(groups) or len(lower) > len(table.header):
             continue
         if any(_PARAMETER.match(cell) or cell.casefold() == "values_0" for cell in lower):
@@ -129,31 +137,37 @@ def _objectives(table: Grid) -> dict[int, str]:
     """Return the objectives' columns and names, or nothing if this is no table of trials."""
     names = [name.casefold() for name in table.header]
     found = {k: match for k, name in enumerate(table.header) if (match := _VALUES.fullmatch(name))}
-    if not found and names[:2] != ["number", "state"]:
-        return {}
+    own = {k for k, name in enumerate(names) if _PARAMETER.match(name) or _OTHER.match(name)}
     stated = "state" in names and any(
         _STATE.fullmatch(row[names.index("state")]) for row in table.sample()
     )
-    own = {k for k, name in enumerate(names) if _PARAMETER.match(name) or _OTHER.match(name)}
-    if (
-        stated
-        and names[:2] == ["number", "state"]
-        and not any(n.startswith("values") for n in names)
-    ):
-        # The dashboard heads an objective with its bare name.
-        columns = range(2, min(own, default=len(names)))
-        return {k: table.header[k] for k in columns if names[k] and role_of(names[k]) not in LABELS}
+    plural = any(name.startswith("values") for name in names)
+    dashboard = stated and names[:2] == ["number", "state"] and not plural
+    if dashboard or (not found and stated + bool(own) + ("number" in names) > 1):
+        # The dashboard heads an objective with its bare name, and so do people.
+        return {
+            k: table.header[k]
+            for k, name in enumerate(names)
+            if (table.numeric[k] or (dashboard and k < min(own, default=len(names))))
+            and k not in own
+            and name not in ("", "number", "state", "duration")
+            and (role_of(name) not in LABELS if dashboard else role_of(name) in _MEASURES)
+        }
     strangers = [
         k
         for k, name in enumerate(names)
         if table.numeric[k] and k not in found and name not in ("", "number") and not role_of(name)
     ]
-    plural = any(name.startswith("values") for name in names)
     if not (
         stated or own or "values_0" in names or ("number" in names and (plural or not strangers))
     ):
         return {}
-    return {k: m[2] if m[2] and not is_number(m[2]) else m[0] for k, m in found.items()}
+    return {k: _name(*match.groups("")) for k, match in found.items()}
+
+
+def _name(heading: str, own: str) -> str:
+    number = parse_number(own, ".")
+    return own or heading if number is None else f"{heading.lower()}_{number:g}"
 
 
 def _usable_trials(
@@ -163,7 +177,7 @@ def _usable_trials(
     names = [name.casefold() for name in table.header]
     if "state" in names:
         codes, states = table.labels(names.index("state"))
-        finished = np.array([not ((m := _STATE.match(each)) and m[3]) for each in states])[codes]
+        finished = np.array([not _UNFINISHED.match(each) for each in states])[codes]
     else:
         finished = ~np.all(np.isnan(table.values(objectives, gaps=True)), axis=1)
     keep = finished.copy()
@@ -190,15 +204,13 @@ def _violations(table: Grid, options: ImportOptions) -> Floats | None:
         columns = [
             k
             for k, name in enumerate(table.header)
-            if _OWN_CONSTRAINTS.fullmatch(name)
-            and (table.numeric[k] or any(row[k].endswith((")", "]")) for row in table.sample()))
+            if _OWN_CONSTRAINTS.fullmatch(name) and (table.numeric[k] or has_lists(table, k))
         ]
     total = np.zeros(len(table))
     for column in columns:
         codes, cells = table.labels(column)
         if any(cell.endswith((")", "]")) for cell in cells):
-            lists = (np.array([_NUMBER.findall(cell)], dtype=float) for cell in cells)
-            total += np.concatenate(list(map(total_violation, lists)))[codes]
+            total += listed_violations(table, column)
         else:
             given = np.array(list(map(bool, cells)))[codes]
             total += np.where(given, total_violation(table.values([column], gaps=True)), 0)

@@ -14,7 +14,7 @@ import numpy as np
 from frontrace.errors import InputError
 from frontrace.formats.delimited import TextGrid, parse_table
 from frontrace.formats.grid import Grid
-from frontrace.formats.headings import Role, role_of
+from frontrace.formats.headings import LETTERED, Role, role_of
 from frontrace.formats.interface import File, Format
 from frontrace.formats.layout import FILLING, Layout, split_cells
 from frontrace.formats.options import ImportOptions
@@ -34,6 +34,11 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
     if columns := _first_of_several(table):
         return [_asking(table, "its columns come in groups", columns)]
     numbers = [k for k, yes in enumerate(table.numeric) if yes]
+    names = [table.header[k].casefold() for k in numbers if table.header[k]]
+    if len(set(names)) == len(numbers):  # A row below these gives units, which may repeat.
+        return None
+    if len(numbers) > 2 and 1 < len(set(names)) < len(names):
+        return [_asking(table, "some headings repeat", numbers[:2])]
     for upper, header in pairwise(above):  # Titles over tables whose headings do not quite agree.
         names = [header[k].casefold() for k in numbers if k < len(header) and header[k]]
         if len(set(filter(None, upper))) > 1 and 1 < len(set(names)) < len(names):
@@ -109,6 +114,8 @@ def _first_of_several(table: Grid) -> list[int]:
     """Return the first group of columns, where there seem to be several but nothing settles it."""
     numbers = [k for k, yes in enumerate(table.numeric) if yes]
     measures = [k for k in numbers if role_of(table.header[k]) in (None, Role.OBJECTIVE)]
+    if Role.OBJECTIVE in map(role_of, table.header):
+        measures = [k for k in measures if not LETTERED.fullmatch(table.header[k])]
     if any(table.header) and not table.header[0]:
         measures = [k for k in measures if k]
     if len(measures) < 4:
@@ -121,6 +128,9 @@ def _first_of_several(table: Grid) -> list[int]:
             left, right = ({half[side] for half in halves} for side in (0, 1))
             if len(left) * len(right) == len(set(halves)) == len(names):
                 keys += ([half[side] for half in halves] for side in (0, 1))
+        stems = [re.split(r"(?=\d+$)", name, maxsplit=1) for name in names]  # cost1, delay1, cost2
+        if all(len(each) == 2 for each in stems) and 2 * len({s[0] for s in stems}) <= len(names):
+            keys.append([number for _, number in stems])
     elif any(names):  # A title over the first column of each group.
         keys.append([sum(map(bool, names[: k + 1])) for k in range(len(names))])
     else:  # An empty column between the groups.

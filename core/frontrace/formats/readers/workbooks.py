@@ -16,8 +16,10 @@ from frontrace.formats.grid import Grid, cell_text
 from frontrace.formats.interface import File, Format
 from frontrace.formats.layout import find_layout
 from frontrace.formats.options import ImportOptions
+from frontrace.formats.pairs import VARIABLES, find_pairs, own_columns, with_companion
 from frontrace.formats.readers.datasets import check_unpacked_size
 from frontrace.formats.sources import NoResultsError, describe
+from frontrace.formats.variables import read_solutions
 
 MOST_CELLS = 50_000_000
 _SIDE_SHEET = re.compile(
@@ -57,6 +59,7 @@ def _read(file: File, options: ImportOptions) -> list[Grid] | None:
     if not tables:
         problem = "no sheet holds a table of numbers. Give a workbook with one point a row."
         raise NoResultsError.at(path, None, problem)
+    tables = _paired(tables, options)
     faults = [_fault(table, options) for table in tables]
     sound = [table for table, fault in zip(tables, faults, strict=True) if not fault]
     main = max(
@@ -72,6 +75,25 @@ def _read(file: File, options: ImportOptions) -> list[Grid] | None:
         else:
             kept.append(table)
     return [kept[0].noting(*skipped), *kept[1:]]
+
+
+def _paired(tables: list[Grid], options: ImportOptions) -> list[Grid]:
+    """Join sheets of variables or constraints to the sheet of objectives with as many rows."""
+    pairs = find_pairs({t: t.parts[0] for t in tables}, lambda one, other: len(one) == len(other))
+    joined = dict(zip(tables, tables, strict=True))
+    for front, others in pairs.items():
+        for other, kind in others.items():
+            if len(other) == len(front):
+                columns, name = own_columns(other), other.parts[0]
+                rows, names = (
+                    read_solutions(other, columns)
+                    if kind == VARIABLES
+                    else (other.values(columns), ())
+                )
+                table = with_companion(joined[front], kind, name, rows, options, names)
+                joined[front] = table.noting(f"Read the sheet {name} as {kind}, not as runs.")
+                joined.pop(other, None)
+    return list(joined.values())
 
 
 def _fault(table: Grid, options: ImportOptions) -> str:
