@@ -28,6 +28,7 @@ from .palette import GREYS as GREYS
 from .palette import LIGHT as LIGHT
 from .palette import Palette as Palette
 from .palette import Role as Role
+from .palette import leader_hue as leader_hue
 from .picture import Key as Key
 from .picture import Panel as Panel
 from .picture import Picture as Picture

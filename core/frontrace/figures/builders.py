@@ -195,7 +195,7 @@ def weight_picture(
 
     shading = Shading("relative weight", relative, shows_all=True)
     panel = Panel("What your choices reward", shading=shading, positive="neutral")
-    scale = Scale("Where your weight lies", ("neutral",), ((0.1, "none"), (0.9, "most")))
+    scale = Scale("What counts for you", ("neutral",), ((0.1, "none"), (0.9, "most")))
     return Picture(_directed(objectives, box.maximise), area, area, (panel,), scale)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from frontrace.arrays import Floats
+from frontrace.figures.palette import Hue
 from frontrace.figures.table import Row
 from frontrace.figures.viewport import Log, Span, View, Viewport
 
@@ -16,7 +17,7 @@ from frontrace.figures.viewport import Log, Span, View, Viewport
 class Curve:
     """Values `y`, each holding from its ascending `x` until the next, with an optional band.
 
-    Values that are not finite leave a gap. `colour` numbers its hue, in place of its position.
+    Values that are not finite leave a gap. Without a `colour`, its position gives one.
     """
 
     name: str
@@ -24,7 +25,7 @@ class Curve:
     y: ArrayLike
     low: ArrayLike | None = None
     high: ArrayLike | None = None
-    colour: int | None = None
+    colour: Hue | None = None
 
     def table(self) -> Floats:
         """Return the rows x and y, then low and high if there is a band."""
@@ -50,8 +51,8 @@ class Chart:
     marks: Literal["steps", "dots"] = "steps"
     view: View | None = None
 
-    def colour_of(self, position: int) -> int:
-        """Return the number of a curve's hue, for `Palette.serial`."""
+    def colour_of(self, position: int) -> Hue:
+        """Return a curve's hue, for `Palette.serial`."""
         colour = self.curves[position].colour
         return position if colour is None else colour
 

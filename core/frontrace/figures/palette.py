@@ -12,7 +12,15 @@ from frontrace.arrays import Floats
 Role = Literal["left", "right", "neutral"]
 """Whose colour something takes: one side of a comparison, or neither."""
 
+Hue = int | Role
+"""A curve's colour: a number in the palette's series, or a role."""
+
 BINS = 5
+
+
+def leader_hue(place: int) -> Hue:
+    """Return the colour of the winner (0), its main rival (1) or another, as in the verdict."""
+    return "right" if place == 0 else "left" if place == 1 else (4, 0, 1, 3, 5, 6)[(place - 2) % 6]
 
 
 def bins(values: Floats) -> NDArray[np.int8]:
@@ -53,9 +61,9 @@ class Palette:
     ramps: Mapping[Role, tuple[str, str, str, str]]
     series: tuple[str, ...]
 
-    def serial(self, number: int) -> str:
-        """Return the colour of a numbered curve."""
-        return self.series[number % len(self.series)]
+    def serial(self, hue: Hue) -> str:
+        """Return the colour of a curve."""
+        return self.series[hue % len(self.series)] if isinstance(hue, int) else self.hues[hue]
 
     def hue(self, role: Role | None) -> str:
         """Return the colour of a role, or the ink for none."""

@@ -9,6 +9,13 @@ from frontrace.storage import Contents
 
 REGRET = "regret under your answers"
 
+_PLAIN = {
+    REGRET: ("shortfall from what you want", "%"),
+    "hypervolume": ("coverage of the trade-offs", "%"),
+    "estimated hypervolume": ("coverage of the trade-offs", "%"),
+    "anytime hypervolume": ("quality over the whole run", ""),
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Measure:
@@ -20,6 +27,11 @@ class Measure:
     @property
     def label(self) -> str:
         return f"{self.name} ({'more' if self.maximise else 'less'} is better)"
+
+    def in_plain_words(self) -> tuple["Measure", str]:
+        """Return it as a decision maker would name it, and "%" if it is a share of some range."""
+        name, unit = _PLAIN.get(self.name, (self.name, ""))
+        return Measure(name, self.maximise), unit
 
     def shown(self, cost: float) -> float:
         return 0 - cost if self.maximise else cost

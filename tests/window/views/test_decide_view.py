@@ -29,6 +29,11 @@ def test_an_earlier_verdict_can_be_read_and_returned_to(user, tmp_path):
     user.session.undo.undo()
     user.settle()
     assert "unproven" in page.headline.text() and archive.contents.scoring.steers
+    race = user.show("tune")
+    said = race.lead.text() + race.best.chart.y_label
+    assert "shortfall from what you want" in said and "% for " in said and "regret" not in said
+    winner = plain.figure().keys[0]
+    assert winner.role == race.results.chart.colour_of(0) == race.best.chart.colour_of(0) == "right"
 
 
 def test_imported_runs_show_who_wins_where(user, tmp_path):

@@ -95,6 +95,7 @@ class SetUpView(View):
                 for p in scenario.space.parameters
             ]
             fill_table(self.parameters, ["Parameter", "Kind", "Range", "Your setting"], rows)
+            self.parameters.setColumnHidden(3, not own)
             header = self.parameters.horizontalHeader()
             header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
             rows_height = self.parameters.verticalHeader().length()
@@ -125,6 +126,9 @@ def _facts(contents: Contents) -> dict[str, str]:
         facts["Instances"] = _some(list(contents.instances), _MOST_NAMED)
     count = len(contents.by_configuration)
     facts["Runs"] = f"{len(contents.runs):,}, of {counted(count, 'configuration')}"
+    by_runs = scenario and not scenario.tuning.time_budget
+    if by_runs and (spent := contents.spent()) < len(contents.runs):
+        facts["Runs"] += f". The budget counts only the {spent:,} that tuned."
     return facts | {"Saved in": str(contents.path)}
 
 

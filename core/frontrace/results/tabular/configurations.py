@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from frontrace.arrays import Floats
-from frontrace.figures import Chart, Curve
+from frontrace.figures import Chart, Curve, leader_hue
 from frontrace.quantities import counted, readable
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.ranking import standings
@@ -57,6 +57,8 @@ def titles(contents: Contents) -> dict[int, str]:
     if contents.stages and contents.stages[-1].scoring.steers:
         unasked = (r for r in contents.races[::-1] if not contents.stages[r.stage].scoring.steers)
         held["before answering"] = next((race.elites[0] for race in unasked if race.elites), None)
+    if list(held.values())[1:] == list(contents.elites[:1]):
+        held.pop("before answering", None)
     held["your settings"] = own_settings(contents)
     return {
         holder: ", ".join(title for title in held if held[title] == holder)
@@ -81,20 +83,23 @@ def best_so_far(found: Roster, coloured: Sequence[int] = ()) -> Chart:
     is not: it moves with the instances that it happened to meet. The user's settings keep the
     colour of their place in `coloured`.
     """
-    contents, estimates = found.contents, found.estimates
+    measure, unit = found.measure.in_plain_words()
+    contents, estimates = found.contents, found.estimates * (100 if unit else 1)
     races, curves = [race for race in contents.races if race.elites], []
     if races:
         end = max(races[-1].runs, sum(run.purpose is Purpose.TUNING for run in contents.runs))
         values = estimates[[race.elites[0] for race in (*races, races[-1])]]
-        curves.append(Curve("The leader", [*(race.runs for race in races), end], values))
+        spent = [*(race.runs for race in races), end]
+        curves.append(Curve("The leader", spent, values, colour=leader_hue(0)))
         own = own_settings(contents)
         if own is not None and found.runs[own]:
-            colour = coloured.index(own) if own in coloured[1:] else len(coloured) or 1
+            colour = leader_hue(coloured.index(own) if own in coloured[1:] else len(coloured) or 1)
             curves.append(Curve("Your settings", [0, end], [estimates[own]] * 2, colour=colour))
         else:
             level = estimates[found.order[len(found.order) // 2]]
-            curves.append(Curve("A middling candidate", [0, end], [level] * 2, colour=4))
-    return Chart(tuple(curves), "Runs", found.measure.label)
+            curves.append(Curve("A middling candidate", [0, end], [level] * 2, colour=1))
+    label = Measure(f"{measure.name}, {unit}" if unit else measure.name, measure.maximise).label
+    return Chart(tuple(curves), "Runs", label)
 
 
 def parameters_of(contents: Contents, configuration: int) -> dict[str, Value]:

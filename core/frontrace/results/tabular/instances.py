@@ -1,13 +1,13 @@
 """Some configurations on all the instances at once: who wins where, and their pooled results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import bdtr
 
 from frontrace.arrays import Floats
-from frontrace.figures import Chart, Curve
+from frontrace.figures import Chart, Curve, leader_hue
 from frontrace.metrics import Extent, has_result
 from frontrace.preferences import box_of
 from frontrace.results.comparing import fresh_runs
@@ -126,7 +126,9 @@ def pooled_chart(contents: Contents, names: Sequence[str], ground: Ground) -> Ch
     }
     if not ground:
         return None
-    return (_curves if contents.over_time else _fronts)(contents, names, ground)
+    chart = (_curves if contents.over_time else _fronts)(contents, names, ground)
+    coloured = (replace(curve, colour=leader_hue(k)) for k, curve in enumerate(chart.curves))
+    return replace(chart, curves=tuple(coloured))
 
 
 def _curves(contents: Contents, names: Sequence[str], ground: Ground) -> Chart:

@@ -72,5 +72,5 @@ def fronts_picture(gauge: Gauge, place: Place, instance: int) -> Picture | None:
             # Only the two palest shades, so that the fronts stay clear.
             pale = replace(weight, raster=lambda *view: weight.raster(*view) / 2)
             panel = replace(panel, shading=pale, positive="neutral")
-            keys.append(Key("Where your weight lies", "patch", "neutral"))
+            keys.append(Key("What counts for you", "patch", "neutral"))
     return Picture((x, y), ((left, right), (bottom, top)), None, (panel,), None, tuple(keys))

@@ -60,7 +60,7 @@ def spread(field: Field, rival: Side) -> Spread | None:
     figure = Leads(
         [names[k] for k in order],
         leads[order].tolist(),
-        f"Lead in {measure.name}{', %' * relative}",
+        f"Lead in {measure.in_plain_words()[0].name}{', %' * relative}",
         (f"Better with {winner.title}", f"Better with {rival.title}"),
     )
     return Spread(text, Table(header, rows, f"Mean {measure.label}"), figure)

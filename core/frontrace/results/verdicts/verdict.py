@@ -146,6 +146,8 @@ def verdict(contents: Contents, episode: Episode | None = None) -> Verdict:
         found = _warned(found, notice)
     if episode.scoring != contents.scoring.in_force():
         said = f"This was tuned for other answers than those in force. Then: {episode.answers}."
+        if not episode.scoring.entries and contents.scoring.steers:
+            said = "This was tuned without your answers."
         if episode == episode_in_force(contents):
             return _warned(replace(found, needs="tuning"), f"{said} Tune again to act on yours.")
         return _warned(found, said)
@@ -173,7 +175,7 @@ def _judged(compared: Field) -> Verdict:
         wanted = gauge.wanted(instances)
         tuned = gauge.promising(met[0]) if met and not wanted else None
         place = wanted or tuned or gauge.middle()
-        why = "near where your weight lies" if wanted else "where the tuning found it largest"
+        why = "near what counts most for you" if wanted else "where the tuning found it largest"
         why = f"The gain is read {why if wanted or tuned else 'in the middle'}." * bool(met)
         gains = [front_gain(gauge, rival, place, leads[rival]) for rival in rivals]
         prices = [

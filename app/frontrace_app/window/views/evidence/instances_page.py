@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSplitter
 
-from frontrace.figures import Chart, save_figure
+from frontrace.figures import Chart, leader_hue, save_figure
 from frontrace.results import Across, across, common_runs, leaders, pooled_chart, roster, sharing
 from frontrace.storage import Contents
 from frontrace_app.window.plots.curves import CurvePlot
@@ -92,7 +92,7 @@ class InstancesPage(View):
                 assert item
                 item.setToolTip(tip(f"{count} run{'s' * (count > 1)}"))
                 if wins and not all(best):
-                    wash = QColor(colours().serial(c))
+                    wash = QColor(colours().serial(leader_hue(c)))
                     wash.setAlphaF(0.22)
                     item.setFont(bold)
                     item.setBackground(wash)

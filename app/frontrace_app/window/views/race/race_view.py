@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 from frontrace import Progress
 from frontrace.figures import Chart, save_figure
 from frontrace.progress import describe_duration
-from frontrace.quantities import readable
+from frontrace.quantities import counted, readable
 from frontrace.results import (
     Roster,
     best_so_far,
     common_runs,
     leaders,
-    own_settings,
     pooled_chart,
     roster,
 )
@@ -26,17 +25,20 @@ from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.views.race.race_page import RacePage
 from frontrace_app.window.views.view import Figures, View
-from frontrace_app.window.widgets import button, column, holder, label, row, show_on_bar
+from frontrace_app.window.widgets import button, column, holder, label, row, show_on_bar, tip
 
 _CURVES = 3
 _BAND = "The line is a typical run, and the band holds the middle half of the runs."
+_SCALED = " Each instance is scaled to its own range."
 _STEPS = "Each step is the leader of its time, judged by all its runs up to now."
 
 
 @dataclass(frozen=True, slots=True)
 class _Snapshot:
     lead: str
+    measure: str
     results: Chart | None
+    scaled: bool
     best: Chart
     spent: Progress
     failures: int
@@ -48,13 +50,13 @@ def _take_snapshot(contents: Contents) -> _Snapshot:
     for member, text in leaders(found, _CURVES).items():
         if common_runs(contents, [*labels, member], fresh=False):
             labels[member] = text
-    if (own := own_settings(contents)) in list(labels)[2:]:  # Second, so that its colour stays.
-        labels = {c: labels[c] for c in (next(iter(labels)), own, *labels)}
     ground = common_runs(contents, list(labels), fresh=False) if labels else {}
     spent, timed = contents.spent(), bool(contents.require_scenario().tuning.time_budget)
     return _Snapshot(
         _lead(found, list(labels), list(labels.values())),
+        found.measure.name,
         pooled_chart(contents, list(labels.values()), ground),
+        len(ground) > 1,
         best_so_far(found, list(labels)),
         Progress("Tuning", spent, contents.budget, "s" if timed else "runs"),
         sum(found.failed),
@@ -62,13 +64,14 @@ def _take_snapshot(contents: Contents) -> _Snapshot:
 
 
 def _lead(found: Roster, members: list[int], names: list[str]) -> str:
+    measure, unit = found.measure.in_plain_words()
     said = [
-        f"{readable(found.estimates[c])} for {name}, from {found.runs[c]:,} "
-        + ("runs" if found.runs[c] > 1 else "run")
+        f"{f'{value:.1%}' if unit else readable(value)} for {name}, "
+        f"from {counted(found.runs[c], 'run')}"
         for c, name in zip(members, names, strict=True)
-        if isfinite(found.estimates[c])
+        if isfinite(value := found.estimates[c])
     ]
-    return f"Estimated {found.measure.label}: {'; '.join(said)}." if said else ""
+    return f"Estimated {measure.label}: {'; '.join(said)}." if said else ""
 
 
 class RaceView(View):
@@ -94,7 +97,8 @@ class RaceView(View):
         self.results.setAccessibleName("The leaders' results")
         self.best.setAccessibleName("The best so far")
         self.best.set_empty_text("This appears once the first race has a winner.")
-        results = label("What the leaders find", "heading"), (self.results, 1), label(_BAND, "hint")
+        self._key = label(_BAND, "hint")
+        results = label("What the leaders find", "heading"), (self.results, 1), self._key
         best = label("The best so far", "heading"), (self.best, 1), label(_STEPS, "hint")
         self._results_box = holder(column(*results))
         self.page, self._pages = RacePage(session, actions), QStackedWidget()
@@ -177,7 +181,7 @@ class RaceView(View):
             widget.setVisible(asks)
         self.decide.setVisible(not running and ended and not stale and not asks)
         self.story.setText(session.story)
-        self.story.setVisible(bool(session.story))
+        self.story.setVisible(bool(session.story) and not session.scoring.entries)
         if not running:
             self.pause.setEnabled(True)
             self.headline.setText("Finished" if ended else "Paused" if stage else "No tuning yet")
@@ -191,7 +195,9 @@ class RaceView(View):
             show_on_bar(self.bar, snapshot.spent)
         self._describe_state()
         self.lead.setText(snapshot.lead)
+        self.lead.setToolTip(tip(f"Tables and reports give this as {snapshot.measure}."))
         self.best.set_chart(snapshot.best)
+        self._key.setText(_BAND + _SCALED * snapshot.scaled)
         self._results_box.setVisible(len(self.session.opened.axes) > 1)
         if snapshot.results:
             self.results.set_chart(snapshot.results)
