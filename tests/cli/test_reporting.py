@@ -74,6 +74,7 @@ def test_an_imported_archive_with_a_choice(cli):
     first = " ".join(PdfReader("r.PDF").pages[0].extract_text().split())
     said = cli.json("verdict", "a.h5")
     assert all(said[part] in first for part in ("headline", "gain", "price"))
+    assert first.index("Gain: ") < first.index(said["gain"]) < first.index("Price: ")
     assert str(date.today()) in first and len(PdfReader("r.PDF").pages[0].images) == 1
     assert said["gain"] in cli("verdict", "a.h5", "--details")
     assert all("Choice 1: <b>x over =1+1" in t and "f1 0.5 to 2; f2 0 to 0.5" in t for t in texts)

@@ -24,6 +24,13 @@ class Lead:
 
 
 @dataclass(frozen=True, slots=True)
+class Cards:
+    """Side by side: a few words to read at a glance, each above the sentence behind them."""
+
+    cards: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Heading:
     text: str
 
@@ -47,7 +54,7 @@ class Image:
         return width * 72 / DPI, height * 72 / DPI
 
 
-Block = Text | Lead | Heading | Code | Table | Image
+Block = Text | Lead | Cards | Heading | Code | Table | Image
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from frontrace.arrays import Floats
 from frontrace.figures import Dots, Key, Picture, to_png
-from frontrace.reports.document import DPI, Block, Code, Heading, Image, Lead, Text, headed
+from frontrace.reports.document import DPI, Block, Cards, Code, Heading, Image, Lead, Text, headed
 from frontrace.results import (
     Verdict,
     as_of,
@@ -27,8 +27,10 @@ _MOST_PLANS, _MOST_ROWS = 5, 12
 
 def first_page(contents: Contents, verdict: Verdict) -> Iterator[Block]:
     yield Lead(verdict.headline, strong=True)
-    yield from map(Lead, filter(None, [verdict.gain, verdict.price]))
-    yield from map(Text, [*verdict.asides, *verdict.warnings])
+    for duel in verdict.duels[:1]:
+        claims = {"Gain": duel.gain, "Price": duel.price}
+        yield Cards(tuple((f"{name}: {each.gist}", each.text) for name, each in claims.items()))
+    yield from map(Text, [*verdict.warnings, *verdict.asides])
     if decision := decision_sentence(contents):
         yield Lead(decision)
     if spread := verdict.spread:

@@ -21,7 +21,17 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from frontrace.figures import LIGHT
-from frontrace.reports.document import Block, Code, Document, Heading, Image, Lead, Text, cells
+from frontrace.reports.document import (
+    Block,
+    Cards,
+    Code,
+    Document,
+    Heading,
+    Image,
+    Lead,
+    Text,
+    cells,
+)
 from frontrace.table import Table
 
 _MARGIN, _PADDING = 50, 6
@@ -46,6 +56,7 @@ _TITLE = _style(20, _BOLD)
 _SECTION = _style(13, _BOLD, LIGHT.hue("neutral"), spaceBefore=18, spaceAfter=5, keepWithNext=True)
 _HEADING = _style(9.5, _BOLD, spaceBefore=10, spaceAfter=4, keepWithNext=True)
 _STRONG, _LEAD = _style(13, _BOLD, spaceAfter=7), _style(10.5, spaceAfter=6)
+_GIST = _style(11, _BOLD, spaceAfter=3)
 _BODY = _style(9, spaceAfter=4)
 _CAPTION = _style(8, colour=LIGHT.muted, spaceBefore=3, spaceAfter=8)
 _CODE = _style(7.5, _MONO, backColor="#F3F5F8", borderPadding=5, spaceBefore=8, spaceAfter=11)
@@ -95,6 +106,8 @@ def _flowables(block: Block) -> Iterator[platypus.Flowable]:
             yield _paragraph(text, _BODY)
         case Lead(text, strong):
             yield _paragraph(text, _STRONG if strong else _LEAD)
+        case Cards():
+            yield _cards(block)
         case Heading(text):
             yield _paragraph(text, _HEADING)
         case Code(text):
@@ -107,6 +120,19 @@ def _flowables(block: Block) -> Iterator[platypus.Flowable]:
             image = platypus.Image(io.BytesIO(png), width, height)
             image.keepWithNext = True
             yield from (image, _paragraph(caption, _CAPTION))
+
+
+def _cards(block: Cards) -> platypus.Flowable:
+    row = [[_paragraph(gist, _GIST), _paragraph(text, _BODY)] for gist, text in block.cards]
+    whole = (0, 0), (-1, -1)
+    style: list[Any] = [
+        ("VALIGN", *whole, "TOP"),
+        ("BACKGROUND", *whole, "#F3F5F8"),
+        ("BACKGROUND", (0, 0), (0, 0), "#E9F3F2"),
+        ("INNERGRID", *whole, 6, LIGHT.paper),
+        *((f"{side}PADDING", *whole, 9) for side in ("LEFT", "RIGHT", "TOP", "BOTTOM")),
+    ]
+    return platypus.Table([row], _WIDTH / len(row), style=style, splitInRow=1, spaceAfter=8)
 
 
 def _table(table: Table) -> platypus.Flowable:
