@@ -1,6 +1,7 @@
 """Writing a report or tables, in the format that the file's name asks for."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 
 import msgspec
@@ -46,12 +47,20 @@ def save_tables(contents: Contents, path: Path, table: str | None = None) -> Non
     if kind == "csv":
         write_file(path, csv_bytes(rows_of(contents, table or "runs")))
         return
-    tables = {}
-    for name in [table] if table else [name for name in TABLES if name != "solutions"]:
+    names = [table] if table else [name for name in TABLES if name != "solutions"]
+    write_file(path, _json_bytes(contents, names))
+
+
+def _json_bytes(contents: Contents, names: Sequence[str]) -> bytes:
+    """Give each row a line, and hold the text only once."""
+    text, encode = BytesIO(), msgspec.json.Encoder().encode
+    for place, name in enumerate(names):
         header = next(rows := rows_of(contents, name))
-        encoded = (msgspec.json.encode(dict(zip(header, row, strict=True))) for row in rows)
-        tables[name] = msgspec.Raw(b"[" + b",\n".join(encoded) + b"]")
-    write_file(path, msgspec.json.encode(tables) + b"\n")
+        text.write((b"]," if place else b"{") + encode(name) + b":[")
+        for count, row in enumerate(rows):
+            text.write(b",\n" * bool(count) + encode(dict(zip(header, row, strict=True))))
+    text.write(b"]}\n")
+    return text.getvalue()
 
 
 def _format(path: Path, kinds: Sequence[str]) -> str:
