@@ -5,7 +5,7 @@ is imported in the background and built afterwards.
 """
 
 import gc
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -47,6 +47,19 @@ if TYPE_CHECKING:
 ICON = files("frontrace_resources") / "icons" / "frontrace.svg"
 
 
+def _qt_classes() -> Generator[None]:
+    """Make PySide's classes, which it otherwise does on first use.
+
+    pyqtgraph's import uses them all. If another thread made them, the GUI thread could meet one
+    half made, and crash.
+    """
+    for module in (QtCore, QtGui, QtWidgets):
+        for count, name in enumerate(dir(module)):
+            getattr(module, name)
+            if count % 50 == 0:
+                yield
+
+
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
@@ -70,7 +83,7 @@ class MainWindow(QMainWindow):
         self.resize(room.boundedTo(QSize(1366, 740).expandedTo(room * 0.7)))
         self.restoreGeometry(cast("QByteArray", QSettings().value("geometry", QByteArray())))
         self.show_start_page()
-        QTimer.singleShot(30, self, self._import_workspace)
+        QTimer.singleShot(30, self, lambda: self._in_turns(_qt_classes(), self._import_workspace))
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         if paths:
@@ -96,23 +109,18 @@ class MainWindow(QMainWindow):
         def build(kind: "type[Workspace]") -> None:
             workspace = kind(self.action_list)
             self.pages.addWidget(workspace)
-            self._build(workspace, workspace.build())
+            self._in_turns(workspace.build(), partial(self._connect, workspace))
 
-        # PySide makes each class on first use, and pyqtgraph's import uses them all. If another
-        # thread did that, this one could meet a class half made, and crash.
-        for module in (QtCore, QtGui, QtWidgets):
-            for name in dir(module):
-                getattr(module, name)
         Latest(self).request(load, build)
 
-    def _build(self, workspace: "Workspace", steps: Generator[None]) -> None:
-        """Build one view each turn of the event loop."""
+    def _in_turns(self, steps: Generator[None], then: Callable[[], None]) -> None:
+        """Take one step each turn of the event loop."""
         try:
             next(steps)
         except StopIteration:
-            self._connect(workspace)
+            then()
         else:
-            QTimer.singleShot(1, self, lambda: self._build(workspace, steps))
+            QTimer.singleShot(1, self, lambda: self._in_turns(steps, then))
 
     def _connect(self, workspace: "Workspace") -> None:
         session = workspace.session
