@@ -36,6 +36,11 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return cast("Callable[P, R]", compiled)
 
 
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile into each kernel that calls it. Passing arrays can cost more than a small job."""
+    return cast("Callable[P, R]", numba.njit(forceinline=True)(function))
+
+
 def processor_family() -> str:
     """Return the best of the shipped instruction sets that this processor has."""
     features = get_host_cpu_features()

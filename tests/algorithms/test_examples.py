@@ -12,6 +12,7 @@ from frontrace.algorithms.catalogue import ALGORITHMS
 from frontrace.algorithms.examples import EXAMPLES, write_example
 from frontrace.errors import InputError
 from frontrace.preferences.comparison import eaf_difference
+from frontrace.progress import finish
 from frontrace.scenarios.toml_file import read_toml_scenario
 
 
@@ -26,8 +27,9 @@ def test_an_example_is_a_scenario_whose_function_runs(tmp_path, monkeypatch, nam
     if target.function and scenario.initial:
         monkeypatch.chdir(path.parent)
         instance = scenario.instances[0].words[0] if scenario.instances else None
-        run = pkgutil.resolve_name(target.function.replace(":report", ":run"))
+        run = pkgutil.resolve_name(target.function)
         outcome = run(scenario.initial[0], instance, 1, **target.options)
+        outcome = finish(outcome) if inspect.isgenerator(outcome) else outcome
         width = len(scenario.objectives) + (target.output == "trace")
         assert getattr(outcome, target.output).shape[1] == width
 

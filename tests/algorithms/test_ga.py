@@ -1,10 +1,11 @@
-import sys
+from random import Random
 
 import numpy as np
 import pytest
-from scipy.stats import binom, ks_2samp
+from scipy.stats import binom, hypergeom, ks_2samp
 
 from frontrace.algorithms import ga
+from frontrace.algorithms.genetic.problems import PROBLEMS, landscape
 from frontrace.errors import InputError
 
 BASELINE = {"mu": 1, "lambda": 1, "mutation_rate": 0.01}
@@ -23,37 +24,41 @@ def test_the_baseline_takes_as_long_as_theory_says(name, expected):
     assert ends[:, 0].mean() == pytest.approx(expected, rel=0.08)
 
 
-def test_it_takes_as_long_as_a_plain_version_of_the_algorithm():
-    def plain(rng, n=20):
-        parents, spent = list(rng.random((4, n)) < 0.5), 4
+@pytest.mark.parametrize(("mu", "children", "crossover"), [(4, 6, 0.6), (2, 3, 0.85)])
+def test_it_takes_as_long_as_a_plain_version_of_the_algorithm(mu, children, crossover):
+    def plain(rng, n=16):
+        parents, spent = [rng.getrandbits(n) for _ in range(mu)], mu
         while True:
-            children = []
-            for _ in range(6):
-                first, second = (parents[k] for k in rng.permutation(4)[:2])
-                if rng.random() < 0.6:
-                    child = np.where(rng.random(n) < 0.5, first, second)
-                    spent += (child != first).any() and (child != second).any()
+            brood = []
+            for _ in range(children):
+                (first, second), flips = rng.sample(parents, 2), 0
+                if rng.random() < crossover:
+                    child = first ^ (first ^ second) & rng.getrandbits(n)
+                    spent += child not in (first, second)
                 else:
-                    while not (flips := rng.random(n) < 0.05).any():
-                        pass
+                    while not flips:
+                        flips = sum((rng.random() < 0.05) << k for k in range(n))
                     child, spent = first ^ flips, spent + 1
-                if child.all():
+                if child.bit_count() == n:
                     return spent
-                children.append(child)
-            parents = sorted(parents + children, key=np.count_nonzero)[-4:]
+                brood.append(child)
+            parents = sorted(parents + brood, key=int.bit_count)[-mu:]
 
-    ours = [ga.run(MIXED, "onemax-20", seed).trace[-1, 0] for seed in range(2000)]
-    assert ks_2samp(ours, [plain(np.random.default_rng(k)) for k in range(300)]).pvalue > 0.01
+    values = MIXED | {"mu": mu, "lambda": children, "crossover_probability": crossover}
+    ours = ga.hitting_times(values, "onemax-16", 1, runs=20_000, targets=np.array([16.0]))[:, 0]
+    assert ks_2samp(ours, [plain(Random(k)) for k in range(600)]).pvalue > 0.01
 
 
 def test_mutation_flips_a_binomial_number_of_bits_but_never_none():
-    pool, rng = np.zeros((10_001, 8), np.uint8), np.random.default_rng(1)
-    for child in range(1, len(pool)):
-        ga._mutate(pool, child, 0, 0.1, rng)
-    expected = np.append(0, binom.pmf(range(1, 9), 8, 0.1) / binom.sf(0, 8, 0.1))
-    counts = np.bincount(pool[1:].sum(axis=1, dtype=int), minlength=9)
-    assert counts / 10_000 == pytest.approx(expected, abs=0.015)
-    assert np.ptp(pool.mean(axis=0)) < 0.02
+    values, levels = BASELINE | {"mutation_rate": 0.1}, np.arange(1.0, 9)
+    hits = ga.hitting_times(values, "onemax-8", 1, runs=200_000, targets=levels, evaluations=2)
+    first, best = (hits == 1).sum(axis=1), np.isfinite(hits).sum(axis=1)
+    chances = binom.pmf(range(1, 9), 8, 0.1) / binom.sf(0, 8, 0.1)
+    # Of k flips, a hypergeometric number hit the four zeros.
+    gains = [chances @ hypergeom.pmf((g + np.arange(1, 9)) / 2, 8, 4, range(1, 9)) for g in (1, 2)]
+    assert np.bincount((best - first)[first == 4])[1:3] / (first == 4).sum() == pytest.approx(
+        gains, abs=0.005
+    )
 
 
 def test_a_population_that_only_copies_itself_stops():
@@ -63,33 +68,32 @@ def test_a_population_that_only_copies_itself_stops():
 
 def test_problems_have_the_names_and_numbers_of_ioh(ioh):
     names = ioh.ProblemClass.PBO.problems
-    assert tuple(names[number].lower() for number in sorted(names)) == ga.PROBLEMS
+    assert tuple(names[number].lower() for number in sorted(names)) == PROBLEMS
 
 
 @pytest.mark.parametrize("number", range(1, 26))
-def test_every_fitness_in_a_trace_is_iohs(ioh, monkeypatch, number):
-    problem, search, seen = ioh.get_problem(number, 1, 100, ioh.ProblemClass.PBO), ga._search, {}
-
-    def watched(kind, optimum, pool, *rest):
-        for spent, row in search(kind, optimum, pool, *rest):
-            seen[spent] = problem(pool[row].tolist())
-            yield spent, row
-
-    monkeypatch.setattr(ga, "_search", watched)
-    trace = ga.run(MIXED, f"{ga.PROBLEMS[number - 1]}-100", 1, evaluations=500).trace
-    assert trace[:, 1].tolist() == [seen[spent] for spent in trace[:, 0]]
-    assert (np.diff(trace, axis=0) > 0).all()
-    assert (trace[0, 0], trace[-1, 1]) == (1, max(seen.values()))
-    assert max(seen) <= 500
+def test_fitness_and_optimum_are_iohs(ioh, number):
+    name = PROBLEMS[number - 1]
+    for size in (9, 100, 144) if number in (21, 23) else (7, 62, 100, 121):
+        problem = ioh.get_problem(number, 1, size, ioh.ProblemClass.PBO)
+        for evaluations in (1, 10, 100, 3000):
+            run = ga.run(MIXED, f"{name}-{size}", evaluations, evaluations=evaluations)
+            assert run.trace[-1, 1] == pytest.approx(problem(run.solutions[-1]), abs=1e-12)
+            assert (np.diff(run.trace, axis=0) > 0).all()
+            assert run.trace[0, 0] == 1 and run.trace[-1, 0] <= evaluations
+        found = landscape(name, size)
+        if problem.optimum.y < np.inf and (name != "concatenatedtrap" or size == 100):
+            assert found.optimum / found.unit == problem.optimum.y
 
 
-def test_a_size_that_the_problem_cannot_have_is_refused(ioh):
+@pytest.mark.parametrize("name", ["leadingones", "labs", "nqueens", "nklandscapes"])
+def test_hitting_times_are_those_of_the_trace(name):
+    trace = ga.run(MIXED, f"{name}-100", 3, evaluations=2000).trace
+    targets = np.linspace(trace[0, 1] - 1, trace[-1, 1] + 1, 50)
+    [hits, _] = ga.hitting_times(MIXED, f"{name}-100", 3, runs=2, targets=targets, evaluations=2000)
+    assert hits.tolist() == [trace[trace[:, 1] >= t, 0].min(initial=np.inf) for t in targets]
+
+
+def test_a_size_that_the_problem_cannot_have_is_refused():
     with pytest.raises(InputError, match=r"nqueens cannot have 50 bits.*square"):
         ga.run(BASELINE, "nqueens-50", 1)
-
-
-def test_only_the_other_problems_need_ioh(monkeypatch):
-    monkeypatch.setitem(sys.modules, "ioh", None)
-    assert ga.run(BASELINE, "onemax-10", 1).trace[-1, 1] == 10
-    with pytest.raises(InputError, match=r"pip install '\.\[ioh\]'"):
-        ga.run(BASELINE, "labs-10", 1)

@@ -36,8 +36,10 @@ def vector(instance, values):
 
 def bits(instance, values):
     name, _, size = instance.partition("-")
-    pytest.importorskip("ioh")
-    return [ga._from_ioh(ga.PROBLEMS.index(name) + 1, int(size))(values)]
+    ioh = pytest.importorskip("ioh")
+    return [
+        ioh.get_problem(ga.PROBLEMS.index(name) + 1, 1, int(size), ioh.ProblemClass.PBO)(values)
+    ]
 
 
 def model(instance, values):

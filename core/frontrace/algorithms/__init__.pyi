@@ -6,7 +6,8 @@ from .catalogue import ALGORITHMS as ALGORITHMS
 from .examples import EXAMPLES as EXAMPLES
 from .examples import write_example as write_example
 from .extra_figures import extra_figure as extra_figure
-from .ga import PROBLEMS as PROBLEMS
+from .ga import hitting_times as hitting_times
+from .genetic.problems import PROBLEMS as PROBLEMS
 from .local_search.flow_shop import format_taillard as format_taillard
 from .local_search.flow_shop import taillard_times as taillard_times
 from .settings import generator as generator

@@ -10,16 +10,13 @@ from frontrace.algorithms.local_search import entries as local_search
 
 
 def _as_in(
-    example: str, summary: str, instance: str | None, options: Mapping[str, Option]
+    example: str, function: str, summary: str, instance: str | None, options: Mapping[str, Option]
 ) -> Algorithm:
-    """Describe the target of an example. Its initial configuration is the default.
-
-    Where the example's function reports as it goes, this is its twin that returns everything.
-    """
+    """Describe the target of an example. Its initial configuration is the default."""
     folder = files("frontrace_resources") / "examples" / example
     scenario = tomllib.loads((folder / "scenario.toml").read_text("utf-8"))
     return Algorithm(
-        function=scenario["target"]["function"].replace(":report", ":run"),
+        function=f"frontrace.algorithms.{function}",
         summary=summary,
         parameters=(folder / scenario["parameters"]).read_text("utf-8"),
         output=scenario["target"]["output"],
@@ -32,6 +29,7 @@ def _as_in(
 def _moea(name: str, title: str) -> Algorithm:
     return _as_in(
         f"{name}-anytime",
+        f"evolution.moea:run_{name}",
         f"{title} on the ZDT and DTLZ test problems",
         "a problem and its number of variables, such as zdt1-30",
         {
@@ -58,18 +56,21 @@ ALGORITHMS = {
     "ibea": _moea("ibea", "IBEA"),
     "ga": _as_in(
         "ga-ert",
+        "ga:run",
         "A (mu + lambda) genetic algorithm on the pseudo-Boolean problems of IOHprofiler",
         "a problem and its number of bits, such as onemax-100",
         {"evaluations": Option(int, "the most evaluations (default: 50000)")},
     ),
     "scip": _as_in(
         "scip-anytime",
+        "scip:run",
         "The SCIP solver, logging each better solution",
         "the path of a model that SCIP reads, such as an LP or MPS file",
         {"seconds": Option(float, "stop after this much processor time (default: 2)")},
     ),
     "planning": _as_in(
         "planning",
+        "planning:run",
         "Production planning for a synthetic plant that breaks down",
         None,
         {"simulations": Option(int, "total simulations (default: 20000)")},

@@ -257,6 +257,15 @@ def test_pauses_do_not_change_the_search(monkeypatch):
     assert not np.array_equal(finished(problem, 50_000, 2, select_size=3).front(), usual)
 
 
+@pytest.mark.parametrize("exploration", ["all", "ndom"])
+def test_times_too_long_for_the_vectors_give_the_same_search(exploration):
+    times = np.random.default_rng(1).integers(1, 100, (13, 4))
+    short, long = (
+        finished(flow_shop(times * unit), 5000, explor_strat=exploration) for unit in (1, 1000)
+    )
+    assert np.array_equal(short.outcome().trace * [1, 1000, 1000], long.outcome().trace)
+
+
 def test_the_clock_stops_a_descent_part_way(monkeypatch):
     monkeypatch.setattr(time, "perf_counter", itertools.count().__next__)
     search = Search(Tours(200).problem, Configuration(), 1, seconds=30)

@@ -18,7 +18,7 @@ goes, so that a tuning can stop it.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache, partial, wraps
 from itertools import tee
 
 import moocore
@@ -30,12 +30,12 @@ from frontrace.algorithms.evolution.problems import PROBLEMS
 from frontrace.algorithms.evolution.selection import binary_tournament
 from frontrace.algorithms.evolution.variation import polynomial_mutation, simulated_binary_crossover
 from frontrace.algorithms.finds import Finds
-from frontrace.algorithms.reporting import to_its_end
 from frontrace.algorithms.settings import Settings, generator, sized_problem
 from frontrace.arrays import Floats
 from frontrace.attainment import MARGIN, Box
 from frontrace.formats import front_and_trace
 from frontrace.metrics import growth
+from frontrace.progress import finish
 from frontrace.runs import Outcome
 
 EVALUATIONS_PER_VARIABLE = 100
@@ -162,8 +162,16 @@ def _quality(generations: Iterable[Floats], budget: int, box: Box) -> Iterator[t
             archive = moocore.filter_dominated(archive)
 
 
+def _to_its_end(report: Callable[..., Generator[object, None, Outcome]]) -> Callable[..., Outcome]:
+    @wraps(report, assigned=())
+    def run(*arguments: object, **options: object) -> Outcome:
+        return finish(report(*arguments, **options))
+
+    return run
+
+
 report_nsga2 = partial(_report, "NSGA-II", _nsga2)
 report_spea2 = partial(_report, "SPEA2", _spea2)
 report_ibea = partial(_report, "IBEA", _ibea)
 # Scenarios and archives name these as their function.
-run_nsga2, run_spea2, run_ibea = map(to_its_end, (report_nsga2, report_spea2, report_ibea))
+run_nsga2, run_spea2, run_ibea = map(_to_its_end, (report_nsga2, report_spea2, report_ibea))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frontrace.arrays import Integers
-from frontrace.compiled import kernel
+from frontrace.compiled import inlined, kernel
 
 Orders = NDArray[np.uint16]
 Packed = NDArray[np.int32]
@@ -23,6 +23,8 @@ _MASK = 2**BITS - 1
 FIRST, SECOND, BORN, EXPLORED, SLOT = range(5)
 # Whom to select first.
 RANDOM, OLDEST, NEWEST = 0, 1, -1
+# A flow shop's neighbours are evaluated this many at once, if its times fit in 16 bits.
+_LANES = 64
 
 # The counters that let a descent pause after any evaluation, and the random number generator.
 _COUNTERS = "spent iterations stagnant changed references waiting scanned found"
@@ -98,6 +100,9 @@ def descend(
     tours, data, moves = problem
     keys, capacity = before.keys, len(before.orders)
     heads, tails, neighbour = _workspace(problem)
+    abreast = not tours and (data.shape[0] + data.shape[1]) * np.int64(data.max()) < 2**16
+    lanes = np.empty((3 * data.shape[1] + 1) * _LANES * abreast, np.uint16)
+    ahead = np.empty((3, _LANES), np.int64)
     while True:
         if state["waiting"] == 0:
             if state["iterations"] >= rules.iterations or state["stagnant"] >= rules.stagnation:
@@ -107,9 +112,13 @@ def descend(
                 return True
         order = before.orders[state["waiting"] - 1]
         x, y = _measure(tours, data, order, heads)
+        lane = _LANES
         while state["scanned"] < len(moves) and state["found"] < rules.explore_size:
             if state["spent"] >= until:
                 return False
+            if abreast and lane == _LANES:
+                _look_ahead(data, order, moves, state, lanes, ahead)
+                lane = 0
             # One step of a Fisher–Yates shuffle, which is uniform from any starting order.
             k = state["scanned"]
             other = k + _below(state, len(moves) - k)
@@ -119,6 +128,8 @@ def descend(
             state["spent"] += 1
             if tours:
                 a, b = _two_opt(data, order, move, x, y)
+            elif abreast:
+                a, b, lane = ahead[0, lane], ahead[1, lane], lane + 1
             else:
                 a, b = _reschedule(data, order, move, heads, tails, neighbour)
             if a >= x and b >= y:
@@ -215,7 +226,7 @@ def _select(rules: Rules, working: Archive, before: Archive, state: np.void) -> 
             before.orders[wanted - 1 - k, p] = working.orders[slot, p]
 
 
-@kernel
+@inlined
 def _place(keys: Integers, size: int, a: int, b: int) -> int:
     """Return where (a, b) belongs among the members, or -1 if one weakly dominates it."""
     low, high = 0, size
@@ -259,7 +270,7 @@ def _admit(archive: Archive, limit: int, order: Orders, a: int, b: int, now: int
     return True
 
 
-@kernel
+@inlined
 def _below(state: np.void, bound: int) -> int:
     """Draw from 0..bound − 1, with the high bits of Knuth's 64-bit congruential generator."""
     bits = state["random"] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
@@ -309,7 +320,7 @@ def _measure(tours: bool, data: Packed, order: Orders, heads: Integers) -> tuple
     return x, y
 
 
-@kernel
+@inlined
 def _two_opt(data: Packed, order: Orders, move: int, x: int, y: int) -> tuple[int, int]:
     """Return the lengths after a reversal, which replaces edges pq and rs by pr and qs."""
     i, j = move >> BITS & _MASK, move & _MASK
@@ -329,6 +340,60 @@ def _reschedule(
     for k in range(heads.shape[1]):
         tails[start, k] = heads[start, k]
     return _complete(times, neighbour, start, tails)
+
+
+@kernel
+def _look_ahead(
+    times: Packed, order: Orders, moves: Packed, state: np.void, lanes: Orders, ahead: Integers
+) -> None:
+    """Write the objectives of the scan's next neighbours to `ahead`, by vector instructions.
+
+    `lanes` has rows of `_LANES`. After one of zeros, each machine has three: the times of the job
+    that moves and of the one in its place, and the completion times. The loops vectorise only
+    with such fixed gaps and unsigned indices.
+    """
+    n, m, random, k = len(order), times.shape[1], state["random"], state["scanned"]
+    count, u16, u64 = min(_LANES, len(moves) - k), np.uint16, np.uint64
+    chosen = np.zeros((4, _LANES), np.uint16)  # From, to, whether to swap, and the effect at p.
+    for lane in range(count):
+        other = ahead[2, lane] = k + lane + _below(state, len(moves) - k - lane)
+        moves[other], moves[k + lane] = moves[k + lane], moves[other]
+    state["random"] = random
+    for at in range(len(lanes)):
+        lanes[at] = 0
+    for lane in range(count - 1, -1, -1):  # The shuffle is undone: the scan makes it itself.
+        move, other = moves[k + lane], ahead[2, lane]
+        moves[other], moves[k + lane] = move, moves[other]
+        i, j = move >> BITS & _MASK, move & _MASK
+        chosen[0, lane], chosen[1, lane], chosen[2, lane] = i, j, move >> 2 * BITS == SWAP
+        moving, displaced, ahead[1, lane] = order[i], order[j], 0
+        for machine in range(m):
+            lanes[u64((3 * machine + 1) * _LANES + lane)] = times[moving, machine]
+            lanes[u64((3 * machine + 2) * _LANES + lane)] = times[displaced, machine]
+    for p in range(n):
+        for lane in range(_LANES):
+            source, goal, here = chosen[0, lane], chosen[1, lane], u16(p)
+            slid = u16(1) if (source <= here) & (here < goal) else u16(0)
+            slid = u16(2) if (goal < here) & (here <= source) else slid
+            swapped = u16(3) if here == source else u16(0)
+            chosen[3, lane] = u16(4) if here == goal else swapped if chosen[2, lane] else slid
+        job, following, preceding = order[p], order[min(p + 1, n - 1)], order[max(p - 1, 0)]
+        for machine in range(m):
+            own = u16(times[job, machine])
+            after, before = u16(times[following, machine]), u16(times[preceding, machine])
+            for lane in range(_LANES):
+                at, effect = 3 * machine * _LANES + lane, chosen[3, lane]
+                arriving, leaving = lanes[u64(at + _LANES)], lanes[u64(at + 2 * _LANES)]
+                time = after if effect == 1 else own
+                time = before if effect == 2 else time
+                time = leaving if effect == 3 else time
+                time = arriving if effect == 4 else time
+                done = u64(at + 3 * _LANES)
+                lanes[done] = max(lanes[u64(at)], lanes[done]) + time
+        for lane in range(_LANES):
+            ahead[1, lane] += lanes[u64(3 * m * _LANES + lane)]
+    for lane in range(_LANES):
+        ahead[0, lane] = lanes[u64(3 * m * _LANES + lane)]
 
 
 @kernel

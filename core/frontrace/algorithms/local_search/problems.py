@@ -1,6 +1,7 @@
 """What the search needs of each problem: its matrix, its moves and its greedy solutions."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,16 +21,32 @@ from frontrace.algorithms.local_search.kernels import (
 from frontrace.algorithms.local_search.tsp import read_tsplib
 from frontrace.arrays import Floats, Integers
 from frontrace.errors import InputError
+from frontrace.text import read_text
+
+_LONGEST_REMEMBERED = 20_000
 
 
 def load_problem(instance: str | None) -> Problem:
     """Read a Taillard file, two `.tsp` files, or one `.tsp` file that holds two problems."""
     if not instance:
         raise InputError("The local search needs an instance. Give a Taillard or TSPLIB file.")
-    if not instance.lower().endswith((".tsp", ".tsp.xz")):
-        return flow_shop(read_taillard(Path(instance)))
-    names = re.split(r"(?i)(?:(?<=\.tsp)|(?<=\.tsp\.xz))[ ,]+", instance)
-    paths = [Path(instance)] if Path(instance).is_file() else map(Path, names)
+    paths = [Path(instance)]
+    if _has_tours(instance) and not paths[0].is_file():
+        paths = list(map(Path, re.split(r"(?i)(?:(?<=\.tsp)|(?<=\.tsp\.xz))[ ,]+", instance)))
+    texts = tuple(map(read_text, paths))
+    read = _read if sum(map(len, texts)) <= _LONGEST_REMEMBERED else _read.__wrapped__
+    return read(instance, tuple(paths), texts)
+
+
+def _has_tours(instance: str) -> bool:
+    return instance.lower().endswith((".tsp", ".tsp.xz"))
+
+
+@lru_cache(maxsize=16)
+def _read(instance: str, paths: tuple[Path, ...], _texts: tuple[str, ...]) -> Problem:
+    """The texts are part of the key, so that an edited file is read again."""
+    if not _has_tours(instance):
+        return flow_shop(read_taillard(paths[0]))
     maps = [places for path in paths for places in read_tsplib(path)]
     if len(maps) != 2 or len(maps[0]) != len(maps[1]):
         problem = (
@@ -73,7 +90,13 @@ def greedy_solutions(problem: Problem, rng: Generator) -> Orders:
     if problem.tours:
         starts = rng.integers(len(problem.data), size=2)
         return np.array([_nearest_neighbour(problem.data[:, k::2], starts[k]) for k in (0, 1)])
-    return np.array([_neh(problem.data, objective) for objective in (0, 1)])
+    return _both_nehs(problem.data.tobytes(), len(problem.data)).copy()
+
+
+@lru_cache(maxsize=16)
+def _both_nehs(content: bytes, jobs: int) -> Orders:
+    times = np.frombuffer(content, np.int32).reshape(jobs, -1).copy()
+    return np.array([_neh(times, objective) for objective in (0, 1)])
 
 
 def _pack(kind: int, i: Integers | int, j: Integers) -> Packed:

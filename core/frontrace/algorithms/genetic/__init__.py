@@ -1,0 +1,1 @@
+"""The problems and the compiled search of the genetic algorithm."""
