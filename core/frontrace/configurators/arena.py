@@ -50,6 +50,7 @@ class Arena:
         self.most, self.reserve = len(self._entries), 0
         self._counts: dict[Values, int] = {}
         self._rows: dict[Values, list[list[float]]] = {}
+        self._wins: dict[tuple[Values, Values, int], bool] = {}
         self._members: dict[Values, None] = {}
         self._reasons: dict[Values, Eliminated] = {}
         self._note, self._begun = "", False
@@ -88,9 +89,13 @@ class Arena:
         runs = self.count(second)
         if not 0 < runs <= self.count(first):
             return False
-        if won := beats(self.table(first, runs), self.table(second, runs)):
+        if (won := self._wins.get((first, second, runs))) is None:
+            won = beats(self.table(first, runs), self.table(second, runs))
+            if self._criteria and not self.board.constrained:  # Otherwise penalties can move.
+                self._wins[first, second, runs] = won
+        if won and second not in self._reasons:
             reason = f"Beaten by {{rival}} {after_runs(runs)}."
-            self._reasons.setdefault(second, Eliminated(second, reason, first))
+            self._reasons[second] = Eliminated(second, reason, first)
         return won
 
     def best_of(self, members: Iterable[Values], runs: int) -> list[Values]:
@@ -193,7 +198,7 @@ class Arena:
     def _rescore(self) -> None:
         self.board.rescore()
         if not self._criteria or self._criteria.refresh():
-            self._rows = {}
+            self._rows, self._wins = {}, {}
 
     def _row(self, values: Values, entry: Entry) -> list[float]:
         cost = self.board.cost(values, entry)

@@ -250,5 +250,7 @@ class _Several(_Search):
         return kept
 
     def _same(self, first: Values, second: Values) -> bool:
-        tables = (self._arena.table(v, self._arena.count(v)) for v in (first, second))
+        if (runs := self._arena.count(first)) != self._arena.count(second):
+            return False
+        tables = (self._arena.table(values, runs) for values in (first, second))
         return np.array_equal(next(tables), next(tables))
