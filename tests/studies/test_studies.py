@@ -2,11 +2,19 @@ import json
 from importlib import import_module
 from math import inf
 
+import numpy as np
 import pytest
 
 import frontrace
+from frontrace.configurators import Problem
+from frontrace.metrics import ReportedCost
+from frontrace.scenarios import TuningSettings
 from frontrace.studies.catalogue import STUDIES
+from frontrace.studies.direct import elites_by_race
+from frontrace.studies.ert_auc import wins
+from frontrace.studies.genetic import costs, judged
 from frontrace.studies.lab import Lab
+from frontrace.studies.protocol import summary
 from frontrace.studies.tables import averages, contrasts
 from frontrace_app.cli.main import main
 
@@ -56,3 +64,46 @@ def test_each_side_of_wrots_wins_under_its_own_preference(tmp_path, capfd):
     assert main(words) == 0
     out, progress = capfd.readouterr()
     assert json.loads(out)["tables"] == tables and not progress
+
+
+def test_tuning_without_an_archive_ends_where_a_tuning_does():
+    space = frontrace.Space(x=frontrace.Real(0, 1), y=frontrace.Integer(1, 9))
+
+    def cost(parameters, _, seed):
+        return (parameters["x"] - 0.3) ** 2 + (seed * parameters["y"] % 7) / 50
+
+    def run(values, entry):
+        return frontrace.Outcome(cost=cost(space.as_dict(values), None, entry.seed))
+
+    settings = TuningSettings(budget=150, seed=3)
+    problem = Problem(space=space, settings=settings, metric=ReportedCost())
+    races = elites_by_race(problem, run)
+    assert races == elites_by_race(problem, run, workers=3)
+    with frontrace.Tuner(space, budget=150, seed=3, method="race") as tuner:
+        while calls := tuner.ask():
+            for call in calls:
+                tuner.tell(call, cost(call.parameters, None, call.seed))
+    assert tuner.result.best == space.as_dict(races[-1][0])
+
+
+def test_validation_chooses_and_the_test_only_measures():
+    found = summary(np.array([[0.1, 0.9], [0.2, 0.5]]), np.array([[0.5, 1.0], [0.25, 1.5]]))
+    assert list(found.values()) == [0.5, 1.5, 0.625, 2]
+
+
+def test_an_experiment_costs_its_ert_or_auc():
+    assert costs(np.array([[10], [30], [inf]]), 100, 0.5) == {"ERT": 70, "AUC": -0.54}
+    assert costs(np.full((10, 2), inf), 100, 0.5) == {"ERT": 100_500, "AUC": 0}
+
+
+def test_only_a_clear_difference_in_ert_is_a_win():
+    ea = {"mu": 1, "lambda": 1, "mutation_rate": 0.01}
+    first, again = (judged("onemax", ea, repetition) for repetition in (1, 2))
+    slow, never = judged("onemax", ea | {"lambda": 20}, 1), {"ERT": inf, "error": 0}
+    pairs = [(first, again), (first, slow), (never, first), (never, never)]
+    assert wins([{"a": a, "b": b} for a, b in pairs], "a", "b") == (1, 1, 2)
+
+
+def test_a_budget_is_only_for_the_studies_that_use_it(tmp_path):
+    with pytest.raises(frontrace.FrontraceError, match=r"cannot take a budget of 50.*ert-auc"):
+        frontrace.study("control", tmp_path, budget=50)

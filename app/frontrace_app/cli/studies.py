@@ -19,6 +19,7 @@ def register(add: AddCommand) -> None:
     option("folder", type=Path, nargs="?", default="studies", metavar="FOLDER")
     option("--scale", choices=("quick", "published"), default="quick")
     option("--repetitions", type=count, metavar="N", help="instead of the scale's number")
+    option("--budget", type=count, metavar="N", help="of each tuning, instead of the scale's")
     option("--scenario", type=Path, metavar="FILE", help="for `choices`: your own scenario")
     option("--workers", type=count, metavar="N", help="default: run in this process")
 
@@ -30,6 +31,7 @@ def study(arguments: Namespace) -> int:
             arguments.folder,
             scale=arguments.scale,
             repetitions=arguments.repetitions,
+            budget=arguments.budget,
             scenario=arguments.scenario,
             workers=arguments.workers or "here",
             progress=_announce,

@@ -1,36 +1,57 @@
 """Racing with diverse elites in place of the best ones (Ye, Vermetten, Doerr and Bäck 2022)."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-import frontrace
 from frontrace.configurators import diversity
-from frontrace.storage import read_archive
-from frontrace.studies.ert_auc import ert, scenario_of
-from frontrace.studies.lab import Lab
+from frontrace.scenarios import EliteRule, TuningSettings
+from frontrace.spaces import Space, Values
+from frontrace.studies.genetic import Experiments, ga_space, judged
+from frontrace.studies.lab import Lab, fresh_seeds
+from frontrace.studies.local_searches import Bench
 from frontrace.studies.tables import Trial, averages, contrasts
 from frontrace.table import Table
 
-RULES = ("best", "random", "entropy", "gower")
+RULES: tuple[EliteRule, ...] = ("best", "random", "entropy", "gower")
+_CUT_OFF, _TOUR_EVALUATIONS, _TEST_SEEDS = 1356, 30_000, 50
 
 
 def study(lab: Lab) -> list[Table]:
-    def trial(folder: Path, seed: int) -> Trial:
-        figures = {}
+    budget, count = lab.runs(500, 5000), lab.size(10, 20)
+    tours = Bench.of(lab, "mols-tsp", _TOUR_EVALUATIONS)
+
+    def on_onemax(_: Path, seed: int) -> Trial:
+        space, figures = ga_space(lab), dict[str, dict[str, float]]()
+        experiments = Experiments(lab, space, "onemax", _CUT_OFF)
         for rule in RULES:
-            scenario = scenario_of(folder / rule, "onemax", "auc", 1356, elites=rule)
-            best = lab.tune(
-                scenario, archive := folder / f"{rule}.h5", lab.size(1000, 50_000), seed
-            )
-            space = frontrace.read_parameters(scenario.with_name("parameters.txt"))
-            contents = read_archive(archive)
-            fields = ([contents.values_of(c) for c in race.elites] for race in contents.races)
-            figures[rule] = {
-                "diversity": fmean(diversity(space, elites) for elites in fields),
-                "ERT": ert(lab, "onemax", best, seed),
-            }
+            races = experiments.tune("AUC", budget, seed, rule)
+            ert = judged("onemax", space.as_dict(races[-1][0]), seed)["ERT"]
+            figures[rule] = {"diversity": _diversity(space, races), "ERT": ert}
         return figures
 
-    trials = lab.repeat("tuning", lab.size(10, 20), trial)
-    wanted = [(measure, rule, "best") for measure in ("diversity", "ERT") for rule in RULES[1:]]
-    return [averages("The GA on OneMax, by rule", trials, medians=True), contrasts(trials, wanted)]
+    def on_tours(_: Path, seed: int) -> Trial:
+        space, figures = tours.space("parameters-ranges.txt"), dict[str, dict[str, float]]()
+        for rule in RULES:
+            settings = TuningSettings(
+                budget=budget // 5, seed=seed, test="F-test", elites=rule, width=1
+            )
+            races = tours.tune(space, settings, (1, 0))
+            winner, seeds = space.as_dict(races[-1][0]), fresh_seeds(seed, _TEST_SEEDS)
+            cost = tours.means(winner, tours.testing, seeds)[0]
+            figures[rule] = {"diversity": _diversity(space, races), "1 − hypervolume": cost}
+        return figures
+
+    return [
+        *_tables("The GA on OneMax", lab.repeat("onemax", count, on_onemax)),
+        *_tables("The local search on unseen tours", lab.repeat("tours", count, on_tours)),
+    ]
+
+
+def _diversity(space: Space, races: Sequence[Sequence[Values]]) -> float:
+    return fmean(diversity(space, elites) for elites in races)
+
+
+def _tables(title: str, trials: Sequence[Trial]) -> list[Table]:
+    wanted = [(measure, rule, "best") for measure in trials[0]["best"] for rule in RULES[1:]]
+    return [averages(f"{title}, by rule", trials, medians=True), contrasts(trials, wanted)]

@@ -5,6 +5,7 @@ import shutil
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,7 +27,7 @@ Configuration = Mapping[str, Value]
 
 @dataclass(frozen=True, slots=True)
 class Lab:
-    """One study at one scale. `repetitions` overrides the scale's number."""
+    """One study at one scale. `repetitions` and `budget` override the scale's numbers."""
 
     folder: Path
     published: bool = False
@@ -34,31 +35,50 @@ class Lab:
     workers: Workers = "here"
     progress: Observer = None
     scenario: Path | None = None
+    budget: int | None = None
 
     def size(self, quick: T, published: T) -> T:
         return published if self.published else quick
+
+    def runs(self, quick: int, published: int) -> int:
+        """Return the budget of a tuning."""
+        return self.budget or self.size(quick, published)
 
     def repeat(self, name: str, count: int, trial: Callable[[Path, int], T]) -> list[T]:
         """Return `trial(folder, seed)` for seeds from 1, each in an empty folder of its own.
 
         Results are saved as JSON, and only the missing ones are computed.
         """
-        count, results = self.repetitions or count, []
-        for seed in range(1, count + 1):
-            folder = self.folder / f"{name}-{seed}"
-            saved = folder / "result.json"
-            if not saved.exists():
-                if self.progress:
-                    self.progress(Progress(name, seed - 1, count, "repetitions"))
-                shutil.rmtree(folder, ignore_errors=True)
-                folder.mkdir(parents=True)
-                write_file(saved, json.dumps(trial(folder, seed), indent=1).encode())
-            try:
-                results.append(json.loads(read_text(saved)))
-            except json.JSONDecodeError as error:
-                problem = "it is damaged. Delete it to run that repetition again."
-                raise InputError.at(saved, error.lineno, problem) from None
-        return results
+
+        def seeded(seed: int, folder: Path) -> T:
+            return trial(folder, seed)
+
+        count = self.repetitions or count
+        return [
+            self.once(
+                f"{name}-{seed}",
+                partial(seeded, seed),
+                Progress(name, seed - 1, count, "repetitions"),
+            )
+            for seed in range(1, count + 1)
+        ]
+
+    def once(self, name: str, work: Callable[[Path], T], news: Progress | None = None) -> T:
+        """Return what `work` gives in an empty folder, unless that has been saved there."""
+        folder = self.folder / name
+        saved = folder / "result.json"
+        if not saved.exists():
+            if self.progress and news:
+                self.progress(news)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            write_file(saved, json.dumps(work(folder), indent=1).encode())
+        try:
+            result: T = json.loads(read_text(saved))
+        except json.JSONDecodeError as error:
+            problem = "it is damaged. Delete it to run that repetition again."
+            raise InputError.at(saved, error.lineno, problem) from None
+        return result
 
     def tune(self, scenario: Path, archive: Path, budget: int, seed: int) -> Configuration:
         """Return the winner by irace's algorithm, unless the scenario names another."""
