@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from frontrace.algorithms import ga
 from frontrace_app.cli.main import main
@@ -37,12 +38,11 @@ def test_a_missing_package_gives_the_install_command(cli, monkeypatch):
 
 
 def test_a_tuning_without_its_package_gives_the_install_command(cli, capfd):
-    cli("example", "ga-ert", ".")
-    scenario = Path("scenario.toml")
-    scenario.write_text(scenario.read_text().replace("leadingones", "labs"))
-    Path("ioh.py").write_text("raise ModuleNotFoundError")  # Hides the real one from the workers.
+    pytest.importorskip("pyscipopt")  # To write the example.
+    cli("example", "scip-anytime", ".")
+    Path("pyscipopt.py").write_text("raise ModuleNotFoundError")  # Hides it from the workers.
     assert main(["tune", ".", "-o", "runs.h5", "--workers", "1"]) != 0
-    assert "pip install '.[ioh]'" in capfd.readouterr().err
+    assert "pip install '.[scip]'" in capfd.readouterr().err
 
 
 def test_tuned_nsga2_beats_its_default_on_unseen_sizes(cli):
