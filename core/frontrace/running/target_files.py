@@ -93,8 +93,7 @@ class TargetFiles:
             places = {
                 label: path
                 for label, path in self._named.items()
-                if label not in without
-                and (is_file(path) or self._folder in Path(os.path.normpath(path)).parents)
+                if label not in without and (_is_below(path, self._folder) or is_file(path))
             }
             inputs = {k: self._folder / k for k in self.opened if STEM not in k}
             inputs |= {k: p for k, p in self._mentioned.items() if p in self._data or _is_input(p)}
@@ -102,15 +101,16 @@ class TargetFiles:
             return _files(inputs | places | self.code)
         words = self.instances[owner]
         names = {
-            str(k): word if os.path.lexists(self._folder / word) else word.rpartition("=")[2]
+            str(k): word
+            if "=" not in word or os.path.lexists(self._folder / word)
+            else word.rpartition("=")[2]
             for k, word in enumerate(words)
         }
         for k, pattern in enumerate(self._patterns):
             names[f"pattern {k}"] = pattern.replace("{instance}", words[0])
         for label in (label for label in self.opened if STEM in label):
             names[f"pattern {label}"] = label.replace(STEM, self.stem(owner))
-        places = {label: Path(os.path.normpath(self._folder / n)) for label, n in names.items()}
-        return _files({k: p for k, p in places.items() if not self._folder.is_relative_to(p)})
+        return _files({k: p for k, name in names.items() if (p := _place(self._folder, name))})
 
     def stem(self, instance: str) -> str:
         words = self.instances.get(instance, ())
@@ -191,6 +191,18 @@ def _data_read(text: str) -> list[str]:
             elif _READS.search(line):
                 read |= dict.fromkeys(names)
     return [name for name in read if name not in written]
+
+
+@lru_cache(maxsize=2**12)  # These two are asked after every run, and pathlib is slow.
+def _is_below(path: Path, folder: Path) -> bool:
+    return folder in Path(os.path.normpath(path)).parents
+
+
+@lru_cache(maxsize=2**12)
+def _place(folder: Path, name: str) -> Path | None:
+    """Return the path that a name gives, unless that is the folder itself or holds it."""
+    path = Path(os.path.normpath(folder / name))
+    return None if folder.is_relative_to(path) else path
 
 
 def _runs(path: Path) -> bool:
