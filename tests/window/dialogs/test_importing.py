@@ -102,6 +102,7 @@ def test_a_wide_array_is_read_either_way(opened, imported, pick, tmp_path, choic
 def test_the_sign_of_a_constraint_is_asked_for(opened, imported, pick):
     dialog = opened({"a.csv": "Obj1,Obj2,Constr1\n1.5,9,-2\n4.5,3,1\n"})
     assert asks(dialog, "when it is violated") and dialog.choices["violated"].isVisible()
+    assert [box.currentText() for box in dialog.mapper.boxes][1:] == ["Objective", "Constraint"]
     pick(dialog.choices["violated"], "Below")
     assert imported(dialog).runs[0].front.tolist() == [[4.5, 3]]
 

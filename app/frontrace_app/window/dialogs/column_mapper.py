@@ -20,6 +20,8 @@ _WORDS = {
     Role.TIME: "Time",
     Role.IGNORED: "Ignore",
 }
+# The reader knows these by their headings, and takes them so unless given another role.
+_BY_HEADING = {Role.VARIABLE: "Variable", Role.CONSTRAINT: "Constraint"}
 _SINGLE = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
 # Columns beyond these keep the role that the reader gave them.
 _MOST_SHOWN = 200
@@ -112,8 +114,11 @@ class ColumnMapper(QWidget):
             self.boxes.append(box)
 
     def _show_roles(self) -> None:
-        for box, role in zip(self.boxes, self._roles, strict=False):
+        for box, role, found in zip(self.boxes, self._roles, self._preview.roles, strict=False):
             words = {Role.UNSURE: "Choose…"} | _WORDS if role is Role.UNSURE else _WORDS
+            if found in _BY_HEADING:
+                words = {found: _BY_HEADING[found]} | words
+                del words[Role.IGNORED]
             if box.currentData() != role.value or box.count() != len(words):
                 fill_combo(box, ((text, each.value) for each, text in words.items()), role.value)
 

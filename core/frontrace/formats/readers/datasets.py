@@ -11,7 +11,6 @@ from typing import Any
 
 import h5py
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
 from numpy.typing import NDArray
 
 from frontrace.errors import InputError
@@ -147,7 +146,7 @@ def _is_beside(name: str) -> bool:
 def rows_beside(table: Grid, array: NDArray[Any], options: ImportOptions) -> NDArray[Any]:
     """Return the rows of another array that go with those of a table, if it has as many."""
     if array.dtype.names:
-        array = structured_to_unstructured(array)
+        array = np.stack([array[name] for name in array.dtype.names], axis=-1)
     array = np.atleast_1d(array.T if options.transpose else array)
     shape = table.shape if isinstance(table, ArrayGrid) and table.shape else (len(table),)
     if array.shape[: len(shape)] != shape:
