@@ -135,8 +135,13 @@ class Grid(ABC):
         found: dict[str, int] = {}
         pieces = [np.empty(0, dtype=np.int64)]
         for cells in self.texts(column):
-            codes = {c: found.setdefault(_tidy(c), len(found)) for c in dict.fromkeys(cells)}
-            pieces.append(np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells)))
+            # Labels mostly come in long stretches, and only the first of each is looked up.
+            column_cells = np.fromiter(cells, object, len(cells))
+            starts = np.flatnonzero(np.append(True, column_cells[1:] != column_cells[:-1]))
+            firsts = column_cells[starts].tolist()
+            codes = {c: found.setdefault(_tidy(c), len(found)) for c in dict.fromkeys(firsts)}
+            each = np.fromiter(map(codes.__getitem__, firsts), np.int64, len(firsts))
+            pieces.append(np.repeat(each, np.diff(starts, append=len(cells))))
         return np.concatenate(pieces), list(found)
 
     def blocks(self) -> Integers:
