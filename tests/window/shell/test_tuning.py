@@ -15,6 +15,7 @@ from frontrace.studies.approaches import person
 from frontrace.studies.planning import GOALS
 from frontrace_app.window.dialogs import new_tuning
 from frontrace_app.window.dialogs.new_tuning import NewTuningDialog
+from frontrace_app.window.dialogs.saving import FigureDialog
 from frontrace_app.window.dialogs.where_to_run import WhereToRunDialog
 from frontrace_app.window.state.jobs import Latest
 from fronts import aiming_project, three_aims
@@ -145,10 +146,15 @@ def test_each_page_saves_its_figure_or_says_that_it_has_none(user, tmp_path, mon
         user.window.action_list.trigger("save_figure")
         user.settle()
 
+    def next_width(dialog):
+        user.qtbot.keyClick(dialog.across, Qt.Key.Key_Down)
+        return True
+
     start(user, aiming_project(tmp_path, budget=60))
     user.settle()
     first = user.session.opened.path
     monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(FigureDialog, "exec", next_width)
     user.show("indicators")
     save()
     assert not user.show("configurations").figures()  # One parameter makes no parallel lines.
@@ -157,8 +163,10 @@ def test_each_page_saves_its_figure_or_says_that_it_has_none(user, tmp_path, mon
     user.show("configurations")
     save()
     user.open(first)
-    saved = {path.stem.rpartition("-")[2] for path in tmp_path.glob("*.pdf")}
-    assert saved == {"hypervolume", "parallel"}
+    saved = {path.stem.rpartition("-")[2]: path.read_bytes() for path in tmp_path.glob("*.pdf")}
+    assert saved.keys() == {"hypervolume", "parallel"}
+    assert b"/MediaBox [ 0 0 240 " in saved["hypervolume"]
+    assert b"/MediaBox [ 0 0 504 " in saved["parallel"]  # One on from the remembered width.
     user.show("ranks")
     answer(user, "OK", seen := [])
     save()

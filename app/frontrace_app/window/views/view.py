@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -12,8 +11,8 @@ from frontrace_app.window.state.actions import Actions
 from frontrace_app.window.state.session import Session
 from frontrace_app.window.widgets import button
 
-Figures = dict[str, Callable[[Path, bool], None]]
-"""For each figure on show, a name for its file and `save(path, greys)`, which may be slow."""
+Figures = dict[str, Callable[..., None]]
+"""For each figure on show, a name for its file and a slow `save(path, greys, width=)`."""
 
 
 class View(QWidget):

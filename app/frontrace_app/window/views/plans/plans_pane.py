@@ -90,7 +90,7 @@ class PlansPane(View):
 
         if not self.plot.isVisible() or not (picture := self.plot.figure()):
             return {}
-        return {"plans": lambda path, greys: save_figure(picture, path, greys=greys)}
+        return {"plans": partial(save_figure, picture)}
 
     def within_limits(self) -> SolutionSet:
         assert self._plans is not None
