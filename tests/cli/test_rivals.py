@@ -125,3 +125,12 @@ def test_boxes_survive_saving_a_scenario(project):
     write_scenario(scenario, "copy.toml")
     assert read_scenario(Path("copy.toml")).boxes == scenario.boxes
     assert scenario.boxes["a"].front == ((0, 1), (1, 0))
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs a LaTeX engine")
+def test_long_names_wrap_to_fit_the_page(cli):
+    name = "The winner of another tuner, at twice the budget"
+    table = Table(("first", "second", name, *"abcdef"), [(name, name, *[-0.123456] * 7)])
+    Path("table.tex").write_bytes(latex_bytes(table, "wide"))
+    compiled(r"\setlength{\columnwidth}{178mm}\input{table}")
+    assert "Overfull" not in Path("paper.log").read_text("utf-8", "replace")

@@ -125,3 +125,35 @@ def test_fixed_boxes_hold_in_tuning_tables_and_indicators(tmp_path):
 def test_a_box_that_cannot_hold_is_refused(box, problem):
     with pytest.raises(frontrace.FrontraceError, match=problem):
         Archive().attach(line, SPACE, instances=[1], boxes=box)
+
+
+def test_few_runs_and_unseen_failures_are_said():
+    def flaky(given, instance, seed):
+        if instance == 9 and given["x"] == 0.9:
+            raise RuntimeError
+        return noisy(given, 1, seed)
+
+    archive = Archive()
+    archive.tune(
+        flaky, SPACE, instances=[8, 9], test_instances=[1], budget=60, seed=1, method="race"
+    )
+    said = repr(archive.validate(10, against=RIVALS))
+    assert "10 runs can miss a failure or outlier that comes in up to 26%" in said
+    assert "default never failed here, but did in" in said and "near never" not in said
+    assert "can miss" not in repr(archive.validate(30, against=RIVALS))
+
+
+def test_a_second_run_on_some_instances_does_not_narrow_the_interval():
+    archive = Archive()
+    archive.attach(noisy, SPACE, instances=[1, 2, 4, 8], seed=1)
+    found = archive.validate(7, against=RIVALS)
+    assert found.over == "instances"
+    assert all(np.ptp(s.interval) == pytest.approx(np.ptp(s.across)) for s in found.sides)
+
+
+def test_two_sides_are_ranked_by_the_sign_test_and_an_empty_box_is_said():
+    archive, tiny = Archive(), {"ideal": [0, 0], "ref": [0.01, 0.01]}
+    archive.attach(line, SPACE, instances=[1, 2, 3, 4, 5, 6], seed=1, boxes={6: tiny})
+    found = archive.validate(6, against={"near": RIVALS["near"]})
+    assert found.friedman_p == pytest.approx(stats.binomtest(5, 5).pvalue)
+    assert "No run reaches the box on instance 6" in repr(found)

@@ -183,6 +183,8 @@ class Explainer:
             "Each line is a configuration, crossing every axis at its value. Where the strongly "
             "coloured lines bunch, good configurations agree."
         )
+        if winner:
+            text += " Ranks are by mean cost, so one with few runs can pass the winner by luck."
         if len(rows) < count:
             text += f" {len(rows)} of {count:,} are drawn, evenly from best to worst."
         table = [

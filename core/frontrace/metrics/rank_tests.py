@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import numpy as np
-from scipy.special import chdtrc, ndtr
+from scipy.special import bdtr, chdtrc, ndtr
 
 from frontrace.arrays import Floats, Integers
 from frontrace.metrics.ranks import holm, rank_rows, signed_rank_p, signed_rank_sum
@@ -12,8 +12,14 @@ LEVEL = 0.05
 
 
 def friedman_p(costs: Floats) -> float:
-    """Return the p-value of Friedman's test on (blocks, approaches), corrected for ties."""
+    """Return the p-value of Friedman's test on (blocks, approaches), corrected for ties.
+
+    For two approaches it is exact, which is the sign test.
+    """
     excess = rank_rows(costs) - (costs.shape[1] + 1) / 2
+    if costs.shape[1] == 2:
+        wins = int((excess[:, 0] < 0).sum()), int((excess[:, 0] > 0).sum())
+        return min(1.0, 2 * float(bdtr(min(wins), sum(wins), 0.5)))
     freedom, spread = costs.shape[1] - 1, (excess**2).sum()
     return float(chdtrc(freedom, freedom * (excess.sum(0) ** 2).sum() / spread)) if spread else 1.0
 

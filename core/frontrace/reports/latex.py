@@ -8,9 +8,10 @@ from math import floor, isfinite, isnan, log10
 from frontrace.table import Table
 
 _ROWS_A_PAGE = 40
-_PAGE_LETTERS = 124  # About what the full width of a page holds in small type.
+_PAGE_LETTERS = 116  # About what the full width of a page holds in small type.
 _GAP = 2
 _WIDEST_COLUMN = 60
+_WRAPPED_NAME = 24  # The letters left to a longer name, where a table is too wide.
 _LONGEST_CELL = 1500
 _LONGEST_CAPTION = 2500
 _FLOATS_AT_ONCE = 10  # LaTeX stops if too many wait for a place.
@@ -82,12 +83,14 @@ def latex_bytes(table: Table, name: str, *, rounded: bool = True) -> bytes:
     """Return `table` environments to `\\input`: several if one would not fit a page."""
     columns = [[row[k] for row in table.rows] for k in range(len(table.header))]
     texts = [_texts(column, rounded) for column in columns]
-    sizes = [max(map(len, (h, *own))) for h, own in zip(table.header, texts, strict=True)]
+    sizes = [max(map(_letters, (h, *own))) for h, own in zip(table.header, texts, strict=True)]
     numeric = table.numeric
+    if sum(min(size, _WIDEST_COLUMN) + _GAP for size in sizes) > _PAGE_LETTERS:
+        sizes = [size if size > _WIDEST_COLUMN else min(size, _WRAPPED_NAME) for size in sizes]
 
     def cell(row: int, column: int) -> str:
         text = texts[column][row]
-        code = _number(text) if numeric[column] else _breakable(text, sizes[column])
+        code = _number(text) if numeric[column] else _fitted(text, sizes[column])
         return f"{{\\bfseries\\boldmath {code}}}" if (row, column) in table.best else code
 
     def kind(column: int) -> str:
@@ -113,7 +116,7 @@ def latex_bytes(table: Table, name: str, *, rounded: bool = True) -> bytes:
             r"\smallskip",
             f"\\begin{{tabular}}{{{''.join(map(kind, block))}}}",
             r"\toprule",
-            " & ".join(_breakable(_cut(table.header[k]), sizes[k]) for k in block) + r" \\",
+            " & ".join(_fitted(_cut(table.header[k]), sizes[k], "b") for k in block) + r" \\",
             r"\midrule",
             *(" & ".join(cell(row, k) for k in block) + r" \\" for row in rows),
             r"\bottomrule",
@@ -160,9 +163,21 @@ def _number(text: str) -> str:
     return "$" + text.replace("inf", r"\infty") + "$"
 
 
-def _breakable(text: str, size: int) -> str:
-    if size <= _WIDEST_COLUMN:
+def _letters(text: str) -> int:
+    """Return about how wide text prints. A letter that the fonts lack takes its number's room."""
+    return len(text) + (0 if text.isascii() else 9 * latex_text(text).count(r"\Umathchar"))
+
+
+def _fitted(text: str, size: int, baseline: str = "t") -> str:
+    """Return a cell, on several lines if its column is a paragraph or too narrow for it."""
+    if size > _WIDEST_COLUMN:
+        return _breakable(text)
+    if _letters(text) <= size:
         return latex_text(text)
+    return f"\\parbox[{baseline}]{{{size / 2:g}em}}{{\\raggedright {_breakable(text)}\\strut}}"
+
+
+def _breakable(text: str) -> str:
     pieces = re.split(r"(\S{16})(?=\S{4})", text)
     return "".join(latex_text(p) + r"\allowbreak{}" * (k % 2) for k, p in enumerate(pieces))
 

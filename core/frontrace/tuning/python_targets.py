@@ -60,7 +60,7 @@ def scenario_for(
         "parameters": text,
         "objectives": _objectives(objectives, given.pop("maximise", None)),
         "target": {"callable": name} | {k: given.pop(k) for k in _TARGET_KEYS if k in given},
-        "boxes": given.pop("boxes", {}),
+        "boxes": _by_name(given.pop("boxes", {})),
         "tuning": given,
         "metric": {"name": metric} if isinstance(metric, str) else metric,
         "instances": [Instance(name=name, words=(name,)) for name in training],
@@ -168,6 +168,11 @@ def _ignored_number(contents: Contents) -> list[str]:
         "The function's two numbers were read as a cost and a time, so only the first was tuned. "
         'To tune both, give objectives=["a", "b"]; to confirm, name just the first.'
     ]
+
+
+def _by_name(boxes: object) -> object:
+    """Let a plain instance, such as a number or a path, stand for its name."""
+    return {str(key): box for key, box in boxes.items()} if isinstance(boxes, dict) else boxes
 
 
 def _check_callable(run: object) -> None:

@@ -25,6 +25,7 @@ from frontrace.quantities import counted, readable
 from frontrace.results.captions import boxes_of, describe_boxes, describe_failures, on_instances
 from frontrace.results.evidence import tally, validated_by, without_repeats
 from frontrace.results.measure import Measure, measure_of
+from frontrace.results.named_rivals.caveats import outside_boxes, unseen_failures
 from frontrace.results.scoring import costs_of
 from frontrace.results.validating import validation_entries
 from frontrace.results.winners import own_settings
@@ -142,7 +143,8 @@ class RivalComparison:
         ]
         if not clauses:
             return f"{self.sides[0].name} has no rival to be compared with."
-        return f"By mean {self.measure.name}, {self.sides[0].name} {', but '.join(clauses)}."
+        where = " on these instances" * (self.over == "seeds" and len(self.samples) > 1)
+        return f"By mean {self.measure.name}{where}, {self.sides[0].name} {', but '.join(clauses)}."
 
     def grounds(self) -> str:
         """Say what the figures rest on, as a table's caption must."""
@@ -240,11 +242,15 @@ def _compared(contents: Contents, made: Mapping[str, Sequence[Run]]) -> RivalCom
         mean, strata = float(values.mean()), [values[g] for g in groups] if by_seeds else [values]
         interval = (mean, mean) if exact and len(groups) == 1 else mean_interval(strata)
         across = mean_interval([sign * means[:, k]]) if len(groups) > 1 else (-inf, inf)
+        if not by_seeds and len(values) > len(groups):  # An instance's runs are not independent.
+            shift = mean - sign * float(means[:, k].mean())
+            interval = across[0] + shift, across[1] + shift
         label, counts = contents.name(made[name][0].configuration), tally(contents, made[name])
         return Side(name, label, mean, interval, across, float(ranks[k]), *counts, name in rivals)
 
     sides = tuple(side(k, name) for k, name in enumerate(names))
     several = len(groups) > 1 and len(names) > 1
+    samples = {i: {n: (sign * cost[n][g]).tolist() for n in names} for i, g in places.items()}
     return RivalComparison(
         sides,
         _tests({name: cost[name] for name in names}, groups, sign),
@@ -253,8 +259,12 @@ def _compared(contents: Contents, made: Mapping[str, Sequence[Run]]) -> RivalCom
         friedman_p(means) if several else None,
         critical_difference(len(names), len(groups)) if several else None,
         boxes_of(contents, costs.metric, every),
-        {i: {n: (sign * cost[n][g]).tolist() for n in names} for i, g in places.items()},
-        tuple(_notes(contents, sides, places, measure.shown(costs.failure), exact)),
+        samples,
+        (
+            *_notes(contents, sides, places, measure.shown(costs.failure), exact),
+            *unseen_failures(contents, {} if exact else made),
+            *outside_boxes(measure, samples),
+        ),
         {i: {n: [counted[n][k] for k in g] for n in names} for i, g in places.items()},
     )
 
