@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import isinf
 
 from frontrace.attainment import Box
-from frontrace.metrics import FrontMetric, Gain, Metric, Scale, TraceMetric, has_result
+from frontrace.metrics import LEVEL, FrontMetric, Gain, Metric, Scale, TraceMetric, has_result
 from frontrace.quantities import readable
 from frontrace.running import NO_INSTANCE
 from frontrace.storage import Contents, Run
 
 _MOST_NAMED = 3
+_ENOUGH_RUNS = 30
 
 
 def on_instances(names: Sequence[str]) -> str:
@@ -84,3 +85,14 @@ def describe_gain(gain: Gain) -> str:
     if not gain.sign:
         return f"which could be noise (95% interval of the gain {ends})"
     return f"{'better' if sign > 0 else 'worse'} by {mean} (95% interval {ends})"
+
+
+def few_runs(count: int) -> list[str]:
+    """Return a warning if the runs are few enough to miss a penalty altogether."""
+    if not 1 < count < _ENOUGH_RUNS:
+        return []
+    return [
+        f"{count} runs can miss a failure or outlier that comes in up to "
+        f"{1 - LEVEL ** (1 / count):.0%} of runs. No interval or p allows for one that was not "
+        f"seen: ask for {_ENOUGH_RUNS} or more."
+    ]

@@ -12,6 +12,7 @@ from frontrace.results.captions import (
     describe_boxes,
     describe_failures,
     describe_gain,
+    few_runs,
     on_instances,
 )
 from frontrace.results.evidence import TALLY
@@ -254,5 +255,7 @@ class Validation:
         )
         if self.seed_blind:
             yield "The seed changes nothing, so repeats are no evidence: each instance counts once."
+        else:
+            yield from few_runs(self.best.runs)
         if self.boxes:
             yield describe_boxes(self.boxes)

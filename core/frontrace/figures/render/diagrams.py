@@ -157,7 +157,7 @@ def _parallel(plot: Parallel, figure: Figure, palette: Palette) -> None:
     backing = {"fc": palette.paper, "ec": "none", "alpha": 0.85, "pad": 1}
     for x, dimension in enumerate(dimensions):
         axes.vlines(x, 0, 1, palette.ink, linewidth=0.7, zorder=1.9)
-        for y, text in _ticks(dimension, heights[:, x], room - 3).items():
+        for y, text in _ticks(dimension, heights[:, x], room).items():
             axes.annotate(
                 text, (x, y), (-4, 0), textcoords="offset points", ha="right", va="center", size=7
             ).set_bbox(backing)
@@ -238,7 +238,7 @@ def _rows(figure: Figure, names: Sequence[str], label: str, palette: Palette) ->
 def _ticks(dimension: Dimension, heights: Floats, room: float) -> dict[float, str]:
     ticks = {place: shortened(text, room) for place, text in dimension.ticks.items()}
     return ticks | (
-        {_INACTIVE: "inactive" if room > 36 else "off"} if (heights == _INACTIVE).any() else {}
+        {_INACTIVE: "inactive" if room > 33 else "off"} if (heights == _INACTIVE).any() else {}
     )
 
 

@@ -3,24 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from frontrace.metrics import LEVEL
 from frontrace.quantities import counted
-from frontrace.results.captions import on_instances
+from frontrace.results.captions import few_runs, on_instances
 from frontrace.results.evidence import tally
 from frontrace.results.measure import Measure
 from frontrace.storage import Contents, Run
 
-_ENOUGH_RUNS = 30
-
 
 def unseen_failures(contents: Contents, made: Mapping[str, Sequence[Run]]) -> Iterator[str]:
     """No interval can allow for a penalty that its runs never met, so say when that is likely."""
-    if 1 < (count := min(map(len, made.values()), default=0)) < _ENOUGH_RUNS:
-        yield (
-            f"{count} runs can miss a failure or outlier that comes in up to "
-            f"{1 - LEVEL ** (1 / count):.0%} of runs. No interval or p allows for one that was not "
-            f"seen: ask for {_ENOUGH_RUNS} or more."
-        )
+    yield from few_runs(min(map(len, made.values()), default=0))
     stored: dict[int, list[Run]] = defaultdict(list)
     for run in contents.runs:
         if run.bound in (None, contents.require_scenario().tuning.bound):  # Not capped.
