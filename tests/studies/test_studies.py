@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from importlib import import_module
 from math import inf
 
@@ -14,7 +15,8 @@ from frontrace.studies.direct import elites_by_race
 from frontrace.studies.ert_auc import wins
 from frontrace.studies.genetic import costs, judged
 from frontrace.studies.lab import Lab
-from frontrace.studies.protocol import summary
+from frontrace.studies.local_searches import Bench
+from frontrace.studies.protocol import Approach, compare, summary
 from frontrace.studies.tables import averages, contrasts
 from frontrace_app.cli.main import main
 
@@ -89,6 +91,21 @@ def test_tuning_without_an_archive_ends_where_a_tuning_does():
 def test_validation_chooses_and_the_test_only_measures():
     found = summary(np.array([[0.1, 0.9], [0.2, 0.5]]), np.array([[0.5, 1.0], [0.25, 1.5]]))
     assert list(found.values()) == [0.5, 1.5, 0.625, 2]
+
+
+def test_more_trainings_keep_the_earlier_ones_and_are_validated_together(tmp_path):
+    lab = Lab(tmp_path)
+    bench = Bench.of(lab, "mols-flowshop", 300)
+    approaches = {
+        "long": Approach(replace(bench, evaluations=20_000), "parameters.txt", "mo-paramils", 20),
+        "short": Approach(bench, "parameters.txt", "paramils", 20, (1, 0)),
+    }
+    compare(lab, approaches, 1, [])
+    first = (saved := tmp_path / "training-1" / "result.json").stat().st_mtime_ns
+    together, alone, tests = compare(lab, approaches, 2, [("long", "short")])
+    assert saved.stat().st_mtime_ns == first and "2 trainings" in together.title
+    assert np.diff(together["1 − hypervolume"]) > 0 and alone["configurations"][1] == 1
+    assert tests.rows[0][:5] == ("1 − hypervolume", "long", "short", 0, 2)
 
 
 def test_an_experiment_costs_its_ert_or_auc():

@@ -94,7 +94,7 @@ def _read(
 @lru_cache(maxsize=256)
 def _flips(size: int, rate: float) -> Floats:
     """Return the chances of at most 1, 2, … flips, given that there is one."""
-    more: Floats = bdtrc(np.arange(size + 1), size, rate)
+    more = np.asarray(bdtrc(np.arange(size + 1), size, rate), np.float64)
     return 1 - more[1:] / float(more[0])
 
 

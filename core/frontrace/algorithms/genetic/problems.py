@@ -47,7 +47,7 @@ class Landscape:
             exact = self.problem.size**2 / (-2 * np.maximum(fitness, 1e-9))
         else:
             exact = fitness * self.unit
-        return np.ceil(exact - 1e-9).astype(np.int64)
+        return np.asarray(np.ceil(exact - 1e-9), np.int64)
 
 
 @lru_cache(maxsize=2)
@@ -109,7 +109,7 @@ def _ising(size: int, grid: Integers, steps: Iterable[tuple[int, int]]) -> Lands
     edges = [
         (pair, (1, 0, 1))
         for step in steps
-        for pair in zip(grid.flat, np.roll(grid, step, (0, 1)).flat, strict=True)
+        for pair in np.stack((grid, np.roll(grid, step, (0, 1))), -1).reshape(-1, 2).tolist()
     ]
     return Landscape(_summed(size, edges), len(edges))
 
@@ -165,7 +165,7 @@ def _summed(size: int, terms: Sequence[_Term], weights: Sequence[int] = ()) -> P
     masks = np.zeros((len(terms), -(-size // WORD)), np.int64)
     holders: list[list[int]] = [[] for _ in range(size)]
     for number, (bits, _) in enumerate(terms):
-        for bit in map(int, bits):
+        for bit in bits:
             masks[number, bit // WORD] |= 1 << bit % WORD
             holders[bit].append(number)
     columns = (
