@@ -59,3 +59,15 @@ def test_a_flaky_worker_is_dropped_after_a_few_crashes():
     draw = random.Random(3)
     dropped, counted = simulate(lambda worker, _: worker == 2 and draw.random() < 0.3)
     assert dropped == [2] and counted < 15
+
+
+@pytest.mark.parametrize("hung", [True, False])
+def test_a_time_out_is_forgiven_only_where_a_quick_run_times_out_too(hung):
+    suspect, other = (Member(name, name, name, 1, proven=True) for name in "ab")
+
+    def attempt(call, fits):
+        return None, Outcome(Status.TIMEOUT if hung and fits(suspect) else Status.OK)
+
+    blame = Blame(attempt, lambda: [suspect, other], (1.0, Call({}, [], (), 1)))
+    assert blame.is_too_slow(suspect, 60) == hung
+    assert not blame.is_too_slow(suspect, 2)

@@ -65,6 +65,18 @@ class Blame:
             return False
         return self._keeps_crashing(suspect, self.control[1], _TRIES)
 
+    def is_too_slow(self, suspect: Member, timeout: float) -> bool:
+        """Whether a worker on which a run has timed out fails even one that is quick elsewhere."""
+        others = (member for member in self.usable() if member.proven and member is not suspect)
+        if not self.control or self.control[0] > timeout / 4 or not (witness := next(others, None)):
+            return False
+        call = self.control[1]
+        for member in (suspect, witness) * _ROUNDS:
+            outcome = self._run_on(member, call)
+            if not outcome or outcome.failed != (member is suspect):
+                return False
+        return True
+
     def _witness(self, suspect: Member, call: Call) -> Member | None:
         """Return another worker on which the call succeeds, if one is soon found."""
         asked = [suspect]

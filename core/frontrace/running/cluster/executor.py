@@ -69,7 +69,7 @@ class ClusterExecutor(ThreadedExecutor):
             member, made = self._attempt(call, None)
             if member and made:
                 member.runs += 1
-                if not is_crash(made) or self._counts(member, call, made):
+                if not made.failed or self._counts(member, call, made):
                     return made
             losses += bool(member and member.gone)
         raise WorkError(
@@ -77,14 +77,19 @@ class ClusterExecutor(ThreadedExecutor):
             "time or memory than a run needs, then resume."
         )
 
-    def _counts(self, member: Member, call: Call, crash: Outcome) -> bool:
-        """Whether a crash stands. It does not if its worker is ending, or is shown to be faulty."""
-        if crash.exit_status in _JOB_SIGNALS:
-            time.sleep(_DYING_SECONDS)
-            self._send(member, resolve_name, _GREETING)
-        if not (member.gone or member.dropped) and self._blame.is_at_fault(member, call):
-            said = " ".join([crash.problem, *crash.log.splitlines()[-1:]])
-            self._roster.drop(member, f"runs fail on it that succeed elsewhere, or did. {said}")
+    def _counts(self, member: Member, call: Call, failure: Outcome) -> bool:
+        """Whether a failure stands. It does not if its worker is ending, or is shown faulty."""
+        if not is_crash(failure):
+            at_fault = self._blame.is_too_slow(member, failure.seconds)
+        else:
+            if failure.exit_status in _JOB_SIGNALS:
+                time.sleep(_DYING_SECONDS)
+                self._send(member, resolve_name, _GREETING)
+            at_fault = not (member.gone or member.dropped) and self._blame.is_at_fault(member, call)
+        if at_fault:
+            said = " ".join([failure.problem, *failure.log.splitlines()[-1:]])
+            why = f"runs fail on it that have succeeded before or elsewhere. {said}"
+            self._roster.drop(member, why)
         return not (member.gone or member.dropped)
 
     def _attempt(self, call: Call, fits: Fits | None) -> tuple[Member | None, Outcome | None]:
