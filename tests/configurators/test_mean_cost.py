@@ -68,12 +68,13 @@ def test_crashes_that_strike_anywhere_do_not_mislead(method):
     assert Task(SPACE, cost).winner(method, TuningSettings(budget=300, seed=1))[1] < 0.1
 
 
-def test_the_winner_stands_just_outside_a_region_that_crashes_half_the_time():
+@pytest.mark.parametrize("method", ["guided", "race"])
+def test_the_winner_stands_just_outside_a_region_that_crashes_half_the_time(method):
     def cost(values, _, seed):
         return inf if values[1] < 0.3 and draw(seed) < 0.5 else 100 + values[1] + draw(seed) / 100
 
     for seed in (1, 2, 3):
-        winner = Task(SPACE, cost).winner("guided", TuningSettings(budget=300, seed=seed))
+        winner = Task(SPACE, cost).winner(method, TuningSettings(budget=300, seed=seed))
         assert 0.3 <= winner[1] < 0.45
 
 

@@ -23,6 +23,8 @@ _FAR, _LARGE, _MATERIAL = 8, 30, 0.1
 # The probabilities from which it is looked into, and from which it counts, that some are spared.
 _SUSPECTED, _BELIEVED = 0.05, 0.8
 _FEWEST_RUNS = 3
+# A smaller chance of being exposed counts as none, or the search would keep far from every edge.
+_DARED = 0.25
 
 
 class Disasters:
@@ -86,6 +88,9 @@ class Disasters:
     def _risks(self, members: Sequence[Values]) -> Floats:
         """Return what disasters add to some mean costs, given that they spare some settings."""
         positions = self._positions(members)
-        parts = [step.probability * step.excess * step.chance(positions) for step in self._steps]
+        parts = [
+            step.probability * step.excess * np.interp(step.chance(positions), (_DARED, 1), (0, 1))
+            for step in self._steps
+        ]
         risks: Floats = np.sum(parts, axis=0) / self._belief
         return risks
