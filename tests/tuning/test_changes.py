@@ -302,3 +302,30 @@ def test_no_output_replaces_an_instance_that_the_winner_ran_on(tmp_path):
     assert main(["run", str(archive), str(new), "--runs", "1"]) == 0
     assert main(["winner", str(archive), "-o", str(new)]) == 2
     assert (new.read_text(), changed(archive)) == ("data", [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "inherited"),
+    [
+        ("budget = 30", "budget = 40", True),
+        ("[target]", "[target]\ntimeout = 600", True),
+        ("aim = 0", "aim = 9", False),
+        ("solver:run", "solver:other", False),
+        ("(0, 9)", "(0, 9)\ny '' c (fixed)", False),
+    ],
+)
+def test_a_warm_start_takes_only_runs_that_the_scenario_would_repeat(tmp_path, old, new, inherited):
+    source = "def run(given, instance, seed, aim):\n    return abs(given['x'] - aim)\nother = run"
+    (tmp_path / "solver.py").write_text(source)
+    text = """parameters = \"\"\"x '' i (0, 9)\n\"\"\"
+[target]
+function = "solver:run"
+options = { aim = 0 }
+[tuning]
+budget = 30
+"""
+    (tmp_path / "a.toml").write_text(text)
+    (tmp_path / "b.toml").write_text(text.replace(old, new))
+    first = tuned(tmp_path / "a.toml", workers="here")
+    second = tuned(tmp_path / "b.toml", "b.h5", workers=1, earlier=first)
+    assert bool(runs(second, Purpose.INHERITED)) == inherited

@@ -1,7 +1,9 @@
 """Giving an archive its scenario."""
 
+import re
 import secrets
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 from msgspec import structs
@@ -11,12 +13,13 @@ from frontrace.editing import merge_objectives
 from frontrace.errors import InputError
 from frontrace.metric_settings import MetricSettings
 from frontrace.running import Calls
-from frontrace.runs import Outcome
+from frontrace.runs import Outcome, Status
 from frontrace.scenarios import Scenario, box_problems, time_out_cost
-from frontrace.storage import Contents, Writer
+from frontrace.storage import Contents, Purpose, Writer
 
 # Runs asked ahead for each worker. Up to this many workers, every tuning is the same.
 _WIDTH_PER_WORKER, _USUAL_WORKERS = 4, 8
+_PATH = re.compile(r"[/\\](?![\d.]+$)")
 
 
 def with_defaults(scenario: Scenario, workers: int, *, to_tune: bool = True) -> Scenario:
@@ -78,6 +81,31 @@ def check_attachable(contents: Contents, scenario: Scenario) -> None:
     if old and contents.runs and old.parameters != scenario.parameters:
         problem = "it holds runs with other parameters than this scenario's. Name a new file."
         raise InputError.at(contents.path, None, problem)
+    if not runs_hold_for(contents, scenario):
+        problem = "its runs were made with another command, options or limits. Name a new file."
+        raise InputError.at(contents.path, None, problem)
+
+
+def runs_hold_for(contents: Contents, scenario: Scenario) -> bool:
+    """Whether a scenario would give an archive's runs again, as far as it does not name files."""
+    old, made = contents.scenario, [r for r in contents.runs if r.purpose is not Purpose.IMPORTED]
+    if not old or not made:
+        return True
+    timeout = scenario.target.timeout
+    cut = timeout != old.target.timeout and any(
+        run.outcome.status is Status.TIMEOUT or run.outcome.seconds > (timeout or inf)
+        for run in made
+    )
+    return not cut and _meaning(old) == _meaning(scenario)
+
+
+def _meaning(scenario: Scenario) -> tuple[object, ...]:
+    """Return what decides a run's numbers, apart from paths: fingerprints compare those."""
+    target = scenario.target
+    words = [*target.command[1:], *target.evaluator[1:], *map(str, sorted(target.options.items()))]
+    given = [word for word in re.split(r"[\s=,']+", " ".join(words)) if not _PATH.search(word)]
+    reading = target.measure, target.labels, target.constraints, target.success_text
+    return target.function, given, reading, set(target.success_codes), scenario.tuning.bound
 
 
 def attach(archive: Writer, scenario: Scenario, samples: Sequence[Outcome] = ()) -> None:

@@ -127,8 +127,8 @@ def refuse_other_target(
     return prints
 
 
-def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
-    """Accept a change if some runs failed, and a sample of the others comes out as before."""
+def accept_repair(archive: Writer, resources: Resources) -> Work[bool]:
+    """Accept a change, and say so, if some runs failed and others come out as before."""
     scenario = follow_move(archive)
     contents, calls = archive.contents, Calls(scenario)
     prints = Fingerprints(scenario, archive.header.fingerprints, resources.binding_for(scenario))
@@ -137,7 +137,7 @@ def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
     own = [run for run in own if calls.call_of(contents, run) and not run.outcome.stopped]
     good = [run for run in own if not run.outcome.failed]
     if len(good) == len(own) or any(contents.instances[run.instance] in changes for run in good):
-        return
+        return False
     sample = _sample(contents, [r for r in good if calls.scores(r)])
     with closing(resources.executor(scenario)) as executor:
         for done, run in enumerate(sample):
@@ -146,7 +146,7 @@ def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
             progress = Progress("Checking the mended target", done, len(sample))
             trial = yield from attempt(calls, executor, call, "", progress)
             if not _is_repeated(run.outcome, trial.outcome):
-                return
+                return False
     prints.edits(contents.instances, finished=False)
     prints.note_written_objects()
     prints.save(archive)
@@ -155,6 +155,7 @@ def accept_repair(archive: Writer, resources: Resources) -> Work[None]:
     files = list_changes(tuple(file for files in changes.values() for file in files))
     notice = f"{files} changed. {len(sample)} runs were repeated and agree, so all are kept."
     yield Progress("Checking the mended target", notice=notice)
+    return True
 
 
 def _sibling(file: Path, mark: str) -> Path:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 from msgspec import structs
 
 from frontrace.configurators import SEVERAL_INDICATORS, Entry, Request
-from frontrace.progress import Work
+from frontrace.progress import Progress, Work
+from frontrace.quantities import counted
 from frontrace.results import ENOUGH_RUNS, fresh_entries, fresh_runs
 from frontrace.running import Resources
+from frontrace.runs import Status
 from frontrace.storage import Contents, Location, Purpose, Run, edit_archive
 from frontrace.tuning.driver import Driver, open_driver
 from frontrace.tuning.stages import begin_stage, request_of
+
+_OUTAGE, _SAMPLE = 10, 20
+_RETRYING = "Retrying failed runs"
 
 
 def run_missing(
@@ -85,11 +91,12 @@ def run_top_up(
     yield from driver.run_all(requests, Purpose.TOP_UP, "Adding runs")
 
 
-def retry_failed(driver: Driver) -> Work[int]:
+def retry_failed(driver: Driver, *, repaired: bool = False) -> Work[int]:
     """Run every failed run again, in place of the stored one. Return how many now succeed.
 
     Mending a tuning run begins a stage that judges all anew. It is saved before the mended run is,
-    so that a kill cannot leave a verdict standing on a failure that is gone.
+    so that a kill cannot leave a verdict standing on a failure that is gone. Unless the
+    target was `repaired`, failures that strike at random stay: retrying would only erase them.
     """
     archive, contents = driver.archive, driver.archive.contents
     failed = [
@@ -111,9 +118,35 @@ def retry_failed(driver: Driver) -> Work[int]:
         archive.put("runs", numbers[retried.order], structs.replace(run, outcome=retried.outcome))
 
     runs = [n for n in failed if contents.runs[n].purpose is not Purpose.EVALUATOR]
+    sample = [] if repaired else _scattered(contents, runs)
+    first = yield from _repeat(driver, sample[:: max(1, len(sample) // _SAMPLE)][:_SAMPLE])
+    second = yield from _repeat(driver, [n for n in first if first[n].outcome.failed])
+    kinds = {contents.runs[n].outcome.problem for n in second if not second[n].outcome.failed}
+    random = {n for n in sample if contents.runs[n].outcome.problem in kinds}
+    if random:
+        notice = f"The target fails at random, so {counted(len(random), 'failure')} must stay."
+        yield Progress(_RETRYING, notice=notice)
+    for number in sorted(first.keys() - random):
+        save([number], structs.replace(first[number], order=0))
+    runs = [n for n in runs if n not in first and n not in random]
     evaluations = [[n] for n in failed if contents.runs[n].purpose is Purpose.EVALUATOR]
     for numbers in (runs, *evaluations):  # An evaluator expects to run alone.
         requests = [request_of(contents, contents.runs[number]) for number in numbers]
-        activity = "Retrying failed runs"
-        yield from driver.run_all(requests, Purpose.TOP_UP, activity, partial(save, numbers))
+        yield from driver.run_all(requests, Purpose.TOP_UP, _RETRYING, partial(save, numbers))
     return mended
+
+
+def _scattered(contents: Contents, failed: Sequence[int]) -> list[int]:
+    """Return the failures that may be random: no time-outs, and no streak, which is an outage."""
+    groups = groupby(enumerate(failed), lambda pair: pair[1] - pair[0])
+    streaks = ([number for _, number in streak] for _, streak in groups)
+    short = (number for streak in streaks if len(streak) < _OUTAGE for number in streak)
+    return [n for n in short if contents.runs[n].outcome.status is not Status.TIMEOUT]
+
+
+def _repeat(driver: Driver, numbers: Sequence[int]) -> Work[dict[int, Run]]:
+    """Make some stored runs again, and save nothing."""
+    contents, made = driver.archive.contents, list[Run]()
+    requests = [request_of(contents, contents.runs[number]) for number in numbers]
+    yield from driver.run_all(requests, Purpose.TOP_UP, _RETRYING, made.append)
+    return {numbers[run.order]: run for run in made}

@@ -45,7 +45,8 @@ class TargetChanged(InputError):
             f"{archive}: {list_changes(self.changes)} changed since its runs were made, so new "
             "runs cannot join them.\nUndo the change; or go on with the old runs set aside "
             "(`frontrace changed ARCHIVE --set-aside`); or, if it alters no result, accept it "
-            "(`--accept`, followed by any file that the target itself writes). In Python, give `resume` on_change='set-aside' or 'accept'."
+            "(`--accept`, followed by any file that the target itself writes). "
+            "In Python, give `resume` on_change='set-aside' or 'accept'."
         )
 
 

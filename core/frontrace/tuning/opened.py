@@ -44,7 +44,7 @@ class OpenedFiles:
             self._instances[path].add(instance)
 
     def found(self) -> tuple[str, ...]:
-        """Return their labels. `STEM` stands for the name of an instance's file, less its ending."""
+        """Return their labels, with `STEM` for the part that names an instance."""
         files, tried = self._files, set().union(*self._instances.values())
         known = {p for o in (TARGET, *tried & files.instances.keys()) for p in files.of(o).values()}
         known = {Path(os.path.normpath(path)) for path in known}

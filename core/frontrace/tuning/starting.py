@@ -1,6 +1,5 @@
 """Starting and continuing a tuning."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,13 @@ from frontrace.results import TuningResult, infeasible_winner
 from frontrace.running import Resources
 from frontrace.scenarios import Scenario, TuningSettings, read_scenario
 from frontrace.storage import Contents, Location, Writer, edit_archive
-from frontrace.tuning.attaching import attach, check_attachable, with_defaults, with_indicators
+from frontrace.tuning.attaching import (
+    attach,
+    check_attachable,
+    runs_hold_for,
+    with_defaults,
+    with_indicators,
+)
 from frontrace.tuning.changes import accept_repair, refuse_other_target
 from frontrace.tuning.driver import open_driver
 from frontrace.tuning.extra_runs import retry_failed, run_tests
@@ -111,16 +116,9 @@ def _tried(archive: Writer, scenario: Scenario, resources: Resources) -> Work[Ch
 
 def _inherit(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
     """Take over the earlier runs, unless their numbers mean something else."""
-    if _meaning(earlier.scenario or scenario) != _meaning(scenario):
+    if not runs_hold_for(earlier, scenario):
         return f"{earlier.path} ran or measured something else, so only its elites are tried."
     return inherit_runs(archive, scenario, earlier)
-
-
-def _meaning(scenario: Scenario) -> tuple[object, ...]:
-    """Return what decides a run's numbers, apart from files, which fingerprints compare."""
-    target = scenario.target
-    words = [word for word in target.command[1:] if not re.search(r"[/\\{]", word)]
-    return target.measure, target.labels, target.success_text, target.constraints, words
 
 
 def resume(
@@ -154,11 +152,10 @@ def continue_tuning(
     archive: Writer, resources: Resources, budget: float | None = None, *, retry: bool = False
 ) -> Work[None]:
     total = checked_budget(archive.contents, budget)
-    if retry:
-        yield from accept_repair(archive, resources)
+    repaired = retry and (yield from accept_repair(archive, resources))
     with open_driver(archive, resources) as driver:
         if retry:
-            yield from retry_failed(driver)
+            yield from retry_failed(driver, repaired=repaired)
         update_stage(archive, total)
         yield from driver.drive(Tuner(driver))
         protocol = driver.calls.scenario.tuning.trainings

@@ -68,6 +68,13 @@ def inherit_runs(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
     if changes := changes + new.objects_changed_since(old):
         files = list_changes(tuple(changes))
         return f"{files} changed since {earlier.path}, so its elites are tried but no run is used."
+    before, after = earlier.require_scenario().space, calls.space
+    valid = {  # A switch may have been added, or renamed.
+        k: values
+        for k, values in valid.items()
+        if before.command_line(before.as_dict(earlier.values_of(k)))
+        == after.command_line(after.as_dict(values))
+    }
     names = _matches(earlier, calls, old, new)
     for name in set(names.values()):
         new.watch(name)
