@@ -48,6 +48,19 @@ def infeasible_winner(contents: Contents) -> str:
     return "The winner found nothing feasible in any run. It only came nearest to the constraints."
 
 
+def are_unseen(contents: Contents, instances: Iterable[int]) -> bool:
+    """Whether no tuning run was made on any of some instances, under whatever name."""
+    scenario, same = contents.scenario, dict[str, object]()
+    for each in (*scenario.instances, *scenario.test_instances) if scenario else ():
+        literal = scenario and scenario.instance_literals.get(each.name)
+        same[each.name] = literal or repr(" ".join(each.words))
+    tuned = {r.instance for r in contents.runs if r.stage >= 0 or r.purpose is Purpose.INHERITED}
+    seen, asked = (
+        {same.get(contents.instances[k], k) for k in numbers} for numbers in (tuned, instances)
+    )
+    return seen.isdisjoint(asked)
+
+
 def numbered(contents: Contents, numbers: Iterable[int]) -> list[Run]:
     return [contents.runs[number] for number in numbers]
 

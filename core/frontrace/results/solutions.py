@@ -255,9 +255,9 @@ def _past_limit(found: SolutionSet, instance: int) -> Flags:
     """Return which points break a stated limit. The score alone forgives a small excess."""
     contents = found.contents
     said = contents.scoring.in_force().statement
-    if not said or not said.limits or said.instance != instance or contents.over_time:
+    if not said or not said.limits or said.instance != instance:
         return np.zeros(len(found), bool)
-    limits = zip(found.objectives, said.limits, strict=True)
+    limits = zip(found.objectives, said.limits[contents.over_time :], strict=True)
     return ~found.accepted({each.name: limit for each, limit in limits if limit is not None})
 
 
@@ -265,9 +265,11 @@ def _scores(found: SolutionSet, instance: int, signs: Floats) -> Floats:
     """Score each point as a front of its own."""
     points = found.points
     unit = (points * signs - (points * signs).min(axis=0)) / np.maximum(np.ptp(points, 0), 1e-300)
-    if found.contents.over_time:  # The preference is about time too, so compromises come first.
+    if found.contents.over_time and not found.contents.scoring.steers:
         volumes: Floats = np.prod(1.1 - unit, axis=1)
         return volumes
+    if found.contents.over_time:  # When a plan was found does not matter, so all start together.
+        points = np.column_stack((np.zeros(len(points)), points))
     metric = front_metric_of(found.contents)
     if not metric.boxes.has_points(instance):
         metric.boxes.observe(instance, points)

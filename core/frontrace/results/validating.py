@@ -28,6 +28,7 @@ from frontrace.results.captions import boxes_of
 from frontrace.results.entries import fresh_entries
 from frontrace.results.evidence import (
     Tally,
+    are_unseen,
     count_feasible,
     numbered,
     tally,
@@ -112,7 +113,7 @@ def _judged(contents: Contents, parts: dict[Part, int], made: dict[int, list[Run
         chosen=sides.get(parts.get("chosen", -1)),
         margins=margins,
         instances=tuple(contents.instances[instance] for instance in instances),
-        unseen={run.instance for run in contents.runs if run.stage >= 0}.isdisjoint(instances),
+        unseen=are_unseen(contents, instances),
         boxes=boxes_of(contents, costs.metric, every),
         failure_cost=costs.failure,
         seed_blind=contents.require_scenario().target.deterministic

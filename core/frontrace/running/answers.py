@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from frontrace.runs import Outcome
+
 _TAIL_BYTES = 2**16
 # How SAT, SMT, constraint and MIP solvers say that they have no answer, on any line.
 _UNSOLVED = re.compile(
@@ -16,6 +18,9 @@ _LAST_WORDS = re.compile(
     rb"|\b(?:gave|giving) up\b",
     re.IGNORECASE,
 )
+# A wrapper that has lost its solver, or a solver without a solution, often prints one of these.
+_LOST = r"(?m): (command )?not found$|Segmentation fault|\bKilled$|^Aborted\b|^Traceback \(most"
+_STAND_INS = {0.0: re.compile(_LOST), -1.0: re.compile(rf"{_LOST}|\b[Nn]o (feasible )?solution")}
 _REMEDY = "If that is an answer, list what a finished run prints in success_text."
 
 
@@ -39,6 +44,15 @@ def missing_answer(output: bytes, errors: bytes, texts: Sequence[str] | None, ti
     found = _UNSOLVED.search(output[-_TAIL_BYTES:])
     said = found[0] if found else last if _LAST_WORDS.search(last) else b""
     return f"It gave no answer: {said.decode(errors='replace').strip()!r}. {_REMEDY}" * bool(said)
+
+
+def stand_in(outcome: Outcome) -> str:
+    """Say why a cost of 0 or -1 is no result, going by the log; "" if it is one."""
+    if outcome.cost not in _STAND_INS or not (
+        found := _STAND_INS[outcome.cost].search(outcome.log)
+    ):
+        return ""
+    return f"Its cost of {outcome.cost:g} follows {found[0].strip(': ')!r}. {_REMEDY}"
 
 
 def _holds(output: bytes, text: bytes) -> bool:

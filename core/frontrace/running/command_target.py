@@ -13,7 +13,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from frontrace.running.answers import missing_answer
+from frontrace.running.answers import missing_answer, stand_in
 from frontrace.running.command_line import fill, locate
 from frontrace.running.expected import Expected
 from frontrace.running.live_trace import LineWatch, LiveTrace, unread_of
@@ -98,7 +98,10 @@ class CommandTarget:
         if self.evaluator and not call.alive:  # The evaluator gives the cost; a number is the time.
             taken = outcome.cost if outcome.time is None else outcome.time
             outcome = Outcome(time=taken, log=outcome.log)
-        return structs.replace(outcome, log=log_tail(f"{outcome.log}\n".encode() + log))
+        outcome = structs.replace(outcome, log=log_tail(f"{outcome.log}\n".encode() + log))
+        if self.success_text is None and (problem := stand_in(outcome)):
+            return Outcome(Status.CRASH, problem=problem, log=outcome.log)
+        return outcome
 
 
 def _start(words: list[str], folder: str) -> subprocess.Popen[bytes]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -12,6 +13,7 @@ from msgspec import structs
 from frontrace.metrics import StopLine
 from frontrace.running.expected import Expected
 from frontrace.running.live_trace import INTERVAL
+from frontrace.running.restoring import restoring
 from frontrace.running.returned import measured, read_result
 from frontrace.running.target import OUTPUT_LIMIT, OVERFLOW, Send
 from frontrace.runs import LARGEST_COORDINATE, Outcome, Status
@@ -40,11 +42,13 @@ def outcome_of(
             result, stopped = _follow(result, expected, stop, send)
         return result
 
-    result = measured(whole, expected.measure)()
-    if not stopped:
-        return read_result(result, expected)
-    outcome = read_result(result, replace(expected, kind="trace"))
-    return outcome if outcome.failed else structs.replace(outcome, status=Status.STOPPED)
+    given = run.args[-3:] if isinstance(run, partial) else ()  # Parameters, instance and seed.
+    with restoring(given):  # The result may be a part of them, so it is read first.
+        result = measured(whole, expected.measure)()
+        outcome = read_result(result, replace(expected, kind="trace") if stopped else expected)
+    if stopped and not outcome.failed:
+        return structs.replace(outcome, status=Status.STOPPED)
+    return outcome
 
 
 def _follow(

@@ -131,7 +131,12 @@ class Parameter:
             return self._level(given)
         number = None if isinstance(given, bool) else as_number(str(given))
         if number is not None and self.kind == "r":
-            number = round(number, self.digits) + 0.0
+            # Rounding must not make it another setting, as 0 is for 0.00003.
+            rounded, room = (
+                round(number, self.digits),
+                min(abs(number), number - low, high - number),
+            )
+            number = (number if 0 < room < 100 * abs(rounded - number) else rounded) + 0.0
         if number is None or not low <= number <= high or (self.kind == "i" and number % 1):
             raise InputError(
                 f"{self.name} cannot be {quote(given)}. "

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from frontrace.formats import digests
 from frontrace.outputs import protect, same_file
+from frontrace.scenarios import is_source
 from frontrace.storage.records import Header
 
 
@@ -25,6 +26,8 @@ def _came_from(archive: Path, header: Header, file: Path) -> bool:
         suspects = [file, *folders] if with_files else [file]
         if any(same_file(place, each) for place in places for each in suspects):
             return True
+    if header.scenario and is_source(file, header.scenario, (Path(folder), archive.parent)):
+        return True
     sources = [source for source in header.sources if Path(source.path).name == file.name]
     found = digests([file] if sources else [])  # It may be a source that has moved.
     return any(source.digest in found.values() for source in sources)

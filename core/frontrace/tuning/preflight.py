@@ -295,6 +295,11 @@ def with_output(scenario: Scenario, outcomes: Sequence[Outcome]) -> Scenario:
                 'Set .output = "cost" or .output = "front".'
             )
         objectives = objectives[:1] if kind == "cost" else objectives
+    if kind == "cost" and not (target.output or objectives) and (outcome.time or 0) < 0:
+        raise InputError(
+            "The target gives two numbers, and the second is negative, so it is no time. Name both "
+            'objectives, or set output = "cost" to tune the first.'
+        )
     if kind == "cost" and len(objectives) > 1:
         raise InputError(
             f"The scenario has {len(objectives)} objectives, but the target gives a cost. "

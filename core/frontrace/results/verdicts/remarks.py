@@ -7,7 +7,7 @@ import numpy as np
 from frontrace.attainment import signs
 from frontrace.quantities import counted
 from frontrace.results.captions import describe_failures, on_instances
-from frontrace.results.evidence import tally
+from frontrace.results.evidence import are_unseen, tally
 from frontrace.results.measure import measure_of
 from frontrace.results.named_rivals.comparison import stored_comparison
 from frontrace.results.validation_result import NO_SETTINGS
@@ -116,8 +116,7 @@ def grounds(compared: Field, place: str) -> Iterator[str]:
             yield f"Claims are corrected for all {compared.comparisons:,} pairs."
         yield place
         return
-    tuned = {run.instance for run in contents.runs if run.stage >= 0}
-    seen = "did not see" if tuned.isdisjoint(winner.by_instance) else "also used"
+    seen = "did not see" if are_unseen(contents, winner.by_instance) else "also used"
     runs = f"{counted(len(winner.runs), 'fresh run')} each"
     yield f"From {runs}{where}{f', which the tuning {seen}' * bool(where)}."
     yield place
