@@ -188,7 +188,7 @@ class Race:
         ]
 
     def _priced(self, costs: Floats, members: Sequence[Values]) -> Floats:
-        return self._board.priced(costs) + np.array([self._surcharges[v] for v in members])
+        return self._board.priced(costs) + np.array([self._surcharges[v] for v in members], float)
 
     def _eliminate(self) -> Steps[bool]:
         """Drop those that have lost, and return whether there were any."""

@@ -183,7 +183,7 @@ class TargetFiles:
 
 def _data_read(text: str) -> list[str]:
     """Return the files of data that a script reads by name, and nowhere seems to write."""
-    read, written = {}, set()
+    read, written = dict[str, None](), set[str]()
     for line in text.splitlines():
         if names := list(filter(DATA.fullmatch, _BETWEEN_NAMES.split(line))):
             if _WRITES.search(line):

@@ -14,7 +14,7 @@ _QUOTED = re.compile(r"""(?m)#.*|"([^"\n\0]{1,255})"|'([^'\n\0]{1,255})'""")
 
 
 def is_source(file: Path, scenario: Scenario, folders: Iterable[Path]) -> bool:
-    """Whether a file has the parameters, is irace's scenario, or is named by one in some folders."""
+    """Whether a file has the parameters, or is or is named by a scenario in some folders."""
     if scenario.target.callable or file.suffix == ".toml":  # Only saving a scenario writes those.
         return False
     if _text(file).strip() == scenario.parameters.strip():

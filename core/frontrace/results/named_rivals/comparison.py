@@ -23,7 +23,7 @@ from frontrace.metrics import (
 )
 from frontrace.quantities import counted, readable
 from frontrace.results.captions import boxes_of, describe_boxes, describe_failures, on_instances
-from frontrace.results.evidence import tally, validated_by, without_repeats
+from frontrace.results.evidence import are_unseen, tally, validated_by, without_repeats
 from frontrace.results.measure import Measure, measure_of
 from frontrace.results.named_rivals.caveats import outside_boxes, unseen_failures
 from frontrace.results.scoring import costs_of
@@ -323,5 +323,5 @@ def _notes(
     if len(set(map(len, places.values()))) > 1:
         yield f"Some instances have one run more. Ask for a multiple of {len(places):,} runs."
     tuned = {contents.instances[run.instance] for run in contents.runs if run.stage >= 0}
-    if len(tuned) > 1 and not tuned.isdisjoint(places):
+    if len(tuned) > 1 and not are_unseen(contents, map(contents.find_instance, places)):
         yield "The tuning also used these instances, which favours its winner."

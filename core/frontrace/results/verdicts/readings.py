@@ -11,6 +11,9 @@ from frontrace.metrics import LEVEL
 from frontrace.results.verdicts.places import MOST_RUNS, Gauge, Place, typical
 from frontrace.results.verdicts.sides import Side
 
+# Of an objective's range. A percentage of a smaller value would make nothing look like much.
+_AS_GOOD_AS_ZERO = 1e-6
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -64,10 +67,12 @@ def reading(gauge: Gauge, rival: Side, place: Place, comparisons: int = 1) -> Re
         return Reading(place, instances, gain, low, high, met, before, after)
     finite = np.concatenate(pooled)[np.isfinite(np.concatenate(pooled))]
     relative = bool((finite > 0).all() or (finite < 0).all())
+    widths = [np.ptp(gauge.range(instance)[:, place.read]) or 1.0 for instance in instances]
+    sizes = (abs(typical(old)) / width for width, (old, _) in zip(widths, groups, strict=True))
+    relative &= bool(min(sizes) > _AS_GOOD_AS_ZERO)
     shares = []
-    for instance, (old, new) in zip(instances, groups, strict=True):
+    for width, (old, new) in zip(widths, groups, strict=True):
         old, new = old[: len(new)], new[: len(old)]
-        width = np.ptp(gauge.range(instance)[:, place.read]) or 1.0
         shares.append(_gaps(old, new) / (np.where(old < inf, abs(old), 1) if relative else width))
     gaps = np.concatenate(shares)
     low, high = median_interval(gaps, level)
