@@ -51,6 +51,7 @@ class Difference:
             [self.scale // self.left.runs, -self.scale // self.right.runs],
             [self.left.runs, self.right.runs],
         )
+        self._lines: tuple[int, sampling.Rays] | None = None
 
     @cached_property
     def steps(self) -> Steps:
@@ -182,7 +183,9 @@ class Difference:
             raise InputError("There are too many runs to compare. Use at most 46,000 a side.")
         if self._is_swept:
             return partial(cells.extremes, self.steps)
-        return sampling.Rays(*self._pooled(), seed, progress).extremes
+        if (lines := self._lines) is None or lines[0] != seed:
+            lines = self._lines = seed, sampling.Rays(*self._pooled(), seed, progress)
+        return lines[1].extremes
 
 
 def measure_pairs(sides: Sequence[Attainment], box: Box, exact: bool) -> Iterator[Floats]:
