@@ -1,7 +1,8 @@
 """How soon the real window appears, and its longest pauses while it races and loads.
 
-python tests/benchmarks/window.py        (needs Xvfb and xdotool)
+python tests/benchmarks/window.py [ARCHIVE...]        (needs Xvfb and xdotool)
 
+It visits every view of each archive, such as those that `scale.py --folder` leaves.
 A pause is the gap between two ticks of a 2 ms timer on the GUI thread. Run it on an idle machine,
 or give --cpu to count only that thread's CPU time, which leaves out waiting for the others.
 """
@@ -10,6 +11,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +19,7 @@ from tempfile import TemporaryDirectory
 TESTS = Path(__file__).parents[1]
 CPU = [word for word in sys.argv if word == "--cpu"]
 CLOCK = time.thread_time if CPU else time.perf_counter
+WHOLE_CLOCK = time.process_time if CPU else time.perf_counter
 sys.path[0] = str(TESTS / "support")
 
 
@@ -37,51 +40,65 @@ def write_archives(folder):
     frontrace.write_archive(folder / "100000-runs.h5", {f"c{k}": runs(20, 10) for k in range(5000)})
 
 
+def tour(window, path):
+    """Yield the name of each view as it is asked for, and None until it has finished."""
+    from PySide6.QtCore import Qt
+
+    from frontrace_app.window.state.jobs import Latest
+    from frontrace_app.window.views.evidence.evidence_view import PAGES
+
+    def doing(name, action):
+        yield name
+        action()
+        calm = 0
+        while calm < 10:
+            yield
+            calm = (calm + 1) * all(each.idle for each in (workspace.session, *workers))
+
+    def scroll():
+        table.horizontalHeader().setSortIndicator(2, Qt.SortOrder.DescendingOrder)
+        table.verticalScrollBar().setValue(2000)
+
+    while window.workspace is None:
+        yield
+    workspace, workers = window.workspace, window.findChildren(Latest)
+    yield from doing("open", partial(window.open_paths, [path]))
+    contents, decide = workspace.session.opened, workspace.views["decide"]
+    table = workspace.views["configurations"].table
+    steps = [name for name, step in workspace.steps.buttons.items() if step.isVisible()]
+    for name in steps[:-1] + [name for name, page in PAGES.items() if page.applies(contents)]:
+        yield from doing(name, partial(workspace.show_view, name))
+        if name == "tune":
+            yield from doing("every run", workspace.race.every_run.click)
+        for switch in decide.switches.values() if name == "decide" else ():
+            if switch.isVisible():
+                yield from doing(f"decide, {switch.text().replace('&', '')}", switch.click)
+        if name == "configurations":
+            yield from doing("sort", scroll)
+    yield from doing("inspector", partial(workspace.inspect, 0))
+
+
 def load(path):
-    """Open an archive in a window that has started, scroll its table, and print the timings."""
-    from PySide6.QtCore import Qt, QTimer
+    """Open an archive in a window that has started, and print each view's time and pause."""
+    from PySide6.QtCore import QTimer
 
     from frontrace_app.window.shell import application
 
-    def visit(window, seen):
-        while window.workspace is None:
-            yield
-        workspace, start = window.workspace, time.perf_counter()
-        seen["from"] = CLOCK()
-        window.open_paths([Path(path)])
-        for name, done in (
-            ("opened", workspace.isVisible),
-            ("plotted", workspace.compare.pane.plot.picture),
-            ("tested", lambda: workspace.compare.pane.test),
-        ):
-            while not done():
-                yield
-            seen[name] = round(time.perf_counter() - start, 2)
-        workspace.show_view("configurations")
-        table = workspace.views["configurations"].table
-        while not table.rowCount():
-            yield
-        seen["listed"] = round(time.perf_counter() - start, 2)
-        for column in (2, 1):
-            table.horizontalHeader().setSortIndicator(column, Qt.SortOrder.DescendingOrder)
-            yield
-        bar = table.verticalScrollBar()
-        for _ in range(200):
-            bar.setValue(bar.value() + 10)
-            yield
-
     def begin(window):
-        seen, ticks = {}, []
-        steps = visit(window, seen)
+        steps, ticks = tour(window, Path(path)), {"": []}
 
         def tick():
-            ticks.append(CLOCK())
-            if next(steps, "done") == "done":
+            now = CLOCK(), WHOLE_CLOCK()
+            ticks[next(reversed(ticks))].append(now)
+            if (name := next(steps, "done")) == "done":
                 timer.stop()
-                start = seen.pop("from")
-                pauses = sorted((b - a, a - start) for a, b in pairwise(ticks) if a >= start)
-                print(json.dumps(seen | {"pauses": pauses[::-1][:4]}))
+                for name, own in list(ticks.items())[1:]:
+                    pause = max(b[0] - a[0] for a, b in pairwise(own))
+                    print(f"  {name:22}{own[-1][1] - own[0][1]:6.2f} s{1000 * pause:6.0f} ms")
+                print(window.banner.message.text(), end="")
                 window.quit_now()
+            elif name:
+                ticks[name] = [now]
 
         timer = QTimer(window, interval=2)
         timer.timeout.connect(tick)
@@ -94,24 +111,28 @@ def describe(pauses):
     return ", ".join(f"{length * 1000:.0f} ms at {when:.1f} s" for length, when in pauses)
 
 
-def main():
+def demo(environment):
+    for side in ("left", "right"):
+        start = time.time()
+        command = [sys.executable, TESTS / "window" / "shell" / "demo_by_mouse.py", side, *CPU]
+        seen = json.loads(subprocess.check_output(command, env=environment))
+        print(f"Demo, {side}: window after {seen['shown_at'] - start:.2f} s,", end=" ")
+        print(f"result {seen['winner']} after {seen['seconds']:.1f} s more")
+        print(f"  longest pauses: {describe(seen['pauses'])}")
+
+
+def main(paths):
     from screens import virtual_screen
 
     with TemporaryDirectory() as name, virtual_screen(name) as environment:
-        for side in ("left", "right"):
-            start = time.time()
-            command = [sys.executable, TESTS / "window" / "shell" / "demo_by_mouse.py", side, *CPU]
-            seen = json.loads(subprocess.check_output(command, env=environment))
-            print(f"Demo, {side}: window after {seen['shown_at'] - start:.2f} s,", end=" ")
-            print(f"result {seen['winner']} after {seen['seconds']:.1f} s more")
-            print(f"  longest pauses: {describe(seen['pauses'])}")
-        write_archives(Path(name))
-        for path in sorted(Path(name).glob("*.h5")):
-            command = [sys.executable, __file__, path, *CPU]
-            seen = json.loads(subprocess.check_output(command, env=environment))
-            pauses = describe(seen.pop("pauses"))
-            print(f"{path.name}: {seen}\n  longest pauses: {pauses}")
+        if not paths:
+            demo(environment)
+            write_archives(Path(name))
+        for path in paths or sorted(Path(name).glob("*.h5")):
+            print(f"{path.name}: time, and longest pause", flush=True)
+            subprocess.run([sys.executable, __file__, "--load", path, *CPU], env=environment)
 
 
 if __name__ == "__main__":
-    load(sys.argv[1]) if sys.argv[1:] != CPU else main()
+    words = [word for word in sys.argv[1:] if word not in CPU]
+    load(words[1]) if words[:1] == ["--load"] else main(list(map(Path, words)))
