@@ -61,7 +61,8 @@ def _estimates(points: Floats, ref: float) -> Floats:
     objectives = points.shape[1]
     orthant = (math.pi / 4) ** (objectives / 2) / math.gamma(objectives / 2 + 1)
     gains = _ray_gains(np.ascontiguousarray(ref - points), _slopes(objectives))
-    return np.cumsum(gains) * orthant / _DIRECTIONS
+    volumes: Floats = np.cumsum(gains) * orthant / _DIRECTIONS
+    return volumes
 
 
 def _gains(points: Floats, ref: float) -> Floats:
