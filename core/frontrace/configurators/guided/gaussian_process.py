@@ -17,7 +17,8 @@ from frontrace.configurators.guided.features import Encoder, Features
 # The hyperparameters have log-normal priors: their width, how many widths they reach, and medians.
 _PRIOR_WIDTH, _PRIOR_REACH = 1.5, 4
 _EFFECT, _RELEVANCE, _INTERACTION, _QUIRK, _NOISE = 0.3, 1.5, 0.3, 0.02, 0.3
-_STEPS = 10
+# Steps of an adaptation. The first has furthest to go, above all in a resumed tuning.
+_STEPS, _FIRST_STEPS = 10, 25
 
 
 class Hyperparameters(NamedTuple):
@@ -49,6 +50,7 @@ class GaussianProcess:
 
     def adapt(self, features: Features, estimates: Estimates) -> None:
         """Move the hyperparameters towards their most probable values."""
+        steps = _STEPS if self._deviations.any() else _FIRST_STEPS
         self._deviations = minimize(
             self._loss,
             self._deviations,
@@ -56,7 +58,7 @@ class GaussianProcess:
             method="L-BFGS-B",
             jac=True,
             bounds=[(-_PRIOR_REACH, _PRIOR_REACH)] * len(self._medians),
-            options={"maxfun": _STEPS, "ftol": 1e-4},
+            options={"maxfun": steps, "ftol": 1e-4},
         ).x
 
     def fit(self, features: Features, estimates: Estimates) -> Floats:

@@ -18,7 +18,7 @@ from frontrace.configurators.guided.scouts import TEAM, Scouts
 from frontrace.configurators.guided.standing import standing
 from frontrace.configurators.guided.stopping import Stopper
 from frontrace.configurators.guided.surrogate import Surrogate
-from frontrace.configurators.iterated_racing import iterated_racing
+from frontrace.configurators.methods import find_method
 from frontrace.configurators.protocol import Configurator, Eliminated, Entry, Problem, RaceBegan
 from frontrace.configurators.sampling import Sampler
 from frontrace.configurators.scoreboard import Scoreboard
@@ -41,7 +41,7 @@ def guided_racing(problem: Problem) -> Configurator:
     budget = problem.settings.budget or _USUAL_BUDGET
     few = problem.space.enumerate(budget // _PLENTY + 1)
     if few is not None or (budget < _LEAST_BUDGET and not problem.prior):
-        return iterated_racing(problem)
+        return find_method("race")(problem)
     method = _GuidedRacing(problem)
     return Stepwise(method.run(), method.stopper.record)
 
@@ -59,7 +59,9 @@ class _GuidedRacing:
         random = np.random.default_rng([self._settings.seed or 0, 2, problem.stage])
         self._sampler = Sampler(problem.space, random)
         self.stopper = stopper = Stopper(problem, board, self.pipeline)
-        self._model = Surrogate(problem.space, [prior, board], stopper.estimates)
+        self._model = Surrogate(
+            problem.space, [prior, board], stopper.estimates, self.pipeline.thorough
+        )
         self._proposer = Proposer(problem.space, self._model, random)
         self._scouts = Scouts(problem, board, self.pipeline, self._proposer, self._sampler, stopper)
         used = {entry for results in board.outcomes.values() for entry in results}

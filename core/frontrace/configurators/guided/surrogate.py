@@ -10,7 +10,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.blas import one_thread
 from frontrace.configurators.guided.edges import Edge, find_edges
-from frontrace.configurators.guided.evidence import Evidence
+from frontrace.configurators.guided.evidence import Evidence, shortfalls
 from frontrace.configurators.guided.features import Encoder, Features
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.risks import Risks
@@ -79,8 +79,9 @@ class Surrogate:
         space: Space,
         boards: Sequence[Scoreboard],
         stopped: Callable[[Values], Iterable[tuple[Entry, float]]] = lambda _: (),
+        of_fronts: bool = False,
     ) -> None:
-        self._stopped = stopped
+        self._stopped, self._of_fronts = stopped, of_fronts
         self.expected: dict[Values, float] = {}
         self._space, self._boards = space, boards
         self._encoder = Encoder(space, bowls=True)
@@ -117,7 +118,12 @@ class Surrogate:
         runs, edges = self._fence_off(runs)
         members: dict[Values, int] = {}
         groups: dict[_Group, int] = {}
-        costs = np.array([run.cost for run in runs])
+        plain = np.array([run.cost for run in runs])
+        costs, good = plain.copy(), np.isfinite(plain)
+        if self._of_fronts:
+            instances = np.array([run.group[1].instance for run in runs])
+            costs[good] = shortfalls(plain[good], instances[good])
+        lift = float(np.median(costs[good] - plain[good]))
         evidence = Evidence(
             np.array([members.setdefault(run.values, len(members)) for run in runs]),
             np.array([groups.setdefault(run.group, len(groups)) for run in runs]),
@@ -136,12 +142,18 @@ class Surrogate:
         ]
         self._risks = Risks()
         if by_means or np.isinf(costs).any():
-            random, priced = np.random.default_rng(self.runs), board.priced(costs)
+            random, priced = (
+                np.random.default_rng(self.runs),
+                np.where(good, costs, board.priced(plain) + lift),
+            )
             self._risks = Risks.find(evidence, features.positions, priced, typical, random)
             entries = [entry for _, entry in groups]
             self.costly_entries += [entries[k] for k in self._risks.costly_groups]
         if edges:
-            usual, failure = np.median(costs[evidence.succeeded]), board.priced(np.array([np.inf]))
+            usual, failure = (
+                np.median(costs[evidence.succeeded]),
+                board.priced(np.array([np.inf])) + lift,
+            )
             self._risks = self._risks.fenced(edges, evidence, float(usual), float(failure[0]))
         scores = self._scores(typical, features) + self._risks.scores(features.positions) / noise
         self.expected = dict(zip(members, scores.tolist(), strict=True))
