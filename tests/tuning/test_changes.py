@@ -196,12 +196,14 @@ def test_files_that_the_target_opens_unnamed_are_watched(tmp_path):
     (tmp_path / "best").mkdir()
     for name in (*inputs, "notes", "count", "a", "b"):
         (tmp_path / name).write_text("1\n")
-    body = "W=weight; read w < ${W}s; read b < best/$3.opt; read n < count; echo 1 > count"
+    body = "W=weight; read w < ${W}s; read b < best/$3.opt; read n < count"
+    body += "; [ $2 -gt 3 ] || echo $2 > count"  # An output that pre-flight does not see written.
     command = ["./solver", "{seed}", "{parameters}", "{instance}"]
     settings = {"command": command, "parameters": 'x "" i (0, 99)', "budget": 30}
     scenario = shell_project(tmp_path, f"{body}; {LOW}", **settings)
-    archive = tuned(prepend(scenario, 'instances = ["a", "b"]'), workers=1)
+    archive = tuned(prepend(scenario, 'instances = ["a", "b"]'))
     assert changed(archive) == []
+    assert runs(tuned(scenario, "next.h5", earlier=archive), Purpose.INHERITED)
     for name in (*inputs, "notes", "count"):
         (tmp_path / name).write_text("22\n")
     assert changed(archive) == inputs

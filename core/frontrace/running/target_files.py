@@ -29,6 +29,7 @@ _READS = re.compile(r"(?i)open\w*\(|read|load|genfromtxt|\b(cat|awk|grep|head|ta
 _WRITES = re.compile(
     r"""(?i)>|write|save|dump|\bto_\w+\(|["'][wax][bt+]*["']|\b(tee|touch|mv|cp|rm)\b|\s-o\b"""
 )
+_OVERWRITTEN = re.compile(r"""(?:>\s*["']?|open\(["'](?=[^"'\n]*["'], *["'][wa]))([\w./-]+)""")
 _BETWEEN_NAMES = re.compile(r"""[\s=,;:@<>|&()"'`]+""")
 _SCRIPT_BYTES = 2**16
 _CODE = {".sh", ".bash", ".py", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".m", ".awk", ".lua"}
@@ -53,6 +54,8 @@ class TargetFiles:
     ----------
     code
         The programs that the command names, and the project's Python modules, by label.
+    overwritten
+        The names of the files that its scripts plainly write.
     packages
         The installed packages that a Python function is in, or imports.
     """
@@ -60,6 +63,7 @@ class TargetFiles:
     def __init__(self, scenario: Scenario, opened: Iterable[str] = ()) -> None:
         self.opened = tuple(opened)
         self._data: set[Path] = set()
+        self.overwritten: set[str] = set()
         target, self._folder = scenario.target, Path(scenario.folder)
         self.instances = {i.name: i.words for i in (*scenario.test_instances, *scenario.instances)}
         self.code: dict[str, Path] = {}
@@ -161,6 +165,7 @@ class TargetFiles:
             seen.add(label)
             text = _COMMENTS.sub("", os.fsdecode(_script(script, any_code=True)))
             paths = list(self._paths_in(text, script.parent))
+            self.overwritten.update(Path(name).name for name in _OVERWRITTEN.findall(text))
             data = [p for name in _data_read(text) for p in self._places(name, script.parent)]
             self._data.update(path for path in data if not is_the_systems(path))
             found |= {self.label(path): path for path in (*paths, *data)}

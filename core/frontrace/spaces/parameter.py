@@ -136,7 +136,7 @@ class Parameter:
                 round(number, self.digits),
                 min(abs(number), number - low, high - number),
             )
-            number = (number if 0 < room < 100 * abs(rounded - number) else rounded) + 0.0
+            number = (number if 0 < room < 10 * abs(rounded - number) else rounded) + 0.0
         if number is None or not low <= number <= high or (self.kind == "i" and number % 1):
             raise InputError(
                 f"{self.name} cannot be {quote(given)}. "

@@ -18,7 +18,7 @@ _OWN = re.compile(r".*\.h5\..*|\..*\.swp")  # Journals and locks, and an editor'
 class OpenedFiles:
     """Listens to pre-flight's runs, on Linux.
 
-    It cannot tell who reads a file. So one counts only if every run reads it, or if the target's
+    It cannot tell who reads a file. So one counts only if several runs read it, or if the target's
     code, a parameter's values or the instance account for its name.
     """
 
@@ -38,7 +38,7 @@ class OpenedFiles:
         """Take note of a run on an instance."""
         written, read = self._events.take()
         self._written |= written
-        self._runs += 1
+        self._runs += bool(read)  # Runs that overlap are heard as one.
         for path in map(_source_of, read):
             self._reads[path] += 1
             self._instances[path].add(instance)
@@ -63,14 +63,18 @@ class OpenedFiles:
                 )
                 labels |= {files.label(other) for other in others if os.path.isfile(other)}  # noqa: PTH113
             elif any(os.fsencode(name) in code for name in names) or (
-                inside and self._reads[path] >= self._runs
+                inside and self._reads[path] >= min(2, self._runs)
             ):
                 labels.add(files.label(path))
         return tuple(sorted(labels))
 
     def _is_input(self, path: Path) -> bool:
         with suppress(OSError):
-            rests = path.is_file() and path.stat().st_mtime < self._since
+            rests = (
+                path.name not in self._files.overwritten
+                and path.is_file()
+                and path.stat().st_mtime < self._since
+            )
             return rests and not is_the_systems(path) and not _OWN.fullmatch(path.name)
         return False
 

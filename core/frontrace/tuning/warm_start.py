@@ -62,6 +62,8 @@ def inherit_runs(archive: Writer, scenario: Scenario, earlier: Contents) -> str:
         return ""  # An earlier attempt was cut off after copying them.
     old = Fingerprints(located(earlier), earlier.header.fingerprints)
     new = Fingerprints(scenario, archive.header.fingerprints)
+    if old.files.opened:  # One pre-flight may hear of a file that another misses.
+        new.note_opened(old.files.opened)
     changes = differences(old.recorded(TARGET), new.read(TARGET))
     if bool(scenario.target.callable) != bool(earlier.require_scenario().target.callable):
         changes = ["The target"]
