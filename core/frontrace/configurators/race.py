@@ -188,7 +188,8 @@ class Race:
         ]
 
     def _priced(self, costs: Floats, members: Sequence[Values]) -> Floats:
-        return self._board.priced(costs) + np.array([self._surcharges[v] for v in members], float)
+        added: Floats = np.array([self._surcharges[values] for values in members])
+        return self._board.priced(costs) + added
 
     def _eliminate(self) -> Steps[bool]:
         """Drop those that have lost, and return whether there were any."""
