@@ -50,7 +50,7 @@ def test_the_gradient_of_the_hyperparameters():
         SPACE.to_unit(SPACE.from_unit(row)) for row in random.uniform(0, 0.8, (20, 7)).tolist()
     ]
     data = encoder(np.array(units)), uncapped(*random_runs()).estimates(np.ones(60))
-    process, point = GaussianProcess(encoder), random.normal(size=15)
+    process, point = GaussianProcess(encoder, learn_bowl=True), random.normal(size=16)
     expected = approx_fprime(point, lambda x: process._loss(x, *data)[0], 1e-4)
     assert process._loss(point, *data)[1] == pytest.approx(expected, rel=1e-3, abs=0.02)
 
@@ -172,3 +172,24 @@ def test_shortfalls_start_just_under_each_instances_best():
     assert 0 < found[0] < 0.02
     assert found - found[0] == pytest.approx([0, 0.1, 0.4] * 2)
     assert (shortfalls(np.zeros(3), np.zeros(3, int)) > 0).all()
+
+
+def test_only_costly_quiet_groups_are_telling():
+    members, groups = np.arange(80) % 10, np.arange(80) // 10
+    levels = np.array([9, 9, 9, 1, 1, 1, 3, 3])
+    noise = np.array([0.1, 1, 0, 0.1, 1, 1, 1, 1])  # The third group's runs all tie.
+    costs = levels[groups] * np.exp(noise[groups] * np.linspace(-1, 1, 10)[members])
+    assert uncapped(members, groups, costs).telling_groups(np.zeros(10)).tolist() == [0]
+    assert not len(uncapped(members, groups, costs - 5).telling_groups(np.zeros(10)))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_runs_decide_whether_costs_curve_upwards(sign):
+    space = parse_parameters("\n".join(f'p{k} "" r (0, 1)' for k in range(6)))
+    encoder, units = Encoder(space, bowls=True), np.random.default_rng(0).random((80, 6))
+    costs = sign * ((units - 0.5) ** 2).sum(axis=1)
+    estimates = uncapped(np.arange(80), np.zeros(80, int), costs).estimates(np.ones(80))
+    process = GaussianProcess(encoder, learn_bowl=True)
+    process.adapt(encoder(units), estimates)
+    process.fit(encoder(units), estimates)
+    assert sign * process._hyper.bowl > 0.3

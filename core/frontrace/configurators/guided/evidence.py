@@ -23,6 +23,10 @@ _NOISE_PRIOR_RUNS = 3
 _LEAST_NOISE = 0.03
 # A failure's score is a guess, with this much variance.
 _FAILURE_NOISE = 4.0
+# A telling group is this many times as costly and as precise as the usual one, on these many runs.
+_TELLING, _ENOUGH_RUNS, _FULL = 1.2, 6, 35
+# Under capping a group counts in proportion to its time, from this share of the usual time to all.
+_SLIGHTEST = 0.15
 # A floor lies below the least cost by this share of the way up to this quantile.
 _FLOOR_SHARE, _FLOOR_QUANTILE = 0.3, 0.3
 
@@ -122,6 +126,9 @@ class Evidence:
         The size of a score on the `scale`.
     failure
         The score of a failure.
+    distinct
+        The successes that no other run in their group ties with. Configurations that behave alike
+        on an entry say nothing of its noise.
     """
 
     def __init__(self, members: Integers, groups: Integers, costs: Floats, capped: Flags) -> None:
@@ -131,7 +138,11 @@ class Evidence:
         if capped.any():  # Equal limits would make any scale look even.
             self.scale = Transform(float(costs[capped].min()) / 100)
         scaled = self.scale(costs[good])
-        gaps = scaled - medians(scaled, groups[good])
+        levels = np.zeros(groups.max() + 1)
+        levels[groups[good]] = medians(scaled, groups[good])
+        gaps, levels = scaled - levels[groups[good]], self.scale.undo(levels)
+        usual = np.median(levels) if levels.min() >= 0 else 0
+        self._weights = levels / usual if usual else np.ones(len(levels))
         spread = 1.5 * float(np.median(np.abs(gaps[gaps != 0]))) if gaps.any() else 1.0
         gaps /= spread
         soft = np.minimum(gaps, _SOFT_FROM) + np.log1p(np.maximum(gaps - _SOFT_FROM, 0))
@@ -142,6 +153,10 @@ class Evidence:
         size = float(self.scores.std()) or 1
         self.scores /= size
         self.unit, self.failure = spread * size, failure / size
+        _, kinds, counts = np.unique(
+            groups + 1j * self.scores, return_inverse=True, return_counts=True
+        )
+        self.distinct = good & (counts[kinds] == 1)
 
     def levelled(self, costs: Floats, expected: Floats) -> Floats:
         """Return what runs would have cost, had every member been typically as good as the best."""
@@ -178,8 +193,23 @@ class Evidence:
         # Runs stopped at one limit look alike, however much they differ.
         ratios = np.maximum(ratios, np.minimum(1, 3 * np.bincount(groups, self.capped) / sizes))
         relative = ratios ** ((sizes - 1) / (sizes - 1 + _NOISE_PRIOR_RUNS))
+        if self.capped.any():  # The logarithm magnifies luck on quick entries, which matter least.
+            relative /= np.clip(self._weights, _SLIGHTEST, 1)
         noise: Floats = own * relative[groups]
         return noise
+
+    def telling_groups(self, predictions: Floats) -> Integers:
+        """Return those that weigh more in the mean and are less noisy than most, the best first."""
+        groups, sizes = self.groups, np.bincount(self.groups)
+        precision = np.bincount(groups, 1 / self.noise(predictions, np.ones(len(predictions))))
+        known = (sizes >= _ENOUGH_RUNS) & (np.bincount(groups, self.distinct) > sizes / 2)
+        if not known.any():
+            return np.flatnonzero(known)
+        worth = precision / sizes * np.minimum(1, self._weights)
+        worth /= worth[known].mean() or 1
+        telling = known & (sizes <= _FULL) & (np.minimum(worth, self._weights) > _TELLING)
+        order = np.argsort(-worth / sizes, kind="stable")
+        return order[telling[order]]
 
     def uncapped(self, predictions: Floats, noise: Floats, deviation: float) -> Estimates:
         """Return the estimates after a Newton step of a Tobit regression from some predictions.

@@ -17,31 +17,36 @@ from frontrace.configurators.guided.features import Encoder, Features
 # The hyperparameters have log-normal priors: their width, how many widths they reach, and medians.
 _PRIOR_WIDTH, _PRIOR_REACH = 1.5, 4
 _EFFECT, _RELEVANCE, _INTERACTION, _QUIRK, _NOISE = 0.3, 1.5, 0.3, 0.02, 0.3
+# The standard deviation of the share of the encoder's expected curvature that a target has.
+_BOWL_WIDTH = 0.6
 # Steps of an adaptation. The first has furthest to go, above all in a resumed tuning.
 _STEPS, _FIRST_STEPS = 10, 25
 
 
 class Hyperparameters(NamedTuple):
-    """Variances, except `relevances`, which are inverse squared length scales."""
+    """Variances, except `relevances`, inverse squared length scales, and `bowl`, a factor."""
 
     effects: Floats
     relevances: Floats
     interaction: float
     quirk: float
     noise: float
+    bowl: float
 
 
 class GaussianProcess:
     """Keeps its hyperparameters between fits, so that each adaptation needs few steps.
 
     The estimates' means may have a column for each of several outputs, which share the kernel.
+    With `learn_bowl`, the runs decide how far costs curve upwards: many real solvers' do not.
     """
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, learn_bowl: bool = False) -> None:
         self._encoder, size = encoder, encoder.size
         shares = np.repeat([_EFFECT / size, _RELEVANCE / size], size)
         self._medians = np.append(shares, [_INTERACTION, _QUIRK, _NOISE])
-        self._deviations = np.zeros(len(self._medians))
+        self._deviations = np.zeros(len(self._medians) + 1)
+        self._bowl_width = _BOWL_WIDTH * learn_bowl
 
     @property
     def noise(self) -> float:
@@ -57,7 +62,7 @@ class GaussianProcess:
             (features, estimates),
             method="L-BFGS-B",
             jac=True,
-            bounds=[(-_PRIOR_REACH, _PRIOR_REACH)] * len(self._medians),
+            bounds=[(-_PRIOR_REACH, _PRIOR_REACH)] * len(self._deviations),
             options={"maxfun": steps, "ftol": 1e-4},
         ).x
 
@@ -68,7 +73,7 @@ class GaussianProcess:
         prior = self._kernel(self._known, self._known, hyper)[0]
         prior[np.diag_indices_from(prior)] += hyper.quirk
         self._precision, _ = inverse(prior + hyper.noise * estimates.covariance)
-        gaps = self._gaps(self._known, estimates)
+        gaps = (estimates.means.T - self._trend(self._known, hyper)).T
         self._weights = self._precision @ gaps
         return estimates.means - gaps + prior @ self._weights
 
@@ -92,14 +97,15 @@ class GaussianProcess:
         return self._mean(scaled, across), prior - across @ self._precision @ across.T
 
     def _mean(self, scaled: Features, across: Floats) -> Floats:
-        return ((across @ self._weights).T + scaled.effects @ self._encoder.expected_weights).T
+        return ((across @ self._weights).T + self._trend(scaled, self._hyper)).T
 
-    def _gaps(self, scaled: Features, estimates: Estimates) -> Floats:
-        return (estimates.means.T - scaled.effects @ self._encoder.expected_weights).T
+    def _trend(self, scaled: Features, hyper: Hyperparameters) -> Floats:
+        return scaled.effects @ (hyper.bowl * self._encoder.expected_weights)
 
     def _unpack(self, deviations: Floats) -> Hyperparameters:
-        values, size = self._medians * np.exp(_PRIOR_WIDTH * deviations), self._encoder.size
-        return Hyperparameters(values[:size], values[size:-3], *values[-3:])
+        values, size = self._medians * np.exp(_PRIOR_WIDTH * deviations[:-1]), self._encoder.size
+        (interaction, quirk, noise), bowl = values[-3:], 1 + self._bowl_width * deviations[-1]
+        return Hyperparameters(values[:size], values[size:-3], interaction, quirk, noise, bowl)
 
     def _scaled(self, features: Features, hyper: Hyperparameters) -> Features:
         return Features(
@@ -130,7 +136,7 @@ class GaussianProcess:
         total += hyper.noise * estimates.covariance
         total[np.diag_indices_from(total)] += hyper.quirk
         pull, log_determinant = inverse(total)
-        gaps = self._gaps(scaled, estimates)
+        gaps = (estimates.means.T - self._trend(scaled, hyper)).T
         weights = pull @ gaps
         columns = weights.reshape(len(weights), -1)
         outputs = columns.shape[1]
@@ -139,8 +145,8 @@ class GaussianProcess:
         stretch = (positions * (slope @ positions) - positions**2 * slope.sum(axis=1)[:, None]) / 3
         scatter = estimates.scatter / hyper.noise
         noise = hyper.noise * np.vdot(pull, estimates.covariance) + estimates.freedom - scatter
-        sizes = (effects * (pull @ effects)).sum(axis=0)
-        sizes -= encoder.expected_weights * (columns.mean(axis=1) @ effects)
+        bowls = encoder.expected_weights * (columns.mean(axis=1) @ effects)
+        sizes = (effects * (pull @ effects)).sum(axis=0) - hyper.bowl * bowls
         gradient = np.concatenate(
             [
                 np.bincount(encoder.effect_owners, sizes),
@@ -150,4 +156,5 @@ class GaussianProcess:
         )
         value = np.vdot(weights, gaps) / outputs + log_determinant + deviations @ deviations
         value += scatter + estimates.freedom * np.log(hyper.noise)
-        return float(value), _PRIOR_WIDTH * gradient + 2 * deviations
+        gradient = np.append(_PRIOR_WIDTH * gradient, -2 * self._bowl_width * bowls.sum())
+        return float(value), gradient + 2 * deviations

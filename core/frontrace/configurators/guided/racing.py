@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, cycle, islice
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +27,16 @@ from frontrace.configurators.stepwise import Steps, Stepwise
 from frontrace.configurators.stream import Stream
 from frontrace.spaces import Values
 
-# A race's members and entries, and the teams of scouts that go out with it.
-_USUAL_RACE, _THOROUGH_RACE = (2, 5, 8), (3, 6, 6)
+
+class _Shape(NamedTuple):
+    """A race's members and entries, and the teams of scouts that go out with it."""
+
+    members: int
+    length: int
+    teams: int
+
+
+_USUAL_RACE, _THOROUGH_RACE = _Shape(2, 5, 8), _Shape(3, 6, 6)
 _ELITES, _OPENING_TEAMS = 3, 3
 _FINALISTS, _RUNS_A_FINALIST = 6, 8
 # Scouts get one more entry each after every so many runs, so the model's window spans more runs.
@@ -52,9 +61,9 @@ class _GuidedRacing:
         self._board = board = Scoreboard(problem)
         self._distinct_entries = len(problem.instances) if problem.deterministic else sys.maxsize
         self.pipeline = Pipeline(problem, board, _FINALISTS * (self._distinct_entries - 1))
-        self._shape = _THOROUGH_RACE if self.pipeline.thorough else _USUAL_RACE
+        self._later_shape = _THOROUGH_RACE if self.pipeline.thorough else _USUAL_RACE
         # The first race must not depend on the kind of output, which ask and tell learns from it.
-        self._members, self._length, self._teams = self._shape if problem.history else _USUAL_RACE
+        self._shape = self._later_shape if problem.history else _USUAL_RACE
         prior = Scoreboard(replace(problem, history=problem.prior))
         random = np.random.default_rng([self._settings.seed or 0, 2, problem.stage])
         self._sampler = Sampler(problem.space, random)
@@ -80,17 +89,17 @@ class _GuidedRacing:
         given = list(dict.fromkeys([*self._chosen, *untried]))
         if pipeline.limits.active and not given:
             yield from self._open()
-        members = self._field([*given[:_FINALISTS], *self._elites[:1]], self._members)
+        members = self._field([*given[:_FINALISTS], *self._elites[:1]], self._shape.members)
         asked = -1
         while asked < pipeline.asked and (spare := pipeline.spare()):
             asked = pipeline.asked
-            if spare > 2 * len(members) * min(self._length, self._distinct_entries):
+            if spare > 2 * len(members) * min(self._shape.length, self._distinct_entries):
                 yield from self._race(members)
-                self._members, self._length, self._teams = self._shape
-                members = self._field(self._elites[:1], self._members)
+                self._shape = self._later_shape
+                members = self._field(self._elites[:1], self._shape.members)
             else:
                 teams = ceil(spare / TEAM)
-                yield from self._scouts.send(self._elites, self._entries(teams), teams, 1)
+                yield from self._scout(self._elites, teams)
         exhausted = pipeline.spare() and board.affordable() > pipeline.depth
         yield from self._final()
         if exhausted and pipeline.left():
@@ -102,9 +111,13 @@ class _GuidedRacing:
         pipeline, asked = self.pipeline, -1
         while not self._model.expected and asked < pipeline.asked and pipeline.spare():
             asked = pipeline.asked
-            yield from self._scouts.send([], self._entries(1), _OPENING_TEAMS, 1)
+            yield from self._scout([], _OPENING_TEAMS)
             yield from pipeline.drain()
             self._proposer.update([])
+
+    def _scout(self, leaders: list[Values], teams: int) -> Steps[None]:
+        entries = self._entries(teams * self._scouts.entries_a_team)
+        return self._scouts.send(leaders, entries, teams, 1)
 
     def _entries(self, count: int) -> list[Entry]:
         return list(islice(self._course, min(count, self._distinct_entries)))
@@ -121,9 +134,10 @@ class _GuidedRacing:
     def _race(self, members: list[Values]) -> Steps[None]:
         board, pipeline = self._board, self.pipeline
         repeats = min(_MOST_REPEATS, 1 + self._model.runs // _RUNS_A_REPEAT)
-        teams = max(self._teams, ceil(pipeline.depth / TEAM / repeats))
-        length = min(self._length * repeats, pipeline.spare() // (2 * len(members)))
-        course = self._entries(max(length, min(teams * repeats, ceil(pipeline.spare() / TEAM))))
+        teams = max(self._shape.teams, ceil(pipeline.depth / TEAM / repeats))
+        length = min(self._shape.length * repeats, pipeline.spare() // (2 * len(members)))
+        visits = min(teams * repeats, ceil(pipeline.spare() / TEAM))
+        course = self._entries(max(length, visits * self._scouts.entries_a_team))
         entries = course[:length]
         board.rescore()
         yield RaceBegan(tuple(members))
@@ -149,7 +163,7 @@ class _GuidedRacing:
         board, pipeline, problem = self._board, self.pipeline, self._problem
         yield from pipeline.drain()
         self._proposer.update(self._elites)
-        least = _ELITES if pipeline.left() >= _ELITES * self._length else self._members
+        least = _ELITES if pipeline.left() >= _ELITES * self._shape.length else self._shape.members
         size = min(_FINALISTS, max(least, pipeline.left() // _RUNS_A_FINALIST))
         given = self._elites[:1] + (board.ranking()[:1] if problem.deterministic else [])
         given += self._chosen

@@ -1,6 +1,8 @@
 """Scouts: configurations that run on an entry or a few, to teach the model."""
 
-from itertools import cycle, islice
+from collections import deque
+from collections.abc import Iterator
+from itertools import cycle
 from math import ceil
 
 from frontrace.configurators.guided.pipeline import Pipeline
@@ -13,19 +15,27 @@ from frontrace.configurators.stepwise import Steps
 from frontrace.spaces import Values
 
 TEAM = 10
-"""Scouts that share an entry."""
+"""Scouts that share an entry, or under capping two."""
 
 # Teams sent between two fits: the least, and from so many runs on, this many.
 _TEAMS_A_FIT, _LATE, _TEAMS_A_LATE_FIT = 2, 200, 4
 _DESIGN_SHARE, _MOST_DESIGN = 0.125, 200
 # Up to this share of the runs looks for configurations that avoid an entry's disaster.
 _PROBE_SHARE = 0.15
+# One team in so many is sure of a fresh entry. An entry then rests for some teams.
+_FRESH_EVERY, _REST = 3, 4
 # The share of the design that varies the given configurations, or under capping the fastest.
 _NEAR, _NEAR_CAPPED, _FASTEST = 0.4, 0.7, 3
 
 
 class Scouts:
-    """Sends the given configurations first, then a design, then the model's choices."""
+    """Sends the given configurations first, then a design, then the model's choices.
+
+    Attributes
+    ----------
+    entries_a_team
+        Under capping a team splits, since so few runs finish that one entry's quirks would mislead.
+    """
 
     def __init__(
         self,
@@ -41,6 +51,11 @@ class Scouts:
         self._given = [values for values in problem.initial if values not in board.outcomes]
         self._probed: set[Entry] = set()
         self._stopper = stopper
+        self.entries_a_team = 2 if pipeline.limits.active else 1
+        self._teams, self._latest = 0, deque[Entry](maxlen=_REST)
+        # Costly entries would eat a time budget. Fronts and evaluators have no plain costs.
+        timed = problem.settings.time_budget or pipeline.limits.active
+        self._revisits = not (timed or pipeline.thorough or problem.evaluator)
 
     def send(
         self, racing: list[Values], entries: list[Entry], teams: int, repeats: int
@@ -56,15 +71,26 @@ class Scouts:
             count = min(min(size, teams - sent) * TEAM, ceil(pipeline.spare() / repeats))
             if not count:
                 return
-            together = ceil(count / TEAM)
-            ahead = list(islice(course, together * repeats))
             if not self._problem.evaluator:  # Its runs have no cost until their race ends.
                 self._proposer.update(racing, TEAM, climbs=1)
+            together = ceil(count * self.entries_a_team / TEAM)
+            ahead = [self._next(course, repeats == 1) for _ in range(together * repeats)]
             yield from self._probe()
             scouts = self._choose(count, ahead)
             for position, entry in enumerate(ahead):
                 team = scouts[position // repeats :: together][: pipeline.spare()]
                 yield from self._stopper.run(team, entry, racing, self._proposer.favourites)
+
+    def _next(self, course: Iterator[Entry], may_return: bool) -> Entry:
+        """Go back to an entry that tells configurations apart, or on to a fresh one."""
+        self._teams += 1
+        back = self._revisits and may_return and self._teams % _FRESH_EVERY
+        telling = self._proposer.surrogate.telling_entries if back else []
+        fit = (
+            e for e in telling if e not in self._latest and e.instance in self._problem.instances
+        )
+        self._latest.append(next(fit, None) or next(course))
+        return self._latest[-1]
 
     def _probe(self) -> Steps[None]:
         """Send an even team to an entry that was a disaster, to see if anything avoids it."""

@@ -70,6 +70,8 @@ class Surrogate:
         until it has learnt.
     costly_entries
         Those on which most runs cost far more than on others, or failed; the costliest first.
+    telling_entries
+        Those on which more runs would say most about the mean cost, the best first.
     slowing
         Under capping, what a score of 1 adds to the logarithm of a run's time. Otherwise 0.
     """
@@ -85,12 +87,13 @@ class Surrogate:
         self.expected: dict[Values, float] = {}
         self._space, self._boards = space, boards
         self._encoder = Encoder(space, bowls=True)
-        self._process = GaussianProcess(self._encoder)
+        self._process = GaussianProcess(self._encoder, learn_bowl=not of_fronts)
         self._units: dict[Values, list[float]] = {}
         self._adapted_at = 0
         self._risks, self._spread = Risks(), Spread()
         self._skew = self.slowing = 0.0
         self.costly_entries: list[Entry] = []
+        self.telling_entries: list[Entry] = []
         ranked = (board.ranking()[: _MOST_CONFIGURATIONS // 6] for board in boards)
         self._landmarks = [values for best in ranked for values in best]
 
@@ -131,7 +134,9 @@ class Surrogate:
             np.array([run.capped for run in runs]),
         )
         features, board = self._encoder(self.units(members)), self._boards[-1]
-        typical = self._fit(evidence, features)
+        typical, keys = self._fit(evidence, features), list(groups)
+        best = (keys[k] for k in evidence.telling_groups(typical))
+        self.telling_entries = [entry for source, entry in best if self._boards[source] is board]
         noise, by_means = self._process.noise, not board.settings.by_ranks
         logarithmic = evidence.scale.unit is not None and costs.min() >= 0
         self._skew = evidence.unit * noise**2 / 2 if logarithmic and by_means else 0.0
@@ -147,8 +152,7 @@ class Surrogate:
                 np.where(good, costs, board.priced(plain) + lift),
             )
             self._risks = Risks.find(evidence, features.positions, priced, typical, random)
-            entries = [entry for _, entry in groups]
-            self.costly_entries += [entries[k] for k in self._risks.costly_groups]
+            self.costly_entries += [keys[k][1] for k in self._risks.costly_groups]
         if edges:
             usual, failure = (
                 np.median(costs[evidence.succeeded]),
@@ -180,9 +184,8 @@ class Surrogate:
                 process.adapt(features, estimates)
                 self._adapted_at = self.runs
             typical = process.fit(features, estimates)
-        if not evidence.capped.any():
+        if not evidence.capped.any() and (good := evidence.distinct).any():
             errors = evidence.errors(typical, noise) * np.sqrt(spreads[evidence.members] / noise)
-            good = evidence.succeeded
             self._spread = Spread.find(features.positions[evidence.members[good]], errors[good])
         return typical
 
