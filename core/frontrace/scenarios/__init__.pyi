@@ -25,5 +25,5 @@ from .scenario import TestName as TestName
 from .scenario import TuningSettings as TuningSettings
 from .scenario import implied_objectives as implied_objectives
 from .scenario import time_out_cost as time_out_cost
-from .writing import write_scenario as write_scenario
 from .sources import is_source as is_source
+from .writing import write_scenario as write_scenario
