@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from frontrace import Archive
 from frontrace.errors import InputError
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.reading import read_results
@@ -203,3 +204,36 @@ def test_numbers_of_runs_or_rows_are_a_question(folder_of, points):
 def test_a_boxs_front_is_ordered_by_its_headings(tmp_path, header):
     (tmp_path / "a.txt").write_text(f"{header}\n9 1.5\n")
     assert read_front(tmp_path / "a.txt", ["cost", "delay"]) == ((1.5, 9),)
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Tabu cost,Tabu time,SA cost,SA time", "1.5,9,2.5,7"),
+        ("cost_Tabu,cost_SA,time_Tabu,time_SA", "1.5,2.5,9,7"),
+    ],
+)
+def test_headings_that_name_algorithms_split_a_table(folder_of, header, row):
+    results = folder_of({"a.csv": f"{header}\n{row}\n"})
+    assert [objective.name for objective in results.objectives] == ["cost", "time"]
+    found = {run.configuration: run.front.tolist() for run in results.runs}
+    assert found == {"Tabu": [[1.5, 9]], "SA": [[2.5, 7]]}
+    assert len(folder_of({}, columns=tuple(header.split(","))).objectives) == 4
+
+
+@pytest.mark.parametrize("header", ["DE cost,DE time,FR cost,FR time", "GA min,GA sd,SA min,SA sd"])
+def test_headings_that_may_name_something_else_are_a_question(folder_of, header):
+    with pytest.raises(InputError, match="side by side"):
+        folder_of({"a.csv": f"{header}\n1.5,9,2.5,7\n"})
+
+
+def test_a_rising_log_is_not_cut_down_to_its_worst_point(tmp_path):
+    log, archive = tmp_path / "a.csv", tmp_path / "a.h5"
+    log.write_text(
+        "number,value,state\n" + "".join(f"{k},{k + k % 3}.5,COMPLETE\n" for k in range(1, 21))
+    )
+    with pytest.raises(InputError, match=r"value mostly rises.*--maximise"):
+        Archive(archive).import_results([log])
+    for maximise, best in (([0], 22.5), ([], 2.5)):
+        (held := Archive()).import_results([log], maximise=maximise)
+        assert held.fronts()["a"][0].tolist() == [[best]]

@@ -116,7 +116,7 @@ def study(tmp_path):
 
 
 def test_an_imported_tuning_is_explained_after_saving(tmp_path, study):
-    frontrace.Archive(tmp_path / "a.h5").import_results(study)
+    frontrace.Archive(tmp_path / "a.h5").import_results(study, maximise=[])
     archive = frontrace.Archive(tmp_path / "a.h5")
     assert archive.explain().text.startswith("rate matters most")
     assert archive.explain("parallel").rows[0] == ("trial 1", 1, 0.025, "y")

@@ -28,7 +28,8 @@ def _import_options(command: ArgumentParser) -> None:
     command.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="files or folders")
     add_output(command)
     add = command.add_argument
-    add("--maximise", "--maximize", type=positions, metavar="1,2", help="objectives to maximise")
+    summary = 'objectives to maximise, or "" for none'
+    add("--maximise", "--maximize", type=_positions_or_none, metavar="1,2", help=summary)
     add("--names", type=texts, metavar="A,B", help="a name for each objective")
     add("--columns", type=texts, metavar="A,B", help="the objective columns, by name or number")
     for role in ("run", "configuration", "instance", "time"):
@@ -41,6 +42,10 @@ def _import_options(command: ArgumentParser) -> None:
     add("--transpose", action=BooleanOptionalAction, help="whether each row is one objective")
     signs = ("positive", "negative", "nonzero", "never")
     add("--violated", choices=signs, help="the values at which a constraint is violated")
+
+
+def _positions_or_none(text: str) -> tuple[int, ...]:
+    return positions(text) if text else ()
 
 
 def import_(arguments: Namespace) -> None:

@@ -10,7 +10,14 @@ from msgspec import structs
 from frontrace.attainment import Runs, as_points, check_sizes, directions
 from frontrace.editing.import_origins import Plan, plan_import
 from frontrace.errors import InputError, StrPath
-from frontrace.formats import ImportedRun, ImportOptions, Results, doubt_directions, outcome_of
+from frontrace.formats import (
+    ImportedRun,
+    ImportOptions,
+    Results,
+    doubt_directions,
+    doubt_trend,
+    outcome_of,
+)
 from frontrace.objectives import Objective
 from frontrace.runs import Outcome
 from frontrace.storage import Contents, Location, Purpose, Run, Source, Writer, edit_archive
@@ -44,7 +51,7 @@ def import_files(
     from frontrace.formats import read_results
 
     results = read_results([Path(file) for file in files], options)
-    contents, notes = add_results(path, results)
+    contents, notes = add_results(path, results, confirmed=results.directed)
     objectives = contents.header.objectives
     if not results.directed and (
         doubt := doubt_directions(_aligned(contents, results).runs, objectives)
@@ -53,10 +60,16 @@ def import_files(
     return contents, notes
 
 
-def add_results(path: Location, results: Results) -> tuple[Contents, list[str]]:
+def add_results(
+    path: Location, results: Results, *, confirmed: bool = True
+) -> tuple[Contents, list[str]]:
     """Add runs to an archive, creating it if need be. Return it, with notes for the user."""
     with edit_archive(path, create=True) as archive:
         before = archive.contents
+        unsaid = not (confirmed or before.runs)
+        if unsaid and (doubt := doubt_trend(results.runs, results.objectives)):
+            # A log keeps only its improvements, so this could not be corrected afterwards.
+            raise InputError(f'{doubt} Say so with --maximise 1, or else give --maximise "".')
         objectives, plan = prepare(before, results)
         numbers, held = defaultdict(list), before.runs
         for run, number in zip(plan.runs, plan.held, strict=True):

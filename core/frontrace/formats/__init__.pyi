@@ -1,6 +1,7 @@
 from .catalogue import FORMATS as FORMATS
 from .columns import find_column as find_column
 from .directions import doubt_directions as doubt_directions
+from .directions import doubt_trend as doubt_trend
 from .files import open_file as open_file
 from .grid import Grid as Grid
 from .grouping import SUMMARY as SUMMARY

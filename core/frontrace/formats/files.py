@@ -15,7 +15,7 @@ from frontrace.formats.grouping import split_runs
 from frontrace.formats.interface import File, Found
 from frontrace.formats.naming import natural_order
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import NoResultsError, RawRun, Source
+from frontrace.formats.sources import BlankError, RawRun, Source
 
 MOST_FILES = 200_000
 
@@ -77,7 +77,7 @@ def read_file(file: File, options: ImportOptions) -> list[Source]:
     model = next((source for source in sources if source), None)
     if model is None:
         problem = "holds no points. Give a file with one point a line."
-        raise NoResultsError.at(file.path, None, problem)
+        raise BlankError.at(file.path, None, problem)
     # An array without rows is a run that found nothing, and it counts.
     nothing = (RawRun("", "", np.empty((0, model.objective_count))),)
     return [

@@ -14,7 +14,7 @@ from frontrace.formats.grid import SAMPLE_ROWS
 from frontrace.formats.headings import Role, role_of
 from frontrace.formats.numerals import is_gap, is_number, parse_number
 from frontrace.formats.options import ImportOptions
-from frontrace.formats.sources import NoResultsError
+from frontrace.formats.sources import BlankError, NoResultsError
 
 # A line of nothing but these is blank, and one whose first other character is a mark is a comment.
 FILLING = " \t,;|\x1a\u00a0\ufeff"
@@ -95,7 +95,9 @@ def find_layout(
     whole = [k for k, row in enumerate(rows) if _is_whole_row(row, numeric)]
     if not whole:
         problem = "holds no table of numbers. Give a file with one point a line."
-        raise NoResultsError.at(name, None, problem)
+        raise (BlankError if _are_headings(lines, indices) else NoResultsError).at(
+            name, None, problem
+        )
 
     first, heading = whole[0], None
     if _names_by_number(name, indices[first] + 1, rows[first:], separator, options):
@@ -127,6 +129,14 @@ def find_layout(
         top=tuple((indices[k] + 1, rows[k]) for k in range(len(rows))[: first + 1][-4:]),
         commented=heading is None and not any(map(role_of, header)),
     )
+
+
+def _are_headings(lines: Sequence[str], filled: Sequence[int]) -> bool:
+    """Whether there is at most one line, which is cut into names. A message is no heading."""
+    if len(filled) != 1:
+        return not filled
+    line = lines[filled[0]].strip()
+    return line in ("[]", "None") or re.fullmatch(r"[^:,;\t]*([,;\t][^:,;\t]+)+", line) is not None
 
 
 def _separator(lines: Sequence[str]) -> str | None:

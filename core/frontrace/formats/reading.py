@@ -9,6 +9,7 @@ import numpy as np
 
 from frontrace.errors import InputError, refusing_odd_paths
 from frontrace.formats.columns import map_columns
+from frontrace.formats.empty_runs import empty_runs
 from frontrace.formats.files import list_files, open_file, read_file, recognised
 from frontrace.formats.grid import Grid
 from frontrace.formats.headings import Role
@@ -17,7 +18,7 @@ from frontrace.formats.logs import outcome_of
 from frontrace.formats.naming import configuration_names, first_spellings
 from frontrace.formats.options import NO_OPTIONS, ImportOptions
 from frontrace.formats.results import ImportedRun, Results, digests
-from frontrace.formats.sources import NoResultsError, Source, describe
+from frontrace.formats.sources import BlankError, NoResultsError, Source, describe
 from frontrace.objectives import Objective
 from frontrace.outcome_checks import SOLUTIONS_LIMIT
 from frontrace.quantities import counted
@@ -116,18 +117,29 @@ def _read_files(
     files: list[File], options: ImportOptions
 ) -> tuple[list[Source], list[Path], list[InputError]]:
     """Return the runs, every file that went into them, and why others in folders gave none."""
-    sources: list[Source] = []
-    used: list[Path] = []
-    refused: list[InputError] = []
+    read: dict[File, list[Source]] = {}
+    refused: dict[File, InputError] = {}
     for file in files:
         try:
-            sources += read_file(file, options)
-            used += [file.path, *file.companions]
+            read[file] = read_file(file, options)
         except (NoResultsError, NotTextError) as error:
-            if file.named:
+            if file.named and not isinstance(error, BlankError):
                 raise
-            refused.append(error)
-    return sources, used, refused
+            refused[file] = error
+    empty = empty_runs([f for f, why in refused.items() if isinstance(why, BlankError)], read)
+    for file, source in empty.items():
+        note = (
+            f"Counted {counted(len(empty), 'file')} without points, such as "
+            f"{next(iter(empty)).path}, among the runs that found nothing. "
+            "Remove any whose run has not ended."
+        )
+        read[file] = [replace(source, notes=(note,))]
+        del refused[file]
+    for file in (file for file in refused if file.named):
+        raise refused[file]
+    kept = [file for file in files if file in read]
+    used = [path for file in kept for path in (file.path, *file.companions)]
+    return [source for file in kept for source in read[file]], used, list(refused.values())
 
 
 def _name_runs(sources: list[Source], in_folder: set[Path], options: ImportOptions) -> list[Source]:

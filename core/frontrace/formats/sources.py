@@ -21,6 +21,10 @@ class NoResultsError(InputError):
     """A file holds no results at all. Within a folder it is passed over."""
 
 
+class BlankError(NoResultsError):
+    """A file holds nothing, or headings alone. Among numbered runs, it is one that found nothing."""
+
+
 class RawRun(NamedTuple):
     """The rows of one run. Names are empty where the file gives none.
 

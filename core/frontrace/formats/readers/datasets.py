@@ -21,7 +21,7 @@ from frontrace.formats.naming import FRONT_NAME, natural_order
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.pairs import VARIABLES, find_pairs, holds, with_companion
 from frontrace.formats.readers.orientation import sideways
-from frontrace.formats.sources import SIZE_LIMIT, NoResultsError, describe
+from frontrace.formats.sources import SIZE_LIMIT, BlankError, NoResultsError, describe
 from frontrace.hdf5 import open_checked
 from frontrace.text import MEGABYTE
 
@@ -33,6 +33,10 @@ MOST_RUNS = 200_000
 MOST_COLUMNS = 10_000
 _LABELS = (Role.RUN, Role.CONFIGURATION, Role.INSTANCE, Role.TIME)
 _SETTINGS = re.compile(r"ref(erence)?_?dir(ection)?s|weights|bounds", re.IGNORECASE)
+# pymoo's res.F is None where nothing was feasible. Its bytes tell, so nothing is unpickled.
+_SAVED_NONE = re.compile(
+    rb"\x93NUMPY.{4}\{'descr': '\|O', [^}]*'shape': \(\), \}.*\](\x94|q.)Nat(\x94|q.)b\.", re.DOTALL
+)
 
 
 def _read(file: File, options: ImportOptions) -> list[Grid] | None:
@@ -46,6 +50,9 @@ def _read(file: File, options: ImportOptions) -> list[Grid] | None:
 def load_numpy(path: Path) -> Arrays:
     try:
         with path.open("rb") as file:
+            if _SAVED_NONE.fullmatch(file.read(512)):
+                return {(): np.empty((0, 1))}
+            file.seek(0)
             loaded = np.load(file, allow_pickle=False)
             if isinstance(loaded, np.ndarray):
                 arrays: Arrays = {(): loaded}
@@ -131,7 +138,8 @@ def _tables(path: Path, arrays: Arrays, options: ImportOptions) -> list[Grid]:
         skipped += ["/".join(parts) for parts in members if parts not in used]
     if not any(map(len, tables)):
         problem = "holds no points in an array of shape (points, objectives). " + SAVE_RECIPE
-        raise NoResultsError.at(path, None, problem)
+        blank = any(array.shape[:1] == (0,) for array in arrays.values()) or bool(tables)
+        raise (BlankError if blank else NoResultsError).at(path, None, problem)
     if skipped:
         note = f"{path}: skipped {len(skipped)} arrays that are not fronts, such as {skipped[0]}."
         tables[0] = replace(tables[0], notes=(note,))

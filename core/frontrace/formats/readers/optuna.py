@@ -71,7 +71,9 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
         else:
             notes.append(f"A study of over {_MOST_TRIALS:,} trials cannot be explained.")
     if options.maximise is None:
-        notes.append("Optuna's tables store no directions.")
+        notes.append(
+            "Optuna's tables store no directions. Give --maximise for what the study maximised."
+        )
     return [table.noting(*notes)]
 
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 
 import moocore
 import numpy as np
@@ -17,10 +17,19 @@ from frontrace.formats.grid import Grid
 from frontrace.formats.headings import LETTERED, Role, role_of
 from frontrace.formats.interface import File, Format
 from frontrace.formats.layout import FILLING, Layout, split_cells
+from frontrace.formats.naming import ALGORITHM_NAME
 from frontrace.formats.options import ImportOptions
 
 _COPY = re.compile(r"\.\d+$")  # pandas reads a second `cost` as `cost.1`.
 _STATISTIC = re.compile(r"mean|avg|average|median|min|max|sd|std?\.? ?(dev)?", re.IGNORECASE)
+_HALVES = r"(.+)[-_ .:/]+(.+)", r"(.+?)[-_ .:/]+(.+)"
+_ALGORITHM = re.compile(
+    rf"{ALGORITHM_NAME}|moea/d|tabu( search)?|(simulated )?anneal(ing)?|greedy|genetic|memetic"
+    r"|grasp|cma-?es|(algo(rithm)?|solver|method)[-_ ]?\w",
+    re.IGNORECASE,
+)
+# One of these alone may be a place: DE beside FR.
+_INITIALS = re.compile(r"sa|ga|ts|de|es|ea|ls|rs|ils|pls|vns|aco|pso", re.IGNORECASE)
 
 
 def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | None:
@@ -31,6 +40,8 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
     for upper, header in pairwise([[], *(above or [list(table.header)])]):
         if len(header) <= len(table.header) and (blocks := _blocks(header, table.numeric)):
             return _split(table, upper, header, blocks, options)
+    if parts := _by_algorithm(table, options):
+        return parts
     if columns := _first_of_several(table):
         return [_asking(table, "its columns come in groups", columns)]
     numbers = [k for k, yes in enumerate(table.numeric) if yes]
@@ -78,6 +89,37 @@ def _split(
     ]
 
 
+def _by_algorithm(table: TextGrid, options: ImportOptions) -> list[Grid]:
+    """Split `Tabu cost, Tabu time, SA cost, SA time`, where one half plainly names algorithms."""
+    columns = [
+        k
+        for k, name in enumerate(table.header)
+        if name and table.numeric[k] and role_of(name) in (None, Role.OBJECTIVE)
+    ]
+    headings = {table.header[k].casefold() for k in columns}
+    if len(columns) < 4 or headings & {str(each).casefold() for each in options.columns or ()}:
+        return []
+    for pattern, order in product(_HALVES, ((1, 2), (2, 1))):
+        matches = {k: re.fullmatch(pattern, table.header[k]) for k in columns}
+        halves = {k: match.group(*order) for k, match in matches.items() if match}
+        titles, names = (list(dict.fromkeys(h[side] for h in halves.values())) for side in (0, 1))
+        crossed = len(titles) * len(names) == len(set(halves.values())) == len(columns)
+        if not crossed or min(len(titles), len(names)) < 2:
+            continue
+        known = any(map(_ALGORITHM.fullmatch, titles)) or all(map(_INITIALS.fullmatch, titles))
+        if not known or any(_ALGORITHM.fullmatch(n) or _STATISTIC.fullmatch(n) for n in names):
+            continue
+        header = [halves[k][1] if k in halves else name for k, name in enumerate(table.header)]
+        shared = [k for k, name in enumerate(header) if name and k not in halves]
+        blocks = {title: [k for k in columns if halves[k][0] == title] for title in titles}
+        note = f"Took {', '.join(titles)} in the headings to be algorithms (see --columns)."
+        return [
+            _part(table, header, block, shared, title, options).noting(note)
+            for title, block in blocks.items()
+        ]
+    return []
+
+
 def _is_pivoted(table: Grid, blocks: list[list[int]]) -> bool:
     """Whether the objectives stand above the algorithms, as a pivot table puts them."""
     if any(role_of(table.header[k]) is Role.OBJECTIVE for k in blocks[0]):
@@ -123,7 +165,7 @@ def _first_of_several(table: Grid) -> list[int]:
     names = [table.header[k] for k in measures]
     keys: list[list[object]] = []
     if all(names):  # tabu_cost, tabu_delay, anneal_cost, anneal_delay
-        for pattern in r"(.+)[-_ .:/]+(.+)", r"(.+?)[-_ .:/]+(.+)":
+        for pattern in _HALVES:
             halves = [match.groups() for name in names if (match := re.fullmatch(pattern, name))]
             left, right = ({half[side] for half in halves} for side in (0, 1))
             if len(left) * len(right) == len(set(halves)) == len(names):

@@ -18,7 +18,7 @@ from frontrace.formats.layout import find_layout
 from frontrace.formats.options import ImportOptions
 from frontrace.formats.pairs import VARIABLES, find_pairs, own_columns, with_companion
 from frontrace.formats.readers.datasets import check_unpacked_size
-from frontrace.formats.sources import NoResultsError, describe
+from frontrace.formats.sources import BlankError, NoResultsError, describe
 from frontrace.formats.variables import read_solutions
 
 MOST_CELLS = 50_000_000
@@ -48,17 +48,18 @@ def _read(file: File, options: ImportOptions) -> list[Grid] | None:
         raise InputError.at(path, None, problem) from error
 
     tables: list[Grid] = []
-    skipped = []
+    skipped, blank = [], True
     for name, text in texts.items():
         try:
             layout = find_layout(describe(path, (name,)), first_lines(text), options, separator=",")
-        except NoResultsError:
+        except NoResultsError as error:
+            blank &= isinstance(error, BlankError)
             skipped += [f"Skipped {describe(path, (name,))}: no table of numbers."] * bool(text)
         else:
             tables.append(parse_table(path, text, options, (name,), layout))
     if not tables:
         problem = "no sheet holds a table of numbers. Give a workbook with one point a row."
-        raise NoResultsError.at(path, None, problem)
+        raise (BlankError if blank else NoResultsError).at(path, None, problem)
     tables = _paired(tables, options)
     faults = [_fault(table, options) for table in tables]
     sound = [table for table, fault in zip(tables, faults, strict=True) if not fault]
