@@ -123,3 +123,13 @@ def test_who_wants_the_extremes_gets_an_end_of_the_front_first():
     assert min(archive.solutions()[0].objectives) > 0.15
     archive.prefer("exponential")
     assert min(archive.solutions()[0].objectives) < 0.03
+
+
+def test_a_generator_needs_no_declared_output_and_a_stray_horizon_is_placed():
+    def falling(parameters, instance, seed):
+        yield from ((step, parameters["centre"] + 1 / step) for step in (1, 2, 4))
+
+    with pytest.raises(FrontraceError, match=r"Give metric=\{'horizon': "):
+        Archive().tune(falling, SPACE, budget=20, horizon=4)
+    space = Space(centre=Categorical([0.2, 0.8]))
+    assert Archive().tune(falling, space, budget=20, metric="final").best == {"centre": 0.2}

@@ -1,10 +1,13 @@
 """A timed program does not win by giving up."""
 
+from contextlib import closing
+
 import pytest
 
 import frontrace
 from frontrace.running.answers import missing_answer
 from frontrace.running.calls import Calls
+from frontrace.running.local_executor import LocalExecutor
 from frontrace.running.target import Call
 from frontrace.runs import Outcome
 from frontrace.scenarios.reading import read_scenario
@@ -44,6 +47,17 @@ def test_the_winner_has_an_answer(tmp_path, quits, target):
     scenario = shell_project(tmp_path, body, parameters=SPACE, measure="wall", budget=6, **target)
     result = frontrace.Archive().tune(scenario, method="exhaustive", workers=1)
     assert (result.best, result.failed) == ({"x": "works"}, 3)
+
+
+@pytest.mark.parametrize(
+    ("ending", "cost"), [("exit 0", 0.05), ("exit 124", 0.05), ("kill -SEGV $$", None)]
+)
+def test_a_solver_that_stops_at_its_bound_has_not_crashed(tmp_path, ending, cost):
+    path = shell_project(tmp_path, f"sleep 0.05; {ending}", measure="cpu", success_codes=[10, 20])
+    with closing(LocalExecutor(read_scenario(path), 1)) as pool:
+        late, early = (pool.submit(Call({}, [], (), 1, bound=b)).result() for b in (0.05, 1e6))
+    assert early.failed and late.failed == (cost is None)
+    assert late.failed or late.cost >= cost
 
 
 def test_statuses_that_differ_on_one_instance_stop_the_tuning_until_it_is_resumed(tmp_path):

@@ -182,7 +182,8 @@ class Scoreboard:
     def leftover(self) -> str:
         """Say why the rest of the budget goes unused."""
         if self.settings.time_budget is not None:
-            left = max(0, self.settings.time_budget - self.time)
+            if (left := self.settings.time_budget - self.time) <= 0:
+                return "The time budget is spent."
             return f"The time budget is spent: {left:.3g} s are too few for another race."
         if left := self.runs_left():
             runs = "1 run" if left == 1 else f"{left} runs"

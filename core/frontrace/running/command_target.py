@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -26,6 +27,7 @@ from frontrace.runs import Outcome, Status
 _BATCH_SYNTAX = re.compile(r'[&|<>^%!"\r\n]')
 # A program that gives up after this share of its bound has merely run out of time.
 _NEARLY = 0.9
+_FAULTS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
 _located = cache(locate)
 
 
@@ -76,17 +78,15 @@ class CommandTarget:
             output, log = _read_file(file), output + log
             outcome = OVERFLOW if len(output) > OUTPUT_LIMIT else outcome
         timed = bool(self.expected.measure)
+        late = timed and call.bound and time.perf_counter() - start > _NEARLY * call.bound
+        problem = ""
         if not outcome.failed and not call.alive:
             problem = missing_answer(output, log, self.success_text, timed)
-            if (
-                problem
-                and timed
-                and call.bound
-                and time.perf_counter() - start > _NEARLY * call.bound
-            ):
-                taken = max(taken or 0, call.bound)
-            elif problem:
-                outcome = structs.replace(outcome, status=Status.CRASH, time=None, problem=problem)
+        if late and (problem or _ended_by_limit(outcome)):
+            taken = max(taken or 0, call.bound or 0)
+            outcome = Outcome(exit_status=outcome.exit_status)
+        elif problem:
+            outcome = structs.replace(outcome, status=Status.CRASH, time=None, problem=problem)
         if outcome.failed:
             return structs.replace(outcome, log=log_tail(output[-LOG_BYTES:] + log))
         if timed:  # Its output comes last, so that endings can be compared.
@@ -102,6 +102,11 @@ class CommandTarget:
         if self.success_text is None and (problem := stand_in(outcome)):
             return Outcome(Status.CRASH, problem=problem, log=outcome.log)
         return outcome
+
+
+def _ended_by_limit(outcome: Outcome) -> bool:
+    """Whether a program's failure may be its way of stopping at its bound, and no plain fault."""
+    return outcome.status is Status.CRASH and abs(outcome.exit_status or 0) % 128 not in _FAULTS
 
 
 def _start(words: list[str], folder: str) -> subprocess.Popen[bytes]:

@@ -64,7 +64,8 @@ def supervise(
     elif timed_out:
         outcome = Outcome(Status.TIMEOUT, problem=f"It was stopped after {timeout:g} s.")
     elif status not in success_codes:
-        outcome = Outcome(Status.CRASH, problem=describe_exit(status))
+        unlisted = "It exited with status 0, which is not among its success_codes."
+        outcome = Outcome(Status.CRASH, problem=describe_exit(status) if status else unlisted)
     else:
         outcome = Outcome(time=tree.cpu_seconds())
     return structs.replace(outcome, exit_status=status), bytes(output), bytes(log)

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from frontrace.errors import InputError
+from frontrace.metric_settings import MetricSettings
 from frontrace.objectives import Objective
 from frontrace.results import TuningResult, infeasible_winner, tuning_result
 from frontrace.running import Binding
@@ -50,9 +51,13 @@ def scenario_for(
     given = {key: _plain(value) for key, value in settings.items() if value is not None}
     known = (*TuningSettings.__struct_fields__, *_TARGET_KEYS, "maximise", "metric", "boxes")
     for key in given.keys() - known:
+        if key in MetricSettings.__struct_fields__:
+            raise InputError(f"{key} belongs to the metric. Give metric={{{key!r}: …}}.")
         raise InputError(f"There is no option {key!r}. {suggest(key, known, 'Remove it.')}")
     if run is None and "measure" in given:
         raise InputError("Only a run that Frontrace makes can be timed. Tell each run's time.")
+    if inspect.isgeneratorfunction(run):
+        given.setdefault("output", "trace")
     metric, default = given.pop("metric", {}), getattr(space, "default", None)
     name = getattr(getattr(run, "func", run), "__name__", type(run).__name__) if run else "run"
     fields = {
