@@ -1,3 +1,5 @@
+import re
+
 import moocore
 import numpy as np
 import pytest
@@ -116,6 +118,54 @@ def test_a_slip_is_pointed_out_and_outvoted(specialists):
         specialists.choose(left, right, "left")
     assert [line[:8] for line in specialists.contradictions()] == ["Choice 3"]
     assert best_specialist(specialists) >= 7
+
+
+def test_a_reversed_answer_is_said_to_count_no_longer(specialists):
+    for side in ("left", "right"):
+        specialists.choose("8", "2", side)
+    [said] = specialists.contradictions()
+    assert said.startswith("Choice 1 no longer counts")
+
+
+def test_an_answer_that_was_taken_for_a_slip_can_be_confirmed_once(specialists):
+    for left, right in (("8", "2"), ("8", "5"), ("8", "5")):
+        specialists.choose(left, right, "left")
+    assert len(specialists.choices()) == 2
+    for _ in range(3):
+        specialists.choose("3", "7", "left")
+    assert specialists.choices()["choice"][2:] == ["3 over 7"] * 2
+
+
+@pytest.mark.parametrize(
+    "area", [((np.nan, 1), (0, 1)), ((0, np.inf), (0, 1)), ((0, 1),), ((-9, -8), (0, 1))]
+)
+def test_neither_refuses_an_unusable_area_as_a_side_does(tmp_path, specialists, area):
+    specialists.save(tmp_path / "a.h5")
+    with pytest.raises(FrontraceError, match="The marked area"):
+        Archive(tmp_path / "a.h5").choose("2", "8", "neither", area=area)
+    assert not len(Archive(tmp_path / "a.h5").choices())
+
+
+def test_what_is_out_of_reach_is_said_with_the_best_value(specialists):
+    specialists.prefer("limit", limits={"profit": 5000})
+    most = max(run[:, 0].max() for runs in specialists.fronts().values() for run in runs)
+    assert f"within your limits: the best profit is {round(most, -1):.0f}." in specialists.learned()
+    assert "at the extreme" in specialists.verdict().gain.lower()
+    specialists.prefer("goal", goal=(900, 0.1))
+    assert "reaches your goal: each value has been reached, but not" in specialists.learned()
+    specialists.prefer("limit", limits={"risk": 0.05})
+    said = r"You seem to want risk near 0\.0[45]\d*, and to accept profit near 2\d\d(\.\d)? "
+    assert re.match(said, specialists.learned())
+
+
+def test_answers_that_teach_nothing_are_not_said_to_have(specialists):
+    for left, right in (("4", "6"), ("3", "7"), ("2", "8")):
+        specialists.choose(left, right, "neither")
+    assert "is worth asking" not in specialists.learned()
+    archive = tuned()
+    assert "usually worth asking" in archive.learned()
+    archive.prefer("uniform")
+    assert "usually" not in archive.learned() and "Another" not in archive.learned()
 
 
 def test_models_are_chosen_by_name_and_only_regions_have_a_strength(specialists):

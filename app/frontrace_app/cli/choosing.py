@@ -82,8 +82,10 @@ def prefer(arguments: Namespace) -> None:
     else:
         kind: Any = "goal" if arguments.goal else "uniform"
         archive.prefer(kind, goal=arguments.goal, instance=instance)
-    stated = archive.choices()["choice"][-1]
-    report(arguments, {"stated": stated}, [f"You prefer {stated}.", _next_step(archive)])
+    stated, learned = archive.choices()["choice"][-1], archive.learned(instance)
+    warnings = archive.contradictions()
+    result = {"stated": stated, "learned": learned, "warnings": warnings}
+    report(arguments, result, [f"You prefer {stated}.", learned, *warnings, _next_step(archive)])
 
 
 def limits_of(pairs: list[list[str]]) -> dict[str, float]:

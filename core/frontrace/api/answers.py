@@ -20,8 +20,10 @@ from frontrace.editing import (
 )
 from frontrace.errors import InputError, StrPath
 from frontrace.preferences import DEFAULT_MEAN, Area, Kind, Scoring, Side
+from frontrace.quantities import counted
 from frontrace.results import (
     advice,
+    awaits_confirmation,
     compare_named,
     learned,
     pick_instance,
@@ -45,7 +47,7 @@ class Choosing(Handle):
     ) -> None:
         """Record which of two named configurations is preferred, or that neither is.
 
-        Repeating the last choice adds nothing.
+        Repeating the last choice adds nothing, unless it was taken for a slip: that confirms it.
 
         Parameters
         ----------
@@ -62,7 +64,9 @@ class Choosing(Handle):
         compared = compare_named(self.contents, left, right, instance)
         if compared.left_runs == compared.right_runs:
             raise InputError(f"Both sides are {left!r}. Name two configurations.")
-        if make_choice(compared, side, area) not in compared.contents.scoring.choices[-1:]:
+        contents = compared.contents
+        repeated = make_choice(compared, side, area) in contents.scoring.choices[-1:]
+        if not repeated or awaits_confirmation(contents):
             choose(compared, side, area)
 
     @checked
@@ -196,5 +200,6 @@ class Choosing(Handle):
 def _position(scoring: Scoring, number: int) -> int:
     count = len(scoring.entries)
     if not 1 <= number <= count:
-        raise InputError(f"There are only {count} choices. `frontrace choices` lists them.")
+        held = f"only {counted(count, 'choice')}" if count else "no choices"
+        raise InputError(f"The archive holds {held}. `frontrace choices` lists them.")
     return number - 1

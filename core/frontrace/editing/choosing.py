@@ -11,6 +11,7 @@ from frontrace.preferences import (
     DEFAULT_MEAN,
     DEFAULT_MODEL,
     Area,
+    BeliefModel,
     Choice,
     Kind,
     Scoring,
@@ -21,7 +22,9 @@ from frontrace.preferences import (
     balanced_point,
     box_of,
     find_model,
+    marked_region,
 )
+from frontrace.quantities import readable
 from frontrace.results import Compared, front_metric_of, require_fronts
 from frontrace.storage import Contents, Location, edit_archive
 
@@ -31,7 +34,9 @@ def make_choice(
 ) -> Choice:
     """Return the choice of one side, or say why that side cannot be chosen."""
     box = compared.box
-    if side != "neither":
+    if side == "neither":
+        marked_region(box, area)
+    else:
         compared.difference.prefer(side, box.ideal, box.ref, area=area)
     return Choice(
         compared.left,
@@ -69,10 +74,11 @@ def make_statement(
     stated = StatedPreference(kind, box, None if goal is None else tuple(goal), mean)
     for k, place in enumerate(box.to_unit([stated.goal])[0] if stated.goal else ()):
         if not -1 <= place <= 2:
-            low, high = sorted((box.ideal[k], box.ref[k]))
+            ends = sorted((box.ideal[k], box.ref[k]))
+            low, high = (readable(end, ends[1] - ends[0]) for end in ends)
             raise InputError(
                 f"The goal for {contents.axes[k].name!r} is too far from the results to tell them "
-                f"apart. Give a value nearer their range, {low:.6g} to {high:.6g}."
+                f"apart. Give a value nearer their range, {low} to {high}."
             )
     return Statement(kind, instance, stated.goal, float(mean), after=after)
 
@@ -171,11 +177,15 @@ def contradictions(contents: Contents, scoring: Scoring) -> list[str]:
     if not scoring.steers:
         return []
     numbers = [n for n, choice in enumerate(scoring.choices, 1) if choice.enabled]
-    return [
-        "Choices {} and {} contradict each other: one rewards what the other turned down.".format(
-            *(numbers[k] for k in conflict)
-        )
-        if conflict[1:]
-        else f"Choice {numbers[conflict[0]]} contradicts the rest. If it was a slip, switch it off."
-        for conflict in front_metric_of(contents, scoring).model.conflicts()
-    ]
+    model = front_metric_of(contents, scoring).model
+
+    def sentence(first: int, second: int | None = None) -> str:
+        if second is not None:
+            both = f"Choices {numbers[first]} and {numbers[second]}"
+            return f"{both} contradict each other: one rewards what the other turned down."
+        if isinstance(model, BeliefModel) and model.withdrawn[first]:
+            return f"Choice {numbers[first]} no longer counts: what you said later contradicts it."
+        remedy = "If it was a slip, switch it off; if not, confirm it when it is asked again."
+        return f"Choice {numbers[first]} is unexpected, so it counts for less. {remedy}"
+
+    return [sentence(*conflict) for conflict in model.conflicts()]

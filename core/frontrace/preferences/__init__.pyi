@@ -28,5 +28,6 @@ from .volumes import MOST_EXACT_OBJECTIVES as MOST_EXACT_OBJECTIVES
 from .volumes import are_exact as are_exact
 from .volumes import hypervolume as hypervolume
 from .volumes import hypervolumes as hypervolumes
+from .weights.preference import marked_region as marked_region
 from .weights.stated import KINDS as KINDS
 from .weights.stated import StatedPreference as StatedPreference

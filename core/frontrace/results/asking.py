@@ -4,15 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from frontrace.attainment import Progress
+import numpy as np
+
+from frontrace.attainment import Progress, signs
 from frontrace.preferences import (
     USUAL_ANSWERS,
     BeliefModel,
+    Boxes,
     Choice,
     Pending,
     PreferenceModel,
     Question,
+    Statement,
 )
+from frontrace.quantities import readable
+from frontrace.results.captions import on_instances
 from frontrace.results.comparing import ENOUGH_RUNS, compare, fresh_runs, fronts_to_pair
 from frontrace.results.scoring import front_metric_of
 from frontrace.storage import Contents, Purpose
@@ -76,7 +82,7 @@ def caveat(contents: Contents, instance: int, left: int, right: int) -> str:
     if frozenset((left, right)) in answered:
         return "You have answered this already, and the runs hold no other trade-off."
     if (gain := next_gain(contents, instance)) is not None and gain < _WORTHWHILE:
-        return "This question is hardly worth your time: no answer would change much."
+        return "This question is hardly worth your time: an answer seldom changes much."
     return ""
 
 
@@ -84,14 +90,24 @@ def advice(contents: Contents, instance: int) -> str:
     """Say whether another question is worth the time, or nothing if the model cannot tell."""
     if (gain := next_gain(contents, instance)) is None:
         return ""
-    answers = len(contents.scoring.in_force().entries)
-    one, some = ("Another", "A few more answers") if answers else ("A", "A few answers")
-    unbred = not pending_question(contents, instance) and _may_breed(contents, answers)
-    if answers < USUAL_ANSWERS and unbred:
+    scoring = contents.scoring.in_force()
+    sides = [choice.side for choice in scoring.choices[-USUAL_ANSWERS:]]
+    if gain >= _WORTHWHILE and sides == ["neither"] * USUAL_ANSWERS:
+        return "You keep answering neither. Stop here, or state a goal or a limit if you have one."
+    one, some = ("Another", "few more answers") if sides else ("A", "few answers")
+    unbred = not pending_question(contents, instance) and _may_breed(contents, len(scoring.entries))
+    asked = len({frozenset((choice.left, choice.right)) for choice in scoring.choices})
+    if asked < USUAL_ANSWERS and unbred and not _says_all(scoring.statement):
         return f"{one} question is usually worth asking: in simulations, people gain from three."
     worth = "worth asking" if gain >= _WORTHWHILE else "hardly worth your time"
     size = f"about {gain:.1%} of the objectives' range" if gain >= 0.0005 else "next to nothing"
-    return f"{one} question is {worth}. {some} would gain you {size}."
+    among = "Among the configurations that are well tested so far, a" if unbred else "A"
+    return f"{one} question is {worth}. {among} {some} would gain you {size}."
+
+
+def _says_all(stated: Statement | None) -> bool:
+    """Whether a statement leaves no trade-off open, as limits on too few objectives do."""
+    return stated is not None and (stated.limits or ()).count(None) < 2
 
 
 def _may_breed(contents: Contents, answers: int) -> bool:
@@ -111,7 +127,40 @@ def learned(contents: Contents, instance: int) -> str:
     metric = front_metric_of(contents)
     if not contents.scoring.steers or not metric.boxes.has_points(instance):
         return "Nothing is known yet of what you want."
-    return metric.model.describe(instance)
+    stated, missed = contents.scoring.in_force().statement, out_of_reach(contents, metric.boxes)
+    if stated is None or missed is None:
+        return metric.model.describe(instance)
+    where = on_instances([contents.instances[stated.instance]]) * (len(contents.groups) > 1)
+    best, gaps = metric.boxes.best(stated.instance), []
+    for k in missed:
+        axis, wished = contents.axes[k], (stated.limits or stated.goal or ())[k] or 0.0
+        reached = float(best[:, k].max() if axis.maximise else best[:, k].min())
+        step = min(abs(reached - wished), float(np.ptp(best[:, k])) or np.inf)
+        gaps.append(f"the best {axis.name} is {readable(reached, step)}")
+    why = " and ".join(gaps) or "each value has been reached, but not all at once"
+    if stated.limits:
+        return f"Nothing found so far{where} is within your limits: {why}. The nearest count most."
+    return (
+        f"Nothing found so far{where} reaches your goal: {why}. {metric.model.describe(instance)}"
+    )
+
+
+def out_of_reach(contents: Contents, boxes: Boxes) -> list[int] | None:
+    """If no point meets the stated goal or limits, return the objectives that fail even alone."""
+    stated = contents.scoring.in_force().statement
+    if not stated or not (stated.limits or stated.goal) or not boxes.has_points(stated.instance):
+        return None
+    wished = np.array(stated.limits or stated.goal, float)
+    beyond = (boxes.best(stated.instance) - wished) * signs([a.maximise for a in contents.axes]) > 0
+    return np.flatnonzero(beyond.all(axis=0)).tolist() if beyond.any(axis=1).all() else None
+
+
+def awaits_confirmation(contents: Contents) -> bool:
+    """Whether the last choice was taken for a slip, and has not been given twice."""
+    choices = contents.scoring.in_force().choices
+    if not choices or choices[-1] in choices[:-1] or not contents.scoring.choices[-1].enabled:
+        return False
+    return (len(choices) - 1,) in front_metric_of(contents).model.conflicts()
 
 
 def answered_pairs(

@@ -17,10 +17,10 @@ from frontrace.preferences.belief.evidence import likelihood, marked
 from frontrace.preferences.belief.focus import Focus
 from frontrace.preferences.belief.hypotheses import Family, Hypotheses, simplex, usual_hypotheses
 from frontrace.preferences.belief.planning import Pairs, Plan
+from frontrace.preferences.belief.wording import describe_focus
 from frontrace.preferences.boxes import Boxes
 from frontrace.preferences.model import Answer, Fronts, Question
 from frontrace.preferences.recency import by_trade_off
-from frontrace.quantities import readable
 
 # Prior weights beside the usual hypotheses' 1: of a statement, and of all chosen sides' regions.
 _STATED, _REGIONS = 30.0, 0.05
@@ -31,8 +31,6 @@ _SURPRISING = 0.2
 _FAVOUR = {"left": 1, "right": -1, "neither": 0}
 _MARGIN, _BOOST, _MOST_BOOSTS = 0.15, 0.15, 20
 _MOST_SIDES, _BATCH = 40, 4096
-# The sentence gives the ranges with this share of the weight, unless each is this much of the box.
-_SHOWN_SHARE, _VAGUE = 0.8, 0.8
 
 
 class BeliefModel:
@@ -99,9 +97,7 @@ class BeliefModel:
         return self._regrets(instance, fronts) @ self.hypotheses.mixtures
 
     def weights(self, instance: int) -> list[tuple[float, Focus]]:
-        yardstick, found = self._yardstick(instance)[0], self.hypotheses
-        masses = found.mixtures / found.mixtures.sum(axis=0) @ self.belief
-        return [(1.0, Focus(yardstick.box, yardstick.favourites(found.criteria), masses))]
+        return [(1.0, self._focus(instance, self.hypotheses, self.belief))]
 
     def question_values(
         self, instance: int, runs: Mapping[int, Fronts], progress: Progress | None = None
@@ -146,23 +142,14 @@ class BeliefModel:
         for family, wish in wishes.items():
             if chances[family] > 0.5:
                 return f"You seem to want {wish} ({chances[family]:.0%} likely)."
-        focus = self.weights(instance)[0][1]
-        ranges = focus.ranges(_SHOWN_SHARE)
-        vague = np.ptp(focus.box.to_unit(np.transpose(ranges)), axis=0) > _VAGUE
-        # Beyond two objectives, one point can be best in several, so ends need not be a split.
-        if focus.is_split() and (len(vague) == 2 or vague.all()):
-            ends = zip(self._boxes.axes, focus.ends(), strict=True)
-            best = " or ".join(f"the best {axis.name}" for axis, share in ends if share > 0.1)
-            share = f"{focus.ends().sum():.0%} of the weight"
-            return f"You seem to want {best}, rather than a compromise ({share})."
-        if vague.all():
-            return "No part of the front stands out yet as the one that you want."
-        said = [
-            f"{axis.name} {_between(*ends)}"
-            for axis, ends, wide in zip(self._boxes.axes, ranges, vague, strict=True)
-            if not wide or len(vague) == 2
-        ]
-        return f"You seem to want {' and '.join(said)} ({_SHOWN_SHARE:.0%} of the weight in each)."
+        usual = usual_hypotheses(len(self._boxes.axes))
+        unasked = self._focus(instance, usual, usual.prior / usual.prior.sum())
+        return describe_focus(self.weights(instance)[0][1], unasked, self._boxes.axes)
+
+    def _focus(self, instance: int, found: Hypotheses, belief: Floats) -> Focus:
+        yardstick = self._yardstick(instance)[0]
+        masses = found.mixtures / found.mixtures.sum(axis=0) @ belief
+        return Focus(yardstick.box, yardstick.favourites(found.criteria), masses)
 
     @cached_property
     def _log_belief(self) -> Floats:
@@ -176,11 +163,11 @@ class BeliefModel:
         chances = (without * np.exp(self._sides)).sum(axis=1)
         sided = np.array([answer.choice.side != "neither" for answer in self._answers], bool)
         doubted: Flags = sided & (chances < _SURPRISING) & (self._said > 1)
-        doubted |= self._withdrawn
+        doubted |= self.withdrawn
         return doubted
 
     @cached_property
-    def _withdrawn(self) -> Flags:
+    def withdrawn(self) -> Flags:
         """Which answers were later reversed or overruled, and so no longer count."""
         said = [
             (a.choice.chosen, a.choice.rejected, (a.choice.instance, a.choice.area))
@@ -234,7 +221,7 @@ class BeliefModel:
                 corners = yardstick.to_unit(np.transpose(answer.choice.area))
                 chances = marked(yardstick.favourites(found.criteria), corners)
                 row += np.log(chances) @ found.mixtures / found.mixtures.sum(axis=0)
-        evidence[self._withdrawn] = 0
+        evidence[self.withdrawn] = 0
         return evidence
 
     def _sides_of(self, answer: Answer) -> tuple[Floats, Floats]:
@@ -280,8 +267,3 @@ def _stated_criteria(said: Statement, yardstick: Yardstick) -> Criteria:
     prices = np.zeros((len(shares), len(values)))
     prices[:, free] = shares
     return Criteria.limits(np.tile(values, (len(prices), 1)), prices)
-
-
-def _between(low: float, high: float) -> str:
-    a, b = (readable(value, high - low) for value in (low, high))
-    return f"near {a}" if a == b else f"from {a} to {b}"

@@ -23,6 +23,7 @@ from frontrace.preferences.volumes import hypervolume
 from frontrace.preferences.weights.plane import PlaneWeights
 from frontrace.preferences.weights.sampled import SampledWeights
 from frontrace.preferences.weights.solid import SolidWeights
+from frontrace.quantities import readable
 
 DEFAULT_STRENGTH = 10.0
 PUBLISHED_FACTOR = 0.1
@@ -61,7 +62,7 @@ class Preference:
         self._favour = 1 if side == "left" else -1
         self._signs = difference.left.signs
         self._least = 1 if published else least_visible(difference.scale)
-        self._low, self._high = _region(box, area, self._signs)
+        self._low, self._high = marked_region(box, area)
         exact = PlaneWeights if len(self._signs) == 2 else SolidWeights
         index = exact if difference.exact else SampledWeights
         self._weights = index(difference, self._favour, self._least, self._low, self._high)
@@ -169,16 +170,18 @@ def published_score(box: Box, plain: float, weighted: float) -> float:
     return box.volume * (plain + PUBLISHED_FACTOR * box.volume * weighted)
 
 
-def _region(box: Box, area: Area | None, signs: Floats) -> tuple[Floats, Floats]:
+def marked_region(box: Box, area: Area | None) -> tuple[Floats, Floats]:
     """Return the minimised corners of the part of the box that is marked."""
     low, high = box.minimised()
     if area is None:
         return low, high
     limits = as_points(area, 2, "The marked area")
-    if len(limits) != len(signs) or not (limits[:, 0] < limits[:, 1]).all():
+    if len(limits) != len(low) or not (limits[:, 0] < limits[:, 1]).all():
         raise InputError(f"The marked area is {area}. Give (low, high) for each objective.")
-    limits = limits * signs[:, None]
+    limits = limits * np.where(box.maximise, -1, 1)[:, None]
     low, high = np.maximum(low, limits.min(axis=1)), np.minimum(high, limits.max(axis=1))
     if not (low < high).all():
-        raise InputError("The marked area lies outside the box. Mark an area inside it.")
+        ends = np.sort([box.ideal, box.ref], axis=0).T.tolist()
+        sides = " by ".join(f"{readable(a, b - a)} to {readable(b, b - a)}" for a, b in ends)
+        raise InputError(f"The marked area lies outside the box, {sides}. Mark an area inside it.")
     return low, high

@@ -11,6 +11,7 @@ from frontrace.attainment import signs
 from frontrace.metrics import FrontMetric, PreferenceMetric, TraceMetric
 from frontrace.objectives import Objective
 from frontrace.preferences import Focus
+from frontrace.results.asking import out_of_reach
 from frontrace.results.evidence import numbered
 from frontrace.results.verdicts.sides import Field, Side
 from frontrace.storage import Purpose, Run
@@ -135,6 +136,8 @@ class Gauge:
             focus.points, (0.25, 0.5, 0.75), axis=0, weights=focus.masses, method="inverted_cdf"
         )
         said = scoring.statement
+        if said and said.limits and (missed := out_of_reach(self.field.contents, metric.boxes)):
+            return self.place(missed[0], inf)
         if said and said.limits and None in said.limits and [said.instance] == list(instances):
             given = zip(said.limits, self.signs.tolist(), strict=True)
             stated = tuple(inf if value is None else value * sign for value, sign in given)

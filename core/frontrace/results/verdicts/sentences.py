@@ -112,7 +112,9 @@ def _overall(field: Field, rival: Side) -> tuple[str, str]:
     gain, name = field.gain(rival, field.winner), measure_of(field.contents).name
     if name == REGRET:
         margin = _margin(gain.low, gain.high, gain.sign, unit=" of the objectives' range")
-        return f"Over all that you seem to want, {field.winner.title} is {margin}.", margin
+        stated = field.contents.scoring.in_force().statement
+        steep = " with a steep penalty past your limits," * bool(stated and stated.limits)
+        return f"Over all that you seem to want,{steep} {field.winner.title} is {margin}.", margin
     margin = _margin(gain.low, gain.high, gain.sign, _step(gain.mean, gain.low, gain.high))
     return f"Overall, in {name}, {field.winner.title} is {margin}.", f"{margin} in {name}"
 
