@@ -230,7 +230,8 @@ def test_headings_that_may_name_something_else_are_a_question(folder_of, header)
 def test_a_rising_log_is_not_cut_down_to_its_worst_point(tmp_path):
     log, archive = tmp_path / "a.csv", tmp_path / "a.h5"
     log.write_text(
-        "number,value,state\n" + "".join(f"{k},{k + k % 3}.5,COMPLETE\n" for k in range(1, 21))
+        "number,value,params_x,state\n"
+        + "".join(f"{k},{k + k % 3}.5,1,COMPLETE\n" for k in range(1, 21))
     )
     with pytest.raises(InputError, match=r"value mostly rises.*--maximise"):
         Archive(archive).import_results([log])

@@ -149,7 +149,7 @@ def test_neither_refuses_an_unusable_area_as_a_side_does(tmp_path, specialists, 
 def test_what_is_out_of_reach_is_said_with_the_best_value(specialists):
     specialists.prefer("limit", limits={"profit": 5000})
     most = max(run[:, 0].max() for runs in specialists.fronts().values() for run in runs)
-    assert f"within your limits: the best profit is {round(most, -1):.0f}." in specialists.learned()
+    assert f"within your limits: the best profit is {most:.0f}." in specialists.learned()
     assert "at the extreme" in specialists.verdict().gain.lower()
     specialists.prefer("goal", goal=(900, 0.1))
     assert "reaches your goal: each value has been reached, but not" in specialists.learned()

@@ -22,7 +22,7 @@ class NoResultsError(InputError):
 
 
 class BlankError(NoResultsError):
-    """A file holds nothing, or headings alone. Among numbered runs, it is one that found nothing."""
+    """A file holds at most headings. Among numbered runs, it is one that found nothing."""
 
 
 class RawRun(NamedTuple):

@@ -135,7 +135,7 @@ def learned(contents: Contents, instance: int) -> str:
     for k in missed:
         axis, wished = contents.axes[k], (stated.limits or stated.goal or ())[k] or 0.0
         reached = float(best[:, k].max() if axis.maximise else best[:, k].min())
-        step = min(abs(reached - wished), float(np.ptp(best[:, k])) or np.inf)
+        step = min(abs(reached - wished), float(np.ptp(best[:, k])) / 10 or np.inf)
         gaps.append(f"the best {axis.name} is {readable(reached, step)}")
     why = " and ".join(gaps) or "each value has been reached, but not all at once"
     if stated.limits:
