@@ -237,4 +237,4 @@ def test_a_rising_log_is_not_cut_down_to_its_worst_point(tmp_path):
         Archive(archive).import_results([log])
     for maximise, best in (([0], 22.5), ([], 2.5)):
         (held := Archive()).import_results([log], maximise=maximise)
-        assert held.fronts()["a"][0].tolist() == [[best]]
+        assert held.solutions()[0].objectives == (best,)
