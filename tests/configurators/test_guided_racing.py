@@ -15,11 +15,12 @@ from frontrace.configurators.guided.spread import Spread
 from frontrace.configurators.guided.standing import standing
 from frontrace.configurators.guided.star import Star
 from frontrace.configurators.methods import default_method, find_method
-from frontrace.configurators.protocol import Request
+from frontrace.configurators.protocol import RaceBegan, Request
 from frontrace.configurators.scoreboard import Scoreboard
+from frontrace.runs import Outcome
 from frontrace.scenarios.scenario import Capping, Scenario, TargetSettings, TuningSettings
 from frontrace.spaces.parameter_file import parse_parameters
-from tunings import SPACE, loss, noisy, problem_of, tune
+from tunings import SPACE, loss, noisy, problem_of, timed, tune
 
 
 def random_runs():
@@ -193,3 +194,16 @@ def test_the_runs_decide_whether_costs_curve_upwards(sign):
     process.adapt(encoder(units), estimates)
     process.fit(encoder(units), estimates)
     assert sign * process._hyper.bowl > 0.3
+
+
+def test_slow_runs_that_are_out_leave_time_for_the_final():
+    def erratic(request):
+        time = min(request.bound, 8 ** (request.entry.instance % 3) * timed(request).time)
+        return Outcome(cost=time, time=time)
+
+    for seed in range(1, 5):
+        problem = problem_of(time_budget=9000, bound=1000, capping=Capping(), seed=seed)
+        tuning = tune("guided", problem, erratic)
+        *_, start = (k for k, said in enumerate(tuning.said) if isinstance(said, RaceBegan))
+        before = sum(isinstance(said, Request) for said in tuning.said[:start])
+        assert sum(outcome.time for _, outcome in tuning.history[:before]) <= 0.94 * 9000

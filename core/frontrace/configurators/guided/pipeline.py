@@ -41,6 +41,9 @@ class Pipeline:
         self.limits = Limits(problem, board)
         # The model ranks good fronts less well than good costs, so races decide more there.
         self.thorough = isinstance(problem.metric, FrontMetric)
+        # Under capping, runs that are out may all take their limits, far beyond the usual pace.
+        timed = self.limits.active and problem.settings.time_budget
+        self._reserve = _FINAL_SHARE * board.time_left() if timed else 0.0
         self._out: dict[tuple[Values, Entry], float] = {}
         self._stoppable: set[tuple[Values, Entry]] = set()
         self._times: deque[float] = deque(maxlen=_RECENT)
@@ -65,6 +68,11 @@ class Pipeline:
         share = _THOROUGH_FINAL_SHARE if self.thorough else _FINAL_SHARE
         final = max(share * total, min(most, _SHORTEST_FINAL))
         return max(0, left - ceil(min(final, self._longest_final)))
+
+    def release(self) -> bool:
+        """Free the time held back for the final, and return whether nothing else was left."""
+        reserve, self._reserve = self._reserve, 0.0
+        return bool(reserve) and self._board.time_left() < reserve + (self._board.bound or 0)
 
     def pending(self) -> list[Values]:
         return [values for values, _ in self._out]
@@ -113,10 +121,11 @@ class Pipeline:
         board, out = self._board, self._out
         if not (self.limits.active and board.settings.time_budget and board.runs and bound):
             return len(out) < min(self.depth, board.affordable())
+        left = board.time_left() - self._reserve
         if not out:
-            return board.time_left() >= min(bound, 2 * max(self._times, default=bound))
+            return left >= min(bound, 2 * max(self._times, default=bound))
         depth = min(self.depth, _OPENING_DEPTH + board.runs // _OPENING_DEPTH)
-        return len(out) < depth and sum(out.values()) + bound <= board.time_left()
+        return len(out) < depth and sum(out.values()) + bound <= left
 
     def settle(self, members: Collection[Values], entries: Collection[Entry]) -> Steps[None]:
         """Wait until these runs have their costs."""

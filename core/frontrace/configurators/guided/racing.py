@@ -100,7 +100,8 @@ class _GuidedRacing:
             else:
                 teams = ceil(spare / TEAM)
                 yield from self._scout(self._elites, teams)
-        exhausted = pipeline.spare() and board.affordable() > pipeline.depth
+        spent = pipeline.release()
+        exhausted = not spent and pipeline.spare() and board.affordable() > pipeline.depth
         yield from self._final()
         if exhausted and pipeline.left():
             return "Every configuration worth trying has run on every instance."
