@@ -16,7 +16,7 @@ from frontrace.spaces import Values, parse_parameters
 _INSTANCES = 200
 
 
-def _formulas(seed: int, variables: int) -> list[str]:
+def formulas(seed: int, variables: int) -> list[str]:
     """Return random 3-SAT formulas at the phase transition."""
     random, clauses = Random(seed), round(4.26 * variables)
 
@@ -102,7 +102,7 @@ MINISAT = Solver(
     grow    "-grow="         i (0, 10) | elim == "elim"
     """,
     r"^conflicts +: (\d+)",
-    lambda: _formulas(5, 110),
+    lambda: formulas(5, 110),
 )
 
 CLASP = Solver(
@@ -127,7 +127,7 @@ CLASP = Solver(
     prepro     "--sat-prepro="      c (no, 1, 2, 3)
     """,
     r"^c Conflicts +: (\d+)",
-    lambda: _formulas(6, 100),
+    lambda: formulas(6, 100),
 )
 
 CADICAL = Solver(
@@ -157,7 +157,7 @@ CADICAL = Solver(
     walk        "--walk="            c (0, 1)
     """,
     r"^c conflicts: +(\d+)",
-    lambda: _formulas(7, 90),
+    lambda: formulas(7, 90),
 )
 
 GLPK = Solver(
