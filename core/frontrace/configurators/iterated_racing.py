@@ -192,6 +192,8 @@ class _IteratedRacing:
 
     def _refuge(self) -> Values | None:
         """Look for disasters anew, and return a configuration that may beat the leader by that."""
+        if not self._problem.disasters:
+            return None
         self._disasters = Disasters(self._problem.space, self._board)
         return self._disasters.refuge(self._elites[0]) if self._elites else None
 

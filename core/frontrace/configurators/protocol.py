@@ -101,6 +101,8 @@ class Problem:
         Several indicators, for a method that can return the trade-off between them.
     maximise, horizon
         Where runs are judged by their traces, each objective's direction, and the metric's horizon.
+    disasters
+        Whether `race` looks for settings that rare disasters strike, which irace does not.
     """
 
     space: Space
@@ -118,3 +120,4 @@ class Problem:
     criteria: Criteria | None = None
     maximise: tuple[bool, ...] = ()
     horizon: float | None = None
+    disasters: bool = True

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from frontrace.api import Workers
@@ -28,8 +29,8 @@ def mapper(workers: Workers) -> Iterator[Callable[..., Iterator[Any]]]:
 def elites_by_race(
     problem: Problem, run: Callable[[Values, Entry], Outcome], workers: Workers = "here"
 ) -> list[tuple[Values, ...]]:
-    """Tune, and return the elites of each race, best first."""
-    method = find_method(problem.settings.method or "race")(problem)
+    """Tune, and return the elites of each race, best first. Racing is irace's, as in the papers."""
+    method = find_method(problem.settings.method or "race")(replace(problem, disasters=False))
     elites, out = [], deque[tuple[Request, Iterator[Outcome]]]()
     with mapper(workers) as each:
         while True:
