@@ -83,3 +83,8 @@ def test_a_file_that_is_no_model_is_refused(tmp_path):
     (tmp_path / "notes.lp").write_text("Some notes\n")
     with pytest.raises(InputError, match=r"notes\.lp: SCIP found no variables"):
         scip.run({}, str(tmp_path / "notes.lp"), 1)
+
+
+def test_a_model_of_the_other_direction_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"the model maximises\. Set maximise = true"):
+        scip.run({}, knapsack(tmp_path), 1, maximise=False)

@@ -59,6 +59,7 @@ def checks(folder: Path) -> Iterator[tuple[str, Check]]:
     for objectives in (2, 3):
         yield f"{objectives} objectives", partial(_compare, objectives)
     yield "6 objectives", _estimate
+    yield "hitting times", _hit
     for name in EXAMPLES:
         yield f"example {name}", partial(_run_example, name, folder / name)
 
@@ -163,6 +164,16 @@ def _compare(objectives: int) -> str:
     plane.rectangles()
     plane.best_surface()
     return "differences, shares and hypervolumes are right"
+
+
+def _hit() -> str:
+    from frontrace.algorithms import hitting_times
+
+    values = {"mu": 1, "lambda": 1, "mutation_rate": 0.1}
+    times = hitting_times(values, "onemax-10", 1, runs=5, targets=np.array([10.0]))
+    if not np.isfinite(times).all():
+        raise WorkError("The genetic algorithm did not solve OneMax.")
+    return f"OneMax solved in {times.mean():g} evaluations"
 
 
 def _estimate() -> str:

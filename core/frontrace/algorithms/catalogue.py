@@ -66,7 +66,10 @@ ALGORITHMS = {
         "scip:run",
         "The SCIP solver, logging each better solution",
         "the path of a model that SCIP reads, such as an LP or MPS file",
-        {"seconds": Option(float, "stop after this much processor time (default: 2)")},
+        {
+            "seconds": Option(float, "stop after this much processor time (default: 2)"),
+            "maximise": Option(bool, "refuse a model that minimises"),
+        },
     ),
     "planning": _as_in(
         "planning",

@@ -1,5 +1,6 @@
 """Remembering the solutions behind a search's best points."""
 
+import sys
 from typing import Any
 
 import moocore
@@ -42,4 +43,8 @@ class Finds:
 
 def within_limit(solutions: NDArray[Any]) -> NDArray[Any] | None:
     """Return the solutions, or None if there are so many that they would fail the run."""
-    return solutions if 8 * solutions.size <= SOLUTIONS_LIMIT else None
+    if 8 * solutions.size <= SOLUTIONS_LIMIT:
+        return solutions
+    # Standard error is a target's log.
+    sys.stderr.write(f"The front's {len(solutions):,} solutions are too large to keep.\n")
+    return None

@@ -32,7 +32,12 @@ def new_model() -> Any:
 
 
 def run(
-    parameters: Mapping[str, object], instance: str, seed: int, *, seconds: float = 2.0
+    parameters: Mapping[str, object],
+    instance: str,
+    seed: int,
+    *,
+    seconds: float = 2.0,
+    maximise: bool | None = None,
 ) -> Outcome:
     """Solve the model in the file `instance`, in any format that SCIP reads.
 
@@ -43,6 +48,8 @@ def run(
         SCIP's own, with dots for its slashes, and overrides the emphases.
     seconds
         Of processor time, so that a busy machine matters less.
+    maximise
+        The scenario's direction. A model with the other is refused.
 
     Returns
     -------
@@ -58,6 +65,12 @@ def run(
     model.setParam("randomization/randomseedshift", seed % 2**30)
     model.setParam("misc/catchctrlc", False)  # Or an interrupted run would look complete.
     _read(model, instance)
+    if maximise is not None and maximise != (wanted := model.getObjectiveSense() == "maximize"):
+        problem = (
+            f"the model {'maximises' if wanted else 'minimises'}. Set maximise = "
+            f"{str(wanted).lower()}, both in the scenario's objectives and in its target's options."
+        )
+        raise InputError.at(instance, None, problem)
     trace: list[tuple[float, float]] = []
 
     def log(solver: Any, _event: object) -> None:
