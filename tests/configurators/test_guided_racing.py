@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from frontrace.configurators.guided import surrogate
 from frontrace.configurators.guided.edges import find_edges
-from frontrace.configurators.guided.evidence import Evidence, best_scale, shortfalls
+from frontrace.configurators.guided.evidence import Evidence, best_scale
 from frontrace.configurators.guided.features import Encoder
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.spread import Spread
@@ -165,14 +165,6 @@ def test_the_default_method(target, tuning, method):
         folder="", parameters="", target=TargetSettings(**target), tuning=TuningSettings(**tuning)
     )
     assert default_method(scenario) == method
-
-
-def test_shortfalls_start_just_under_each_instances_best():
-    costs, instances = np.array([-0.9, -0.8, -0.5, -0.3, -0.2, 0.1]), np.repeat([0, 2], 3)
-    found = shortfalls(costs, instances)
-    assert 0 < found[0] < 0.02
-    assert found - found[0] == pytest.approx([0, 0.1, 0.4] * 2)
-    assert (shortfalls(np.zeros(3), np.zeros(3, int)) > 0).all()
 
 
 def test_only_costly_quiet_groups_are_telling():

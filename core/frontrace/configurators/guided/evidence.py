@@ -27,8 +27,6 @@ _FAILURE_NOISE = 4.0
 _TELLING, _ENOUGH_RUNS, _FULL = 1.2, 6, 35
 # Under capping a group counts in proportion to its time, from this share of the usual time to all.
 _SLIGHTEST = 0.15
-# A floor lies below the least cost by this share of the way up to this quantile.
-_FLOOR_SHARE, _FLOOR_QUANTILE = 0.3, 0.3
 
 
 def inverse(matrix: Floats) -> tuple[Floats, float]:
@@ -46,19 +44,6 @@ def medians(values: Floats, groups: Integers) -> Floats:
     starts, sizes = (np.cumsum(sizes) - sizes)[groups], sizes[groups]
     middle: Floats = (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2
     return middle
-
-
-def shortfalls(costs: Floats, instances: Integers) -> Floats:
-    """Return how far costs lie above a floor just under their instance's least.
-
-    Good fronts crowd under a ceiling, and differ in the logarithm of what they lack.
-    """
-    least = np.full(instances.max() + 1, np.inf)
-    np.minimum.at(least, instances, costs)
-    gaps = costs - least[instances]
-    near = max(np.quantile(gaps, _FLOOR_QUANTILE), gaps.mean() / 20)
-    found: Floats = gaps + _FLOOR_SHARE * near + 1e-12
-    return found
 
 
 @dataclass(frozen=True, slots=True)

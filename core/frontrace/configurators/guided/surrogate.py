@@ -10,7 +10,7 @@ import numpy as np
 from frontrace.arrays import Floats
 from frontrace.blas import one_thread
 from frontrace.configurators.guided.edges import Edge, find_edges
-from frontrace.configurators.guided.evidence import Evidence, shortfalls
+from frontrace.configurators.guided.evidence import Evidence
 from frontrace.configurators.guided.features import Encoder, Features
 from frontrace.configurators.guided.gaussian_process import GaussianProcess
 from frontrace.configurators.guided.risks import Risks
@@ -83,7 +83,7 @@ class Surrogate:
         stopped: Callable[[Values], Iterable[tuple[Entry, float]]] = lambda _: (),
         of_fronts: bool = False,
     ) -> None:
-        self._stopped, self._of_fronts = stopped, of_fronts
+        self._stopped = stopped
         self.expected: dict[Values, float] = {}
         self._space, self._boards = space, boards
         self._encoder = Encoder(space, bowls=True)
@@ -121,12 +121,7 @@ class Surrogate:
         runs, edges = self._fence_off(runs)
         members: dict[Values, int] = {}
         groups: dict[_Group, int] = {}
-        plain = np.array([run.cost for run in runs])
-        costs, good = plain.copy(), np.isfinite(plain)
-        if self._of_fronts:
-            instances = np.array([run.group[1].instance for run in runs])
-            costs[good] = shortfalls(plain[good], instances[good])
-        lift = float(np.median(costs[good] - plain[good]))
+        costs = np.array([run.cost for run in runs])
         evidence = Evidence(
             np.array([members.setdefault(run.values, len(members)) for run in runs]),
             np.array([groups.setdefault(run.group, len(groups)) for run in runs]),
@@ -147,17 +142,11 @@ class Surrogate:
         ]
         self._risks = Risks()
         if by_means or np.isinf(costs).any():
-            random, priced = (
-                np.random.default_rng(self.runs),
-                np.where(good, costs, board.priced(plain) + lift),
-            )
+            random, priced = np.random.default_rng(self.runs), board.priced(costs)
             self._risks = Risks.find(evidence, features.positions, priced, typical, random)
             self.costly_entries += [keys[k][1] for k in self._risks.costly_groups]
         if edges:
-            usual, failure = (
-                np.median(costs[evidence.succeeded]),
-                board.priced(np.array([np.inf])) + lift,
-            )
+            usual, failure = np.median(costs[evidence.succeeded]), board.priced(np.array([np.inf]))
             self._risks = self._risks.fenced(edges, evidence, float(usual), float(failure[0]))
         scores = self._scores(typical, features) + self._risks.scores(features.positions) / noise
         self.expected = dict(zip(members, scores.tolist(), strict=True))
