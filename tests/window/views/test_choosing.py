@@ -7,6 +7,7 @@ import frontrace
 from frontrace.quantities import readable
 from frontrace.reports.choice_picture import choice_pictures
 from frontrace.storage.access import read_archive
+from frontrace_app.window.dialogs.saving import FigureDialog
 from fronts import brute_force_scores, runs_aimed_at, three_aims
 
 Key = Qt.Key
@@ -201,7 +202,8 @@ def test_names_stay_text(user, tmp_path, runs):
 
 def test_the_shortcut_saves_the_comparison(user, archive, monkeypatch):
     user.open(archive)
-    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    for dialog in (FigureDialog, QFileDialog):
+        monkeypatch.setattr(dialog, "exec", lambda _: True)
     user.press(user.window, Key.Key_S, modifier=CONTROL)
     assert archive.with_name("runs-difference.pdf").read_bytes().startswith(b"%PDF")
 
