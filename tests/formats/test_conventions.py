@@ -210,6 +210,7 @@ def test_a_boxs_front_is_ordered_by_its_headings(tmp_path, header):
     ("header", "row"),
     [
         ("Tabu cost,Tabu time,SA cost,SA time", "1.5,9,2.5,7"),
+        ("Tabu cost,Tabu time,SA cost,SA time", "$,s,$,s\n1.5,9,2.5,7"),
         ("cost_Tabu,cost_SA,time_Tabu,time_SA", "1.5,2.5,9,7"),
     ],
 )

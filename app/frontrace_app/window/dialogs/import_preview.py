@@ -27,7 +27,7 @@ _REMEDIES = (
     ),
     (r"Choose one with --time-column", "Mark only one as Time"),
     (r"Name the decimal mark with --decimal.*", "Choose the decimal mark."),
-    (r" \(see --(decimal|violated)\)", ""),
+    (r" \(see --(columns|decimal|violated)\)", ""),
     (r"Say which with --header.*", "Say what the first row holds."),
     (r"Say which with --run-breaks.*", "Say where runs end."),
     (r"give --run-breaks text", "let runs end at any text"),

@@ -36,12 +36,14 @@ def _recognise(table: Grid, file: File, options: ImportOptions) -> list[Grid] | 
     by_number = any(str(column).strip().isdecimal() for column in options.columns or ())
     if not isinstance(table, TextGrid) or table.preset.roles is not None or by_number:
         return None
-    above = [cells for line, cells in table.top if line < table.lines[0]]
-    for upper, header in pairwise([[], *(above or [list(table.header)])]):
-        if len(header) <= len(table.header) and (blocks := _blocks(header, table.numeric)):
-            return _split(table, upper, header, blocks, options)
     if parts := _by_algorithm(table, options):
         return parts
+    above = [cells for line, cells in table.top if line < table.lines[0]]
+    for upper, header in pairwise([[], *(above or [list(table.header)])]):
+        if len(set(filter(None, upper))) == len(header):
+            continue  # Each column has its own name already, so this row gives units.
+        if len(header) <= len(table.header) and (blocks := _blocks(header, table.numeric)):
+            return _split(table, upper, header, blocks, options)
     if columns := _first_of_several(table):
         return [_asking(table, "its columns come in groups", columns)]
     numbers = [k for k, yes in enumerate(table.numeric) if yes]
