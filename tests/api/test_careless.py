@@ -1,9 +1,12 @@
 """Slips and corner cases of someone in a notebook."""
 
+import sys
+
 import numpy as np
 import pytest
 
-from frontrace import Archive, Categorical, FrontraceError, Outcome, Real, Space, Tuner
+from frontrace import Archive, Categorical, FrontraceError, Outcome, Progress, Real, Space, Tuner
+from frontrace.api import progress_bars
 
 SPACE = Space(centre=Real(0, 1))
 
@@ -133,3 +136,10 @@ def test_a_generator_needs_no_declared_output_and_a_stray_horizon_is_placed():
         Archive().tune(falling, SPACE, budget=20, horizon=4)
     space = Space(centre=Categorical([0.2, 0.8]))
     assert Archive().tune(falling, space, budget=20, metric="final").best == {"centre": 0.2}
+
+
+def test_a_notice_starts_on_a_line_of_its_own(capsys):
+    with progress_bars(say=lambda text: print(text, file=sys.stderr)) as show:
+        show(Progress("Adding runs", done=1, total=4))
+        show(Progress("Answering", notice="Answer 2."))
+    assert "\nAnswer 2.\n" in capsys.readouterr().err

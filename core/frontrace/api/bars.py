@@ -26,6 +26,8 @@ def progress_bars(
     stream = sys.stdout if _in_notebook() else sys.stderr  # A notebook shows errors in red.
 
     def show(progress: Progress) -> None:
+        if progress.notice and progress.activity not in bars:
+            close()  # Or the notice would go on that bar's line.
         if progress.notice and say:
             say(progress.notice)
         elif progress.notice:

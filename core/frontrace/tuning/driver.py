@@ -143,7 +143,8 @@ class Driver(Numbering):
     def _report(self, meter: Meter, pace: "_Pace") -> Progress:
         contents = self.archive.contents
         running = {
-            t: f"{contents.name(t.run.configuration)} on {contents.instances[t.run.instance]}"
+            t: contents.name(t.run.configuration)
+            + f" on {contents.instances[t.run.instance]}" * (len(contents.instances) > 1)
             for t, future in self._out.items()
             if future.running()
         }

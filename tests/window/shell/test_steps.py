@@ -69,6 +69,12 @@ def test_the_table_sorts_follows_the_lines_and_takes_a_name(user, tmp_path):
     user.settle()
     assert read_archive(path).name(picked) == contents.name(picked)
 
+    user.press(page.inspector.name, *"a_long_name_" * 4, Qt.Key.Key_Return)
+    page.inspector.inspect(picked)
+    user.settle()
+    values = page.inspector.table
+    assert values.horizontalHeader().length() <= values.viewport().width()
+
 
 def test_a_direction_is_corrected_in_a_copy_and_not_after_an_answer(user, imported, monkeypatch):
     def turn():

@@ -1,12 +1,13 @@
 """One configuration: its parameters beside another's, its runs, and the user's name and note."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from frontrace.results import parameters_of, record_of, titles, written
 from frontrace.storage import Contents
 from frontrace_app.window.state.jobs import Latest
 from frontrace_app.window.state.session import Session
-from frontrace_app.window.widgets import column, fill_table, label, table
+from frontrace_app.window.widgets import column, fill_table, label, table, tip
 
 _NOTHING = "Select a configuration to see its parameters, and to give it a name of your own."
 
@@ -23,6 +24,9 @@ class Inspector(QWidget):
             field.setPlaceholderText(text)
             field.editingFinished.connect(self._keep)
         self.against, self.table = label(role="hint"), table("Parameters")
+        # Long names must not push the values out of sight.
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         parts = self.title, self.record, self.name, self.note, (self.table, 100), self.against
         self.setLayout(column(*parts, 1, margin=12))
         self.clear()
@@ -82,10 +86,12 @@ class Inspector(QWidget):
         rows = [(name, *(written(side.get(name)) for side in sides)) for name in names]
         header = ["Parameter", *(contents.name(c) for c in (number, other) if c is not None)]
         fill_table(self.table, header[: len(sides) + 1], rows)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         bold = self.font()
         bold.setBold(True)
         for position, name in enumerate(names):
+            for k, text in enumerate(rows[position]):
+                if cell := self.table.item(position, k):
+                    cell.setToolTip(tip(text))
             if (value := self.table.item(position, 1)) and name in differing:
                 value.setFont(bold)
         self.table.setVisible(bool(mine))
