@@ -137,7 +137,7 @@ def test_bad_input_gives_one_message_and_changes_nothing(cli, archive, tmp_path)
         (("diff", archive, "low", "high", "--plot", "a.png", "--view", 1, 0, 0, 1), "low first"),
         (("choose", archive, "low", "low", "--side", "left"), "Both sides are"),
         (("choose", archive, "low", "high", "--side", "up"), "--side"),
-        (("choices", archive, "--undo"), "only 0 choices"),
+        (("choices", archive, "--undo"), "holds no choices"),
         (("choices", archive, "--strength", "nan"), "strength"),
         (("resume", archive), "no scenario"),
         (("tune", "missing.toml", "-o", "new.h5"), "missing.toml"),

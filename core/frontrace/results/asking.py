@@ -101,7 +101,7 @@ def advice(contents: Contents, instance: int) -> str:
         return f"{one} question is usually worth asking: in simulations, people gain from three."
     worth = "worth asking" if gain >= _WORTHWHILE else "hardly worth your time"
     size = f"about {gain:.1%} of the objectives' range" if gain >= 0.0005 else "next to nothing"
-    among = "Among the configurations that are well tested so far, a" if unbred else "A"
+    among = "Among well-tested configurations, a" if unbred else "A"
     return f"{one} question is {worth}. {among} {some} would gain you {size}."
 
 

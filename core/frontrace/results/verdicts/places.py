@@ -137,7 +137,7 @@ class Gauge:
         )
         said = scoring.statement
         if said and said.limits and (missed := out_of_reach(self.field.contents, metric.boxes)):
-            return self.place(missed[0], inf)
+            return self.place(min(missed, key=centre.__getitem__), inf)
         if said and said.limits and None in said.limits and [said.instance] == list(instances):
             given = zip(said.limits, self.signs.tolist(), strict=True)
             stated = tuple(inf if value is None else value * sign for value, sign in given)
