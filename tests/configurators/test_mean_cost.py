@@ -104,3 +104,17 @@ def test_penalties(settings, outcome, limit, expected):
     for cost in (5, 7):
         costs.observe(0, Outcome(cost=cost))
     assert costs.cost(0, outcome, limit) == expected
+
+
+@pytest.mark.parametrize("method", ["guided", "race"])
+def test_the_wild_costs_of_hopeless_configurations_are_not_charged_to_good_ones(method):
+    space = parse_parameters('kind "" c (slow, quick)\nx "" r (0, 1)\ny "" r (0, 1)')
+
+    def cost(values, _, seed):
+        kind, x, y = values
+        if kind == "quick" and x + y > 1.2 and abs(x - y) < 0.6:
+            return 1e5 * 500 ** (draw(values, seed) < 0.2)
+        return (1000 if kind == "slow" else 500 - 100 * max(x, y)) + 50 * draw(values, seed)
+
+    tunings = (TuningSettings(budget=500, seed=seed) for seed in (1, 2, 3))
+    assert {Task(space, cost).winner(method, each)[0] for each in tunings} == {"quick"}

@@ -5,12 +5,14 @@ The runs of all configurations together can show which settings are exposed.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
-from frontrace.arrays import Floats
+from frontrace.arrays import Floats, Integers
 from frontrace.configurators.guided.evidence import best_scale, medians
 from frontrace.configurators.guided.features import Encoder
+from frontrace.configurators.guided.risks import DARED
 from frontrace.configurators.guided.steps import Step, rare_steps
 from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard
@@ -23,8 +25,9 @@ _FAR, _LARGE, _MATERIAL = 8, 30, 0.1
 # The probabilities from which it is looked into, and from which it counts, that some are spared.
 _SUSPECTED, _BELIEVED = 0.05, 0.8
 _FEWEST_RUNS = 3
-# A smaller chance of being exposed counts as none, or the search would keep far from every edge.
-_DARED = 0.25
+# A configuration is hopeless if it usually trails by this many times the best cost, unless it is
+# among this share of the best.
+_HOPELESS, _ALWAYS = 4, 0.5
 
 
 class Disasters:
@@ -38,9 +41,8 @@ class Disasters:
 
     def __init__(self, space: Space, board: Scoreboard) -> None:
         self._space, self._steps = space, list[Step]()
-        self._members = [v for v, runs in board.outcomes.items() if len(runs) >= _FEWEST_RUNS]
-        self._members = [v for v in self._members if board.mean_cost(v) is not None]
-        if self._members and not board.settings.by_ranks:
+        self._members = [] if board.settings.by_ranks else _contenders(board)
+        if self._members:
             self._find(board)
         self._belief = sum(step.probability for step in self._steps)
         self.believed = self._belief > _BELIEVED
@@ -59,13 +61,7 @@ class Disasters:
         return self._members[best] if means[best] < self._typical[own] + risks[own] else None
 
     def _find(self, board: Scoreboard) -> None:
-        numbers: dict[Entry, int] = {}
-        runs = [
-            (member, numbers.setdefault(entry, len(numbers)), board.cost(values, entry))
-            for member, values in enumerate(self._members)
-            for entry in board.outcomes[values]
-        ]
-        members, groups, costs = (np.array(column) for column in zip(*runs, strict=True))
+        members, groups, costs = _runs(board, self._members)
         failed, costs = np.isinf(costs), board.priced(costs)
         scale = best_scale(costs, groups)
         scaled = scale(costs)
@@ -89,8 +85,34 @@ class Disasters:
         """Return what disasters add to some mean costs, given that they spare some settings."""
         positions = self._positions(members)
         parts = [
-            step.probability * step.excess * np.interp(step.chance(positions), (_DARED, 1), (0, 1))
+            step.probability * step.excess * np.interp(step.chance(positions), (DARED, 1), (0, 1))
             for step in self._steps
         ]
         risks: Floats = np.sum(parts, axis=0) / self._belief
         return risks
+
+
+def _contenders(board: Scoreboard) -> list[Values]:
+    """Leave out the hopeless. Their costs swing wildly, which says nothing of the good ones'."""
+    tried = [v for v, runs in board.outcomes.items() if len(runs) >= _FEWEST_RUNS]
+    if not (tried := [v for v in tried if board.mean_cost(v) is not None]):
+        return []
+    members, groups, costs = _runs(board, tried)
+    costs, best = board.priced(costs), np.full(groups.max() + 1, np.inf)
+    np.minimum.at(best, groups, costs)
+    gaps, far = np.empty((2, len(tried)))
+    gaps[members] = medians(costs - best[groups], members)
+    far[members] = _HOPELESS * medians(np.abs(best[groups]), members)
+    return list(compress(tried, gaps <= np.maximum(far, np.quantile(gaps, _ALWAYS))))
+
+
+def _runs(board: Scoreboard, members: list[Values]) -> tuple[Integers, Integers, Floats]:
+    """Return each run's member, entry and cost."""
+    numbers: dict[Entry, int] = {}
+    runs = [
+        (member, numbers.setdefault(entry, len(numbers)), board.cost(values, entry))
+        for member, values in enumerate(members)
+        for entry in board.outcomes[values]
+    ]
+    owners, groups, costs = (np.array(column) for column in zip(*runs, strict=True))
+    return owners, groups, costs

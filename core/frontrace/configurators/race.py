@@ -14,6 +14,8 @@ from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.configurators.stepwise import Steps
 from frontrace.spaces import Values
 
+_CHARGED = " That counts the rare disasters expected of its settings."
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
@@ -213,7 +215,9 @@ class Race:
         merit = merits(costs, test) if not keep.all() else np.zeros(len(keep))
         for k in sorted(_where(~keep), key=lambda k: -merit[k]):
             self._fallen.append(self._alive[k])
-            yield Eliminated(self._alive[k], reasons[k], self._alive[best])
+            loser, rival = self._alive[k], self._alive[best]
+            charged = self._surcharges[loser] > self._surcharges[rival]
+            yield Eliminated(loser, reasons[k] + _CHARGED * bool(charged), rival)
         self._alive = [values for values, kept in zip(self._alive, keep, strict=True) if kept]
         self._costs, self._protected_until = self._costs[:, keep], self._protected_until[keep]
         return not keep.all()

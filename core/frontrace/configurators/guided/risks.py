@@ -19,6 +19,9 @@ _FAR, _LARGE, _MATERIAL = 5, 30, 0.1
 # The probabilities from which rare steps are looked into, and from which they count.
 _SUSPECTED, _BELIEVED = 0.05, 0.75
 
+DARED = 0.25
+"""A smaller chance of being exposed costs nothing in a race, or far-fetched steps would decide."""
+
 
 @dataclass(frozen=True, slots=True)
 class Risks:
@@ -47,10 +50,12 @@ class Risks:
         scale, groups, places = evidence.scale, evidence.groups, positions[evidence.members]
         costs = evidence.levelled(costs, expected)
         usual = medians(costs, groups)
-        foreseen = ~evidence.succeeded & (expected[evidence.members] > evidence.failure / 2)
-        costs = np.where(foreseen, usual, costs)
-        gaps, excess = scale(costs) - scale(usual), costs - usual
+        gaps = scale(costs) - scale(usual)
         far = gaps > _FAR * max(1.5 * np.median(np.abs(gaps)), evidence.unit / 2)
+        # What befalls a configuration that the model already finds poor says nothing of the rest.
+        foreseen = (far | ~evidence.succeeded) & (expected[evidence.members] > evidence.failure / 2)
+        costs = np.where(foreseen, usual, costs)
+        excess = costs - usual
         far &= excess > max(_MATERIAL * excess.max(), _LARGE * np.median(np.abs(excess)))
         disasters = far | (~evidence.succeeded & ~foreseen)
         rare = rare_steps(places, groups, costs, disasters) if disasters.any() else []
@@ -83,8 +88,9 @@ class Risks:
 
     def costs(self, positions: Floats) -> Floats:
         """Return what the steps are expected to add to some mean costs."""
-        parts = (s.probability * s.excess * s.chance(positions) for s, _ in self.believed)
-        return sum(parts, np.zeros(len(positions)))
+        chances = [s.probability * s.chance(positions) for s, _ in self.believed]
+        exposed = np.reshape(chances, (-1, len(positions)))
+        return np.array([s.excess for s, _ in self.believed]) @ exposed * (exposed.sum(0) > DARED)
 
     def draws(self, positions: Floats, count: int, random: np.random.Generator) -> Floats:
         """Return rows of plausible additions to some scores, in which each step has a sharp edge.
