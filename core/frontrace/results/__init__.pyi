@@ -5,8 +5,8 @@ from .anytime import Table as Table
 from .anytime import study as study
 from .anytime import tables as tables
 from .asking import advice as advice
-from .asking import awaits_confirmation as awaits_confirmation
 from .asking import answered_pairs as answered_pairs
+from .asking import awaits_confirmation as awaits_confirmation
 from .asking import can_top_up as can_top_up
 from .asking import caveat as caveat
 from .asking import learned as learned
