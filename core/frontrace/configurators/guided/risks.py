@@ -90,7 +90,8 @@ class Risks:
         """Return what the steps are expected to add to some mean costs."""
         chances = [s.probability * s.chance(positions) for s, _ in self.believed]
         exposed = np.reshape(chances, (-1, len(positions)))
-        return np.array([s.excess for s, _ in self.believed]) @ exposed * (exposed.sum(0) > DARED)
+        costs = np.array([s.excess for s, _ in self.believed]) @ exposed
+        return np.where(exposed.sum(axis=0) > DARED, costs, 0)
 
     def draws(self, positions: Floats, count: int, random: np.random.Generator) -> Floats:
         """Return rows of plausible additions to some scores, in which each step has a sharp edge.
