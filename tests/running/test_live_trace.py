@@ -6,6 +6,11 @@ from frontrace.running.expected import Expected
 from frontrace.running.target import Call
 
 
+@pytest.fixture(autouse=True)
+def spare_the_other_tests_processes(monkeypatch):
+    monkeypatch.setattr("frontrace.running.supervision.end_descendants", lambda: None)
+
+
 def run(tmp_path, script):
     command, sent = ("sh", "-c", script, "{output}")[: 3 + ("$0" in script)], []
     target = CommandTarget(command, (), str(tmp_path), Expected("trace", 1), None)
