@@ -9,12 +9,11 @@ from itertools import compress
 
 import numpy as np
 
-from frontrace.arrays import Floats, Integers
+from frontrace.arrays import Floats
 from frontrace.configurators.guided.evidence import best_scale, medians
 from frontrace.configurators.guided.features import Encoder
 from frontrace.configurators.guided.risks import DARED
 from frontrace.configurators.guided.steps import Step, rare_steps
-from frontrace.configurators.protocol import Entry
 from frontrace.configurators.scoreboard import Scoreboard
 from frontrace.metrics import adjusted_means
 from frontrace.spaces import Space, Values
@@ -61,7 +60,7 @@ class Disasters:
         return self._members[best] if means[best] < self._typical[own] + risks[own] else None
 
     def _find(self, board: Scoreboard) -> None:
-        members, groups, costs = _runs(board, self._members)
+        members, groups, costs = board.all_costs(self._members)
         failed, costs = np.isinf(costs), board.priced(costs)
         scale = best_scale(costs, groups)
         scaled = scale(costs)
@@ -97,22 +96,10 @@ def _contenders(board: Scoreboard) -> list[Values]:
     tried = [v for v, runs in board.outcomes.items() if len(runs) >= _FEWEST_RUNS]
     if not (tried := [v for v in tried if board.mean_cost(v) is not None]):
         return []
-    members, groups, costs = _runs(board, tried)
+    members, groups, costs = board.all_costs(tried)
     costs, best = board.priced(costs), np.full(groups.max() + 1, np.inf)
     np.minimum.at(best, groups, costs)
     gaps, far = np.empty((2, len(tried)))
     gaps[members] = medians(costs - best[groups], members)
     far[members] = _HOPELESS * medians(np.abs(best[groups]), members)
     return list(compress(tried, gaps <= np.maximum(far, np.quantile(gaps, _ALWAYS))))
-
-
-def _runs(board: Scoreboard, members: list[Values]) -> tuple[Integers, Integers, Floats]:
-    """Return each run's member, entry and cost."""
-    numbers: dict[Entry, int] = {}
-    runs = [
-        (member, numbers.setdefault(entry, len(numbers)), board.cost(values, entry))
-        for member, values in enumerate(members)
-        for entry in board.outcomes[values]
-    ]
-    owners, groups, costs = (np.array(column) for column in zip(*runs, strict=True))
-    return owners, groups, costs

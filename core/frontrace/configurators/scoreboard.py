@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from msgspec import structs
 
-from frontrace.arrays import Floats
+from frontrace.arrays import Floats, Integers
 from frontrace.configurators.protocol import Entry, Problem, RaceBegan, RaceEnded, Request
 from frontrace.configurators.stepwise import Steps
 from frontrace.metrics import RunCosts, adjusted_means, has_result
@@ -102,6 +102,17 @@ class Scoreboard:
         table = [[self.cost(values, entry) for values in members] for entry in entries]
         return np.array(table, float).reshape(len(entries), len(members))
 
+    def all_costs(self, members: Sequence[Values]) -> tuple[Integers, Integers, Floats]:
+        """Return each stored run's member and entry, both counted from 0, and its cost."""
+        numbers: dict[Entry, int] = {}
+        runs = [
+            (member, numbers.setdefault(entry, len(numbers)), self.cost(values, entry))
+            for member, values in enumerate(members)
+            for entry in self.outcomes[values]
+        ]
+        owners, groups, costs = (np.array(column) for column in zip(*runs, strict=True))
+        return owners, groups, costs
+
     def mean_cost(self, values: Values) -> float | None:
         """Return the mean over its runs, unless none has succeeded."""
         costs = [self.cost(values, entry) for entry in self.outcomes.get(values, ())]
@@ -117,13 +128,7 @@ class Scoreboard:
         members = [values for values in self.outcomes if self.mean_cost(values) is not None]
         if not members:
             return []
-        numbers: dict[Entry, int] = {}
-        runs = [
-            (member, numbers.setdefault(entry, len(numbers)), self.cost(values, entry))
-            for member, values in enumerate(members)
-            for entry in self.outcomes[values]
-        ]
-        member, group, cost = (np.array(column) for column in zip(*runs, strict=True))
+        member, group, cost = self.all_costs(members)
         cost = self.priced(cost)
         means = adjusted_means(member, group, cost)
         residuals = cost - means[member]
